@@ -1,0 +1,73 @@
+package dev.weir.lang.options;
+
+import dev.weir.lang.errors.Diagnostic;
+import dev.weir.lang.errors.ScriptException;
+import dev.weir.lang.errors.Suggestions;
+import dev.weir.lang.syntax.Statement;
+import dev.weir.lang.template.Renderer;
+import dev.weir.lang.text.Rendered;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * The options of one statement, rendered and checked. One whose value is not known yet is left out.
+ */
+public final class Options {
+  private static final int MOST_CHOICES_LISTED = 10;
+
+  private final Map<String, Rendered> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+  private Options() {}
+
+  /** Reports every unknown option and bad value together. Of two with one name, the last wins. */
+  public static Options bind(List<Statement.Option> given, OptionSet accepted, Renderer renderer) {
+    Options options = new Options();
+    List<Diagnostic> mistakes = new ArrayList<>();
+    for (Statement.Option option : given) {
+      try {
+        options.bind(option, accepted, renderer);
+      } catch (ScriptException mistake) {
+        mistakes.addAll(mistake.diagnostics());
+      }
+    }
+    if (!mistakes.isEmpty()) {
+      throw new ScriptException(mistakes, null);
+    }
+    return options;
+  }
+
+  private void bind(Statement.Option given, OptionSet accepted, Renderer renderer) {
+    Rendered key = renderer.text(given.key());
+    Optional<Option<?>> declared = accepted.find(key.text());
+    if (key.isKnown() && declared.isEmpty() && !accepted.handsOn(key.text())) {
+      List<String> names = accepted.names();
+      throw new ScriptException(
+          key.position(),
+          names.size() <= MOST_CHOICES_LISTED
+              ? Suggestions.unknownChoice("option", key.text(), names)
+              : Suggestions.unknown("option", key.text(), names));
+    }
+    Rendered value =
+        declared.filter(Option::isCode).isPresent()
+            ? renderer.code(given.value())
+            : renderer.text(given.value());
+    if (key.isKnown() && value.isKnown()) {
+      values.put(key.text(), value);
+      declared.ifPresent(this::find);
+    }
+  }
+
+  public <T> Optional<T> find(Option<T> option) {
+    return Optional.ofNullable(values.get(option.name())).map(option.parser());
+  }
+
+  /** Returns a copy of every option as text, to hand on to a library. */
+  public Map<String, String> asText() {
+    Map<String, String> text = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    values.forEach((name, value) -> text.put(name, value.text()));
+    return text;
+  }
+}

@@ -1,0 +1,20 @@
+package dev.weir.lang.results;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.OptionalInt;
+
+/** Receives a script's result, if it has one: its columns, then each row, then the end. */
+public interface ResultSink {
+  /** Returns how many rows are wanted at most, or empty for all. */
+  default OptionalInt mostRows() {
+    return OptionalInt.empty();
+  }
+
+  void start(List<Column> columns) throws IOException;
+
+  /** Takes a row as a JSON object with one member per column, in order, nulls included. */
+  void row(String json) throws IOException;
+
+  void end() throws IOException;
+}

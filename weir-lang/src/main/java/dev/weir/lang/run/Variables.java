@@ -1,0 +1,70 @@
+package dev.weir.lang.run;
+
+import dev.weir.lang.template.Text;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The variables that one script sees: its own, then its session's, then the application's. */
+public final class Variables {
+  private final Map<String, Text> request = new HashMap<>();
+  private final Map<String, Text> firstValues = new HashMap<>();
+  private final VariableStore session;
+  private final VariableStore application;
+  private boolean anyNameMayExist;
+
+  public Variables(VariableStore session, VariableStore application) {
+    this.session = session;
+    this.application = application;
+  }
+
+  /** Returns a copy whose changes reach no other script. */
+  public Variables scratchCopy() {
+    Variables copy = new Variables(new VariableStore(), new VariableStore());
+    copy.request.putAll(request);
+    copy.firstValues.putAll(firstValues);
+    copy.session.values().putAll(session.values());
+    copy.application.values().putAll(application.values());
+    return copy;
+  }
+
+  public void set(String name, Text value, Scope scope) {
+    // A script keeps the value it set, whatever the scripts beside it do.
+    request.put(name, value);
+    firstValues.putIfAbsent(name, value);
+    if (scope == Scope.SESSION) {
+      session.values().put(name, value);
+    } else if (scope == Scope.APPLICATION) {
+      session.values().remove(name);
+      application.values().put(name, value);
+    }
+  }
+
+  /** Notes that a check met a variable whose very name it cannot know. */
+  void admitAnyName() {
+    anyNameMayExist = true;
+  }
+
+  Optional<Text> find(String name) {
+    return narrowestFirst()
+        .map(scope -> scope.get(name))
+        .filter(Objects::nonNull)
+        .findFirst()
+        .or(() -> anyNameMayExist ? Optional.of(Text.unknown()) : Optional.empty());
+  }
+
+  /** Returns the first value that this script gave the name, or else its present value. */
+  Optional<Text> findFirst(String name) {
+    return Optional.ofNullable(firstValues.get(name)).or(() -> find(name));
+  }
+
+  Stream<String> names() {
+    return narrowestFirst().flatMap(scope -> scope.keySet().stream());
+  }
+
+  private Stream<Map<String, Text>> narrowestFirst() {
+    return Stream.of(request, session.values(), application.values());
+  }
+}

@@ -1,0 +1,95 @@
+package dev.weir.lang.template;
+
+import dev.weir.lang.errors.ScriptException;
+import dev.weir.lang.text.Position;
+import dev.weir.lang.text.Rendered;
+import dev.weir.lang.text.Span;
+import java.util.List;
+
+/** Fills variables into the parts of a statement, by the rules for what each part is used as. */
+public final class Renderer {
+  private final Names names;
+
+  private boolean allKnown = true;
+
+  public Renderer(Names names) {
+    this.names = names;
+  }
+
+  /** Returns false once it has rendered a value that only running the script can tell. */
+  public boolean isAllKnown() {
+    return allKnown;
+  }
+
+  private Rendered noted(Rendered text) {
+    allKnown &= text.isKnown();
+    return text;
+  }
+
+  /** Renders a name, path or option. An undefined reference is an error. */
+  public Rendered text(Span span) {
+    return noted(assemble(span, TemplateParser.parse(span)).strict());
+  }
+
+  /** Renders SQL, without its comments. */
+  public Rendered sql(Span span) {
+    return noted(assemble(span, TemplateParser.parseSql(span)).strictOutsideSqlComments());
+  }
+
+  /** Renders SQL whose result a user sees, and which therefore cannot use hidden variables. */
+  public Rendered query(Span span) {
+    return noted(
+        assemble(span, TemplateParser.parseSql(span)).refuseHidden().strictOutsideSqlComments());
+  }
+
+  /** Renders source code. */
+  public Rendered code(Span span) {
+    return noted(
+        new Assembly(names, span.position()).addCode(CodeTemplate.expand(span, names)).lenient());
+  }
+
+  /** Returns the variable of this name as the content of a table. */
+  public Rendered variableAsData(Rendered name) {
+    return noted(
+        new Assembly(names, name.position())
+            .addTemplate(variable(name).asTemplate())
+            .refuseHidden()
+            .lenient());
+  }
+
+  /** Returns the variable of this name as source code. */
+  public Rendered variableAsCode(Rendered name) {
+    return noted(new Assembly(names, name.position()).addCode(variable(name).asCode()).lenient());
+  }
+
+  /** Returns a value as far as it is known, for masking it in messages. */
+  public String preview(Text value, Position use) {
+    return new Assembly(names, use).addTemplate(value.asTemplate()).lenient().text();
+  }
+
+  /** Binds a {@code set} value to the variables as they are now. Mistakes wait for its use. */
+  public Text bind(Span span) {
+    List<Piece> asCode = CodeTemplate.expand(span, names);
+    try {
+      return new Text(expand(span, TemplateParser.parse(span)), asCode);
+    } catch (ScriptException mistake) {
+      return new Text(List.of(new Piece.Broken(span, mistake.diagnostics().get(0))), asCode);
+    }
+  }
+
+  private Text variable(Rendered name) {
+    Object value =
+        names
+            .find(name.text())
+            .orElseThrow(() -> Evaluator.undefined(name.text(), name.position(), names));
+    return value instanceof Text text ? text : Text.ofData(Values.text(value));
+  }
+
+  private Assembly assemble(Span span, List<Node> template) {
+    return new Assembly(names, span.position()).addTemplate(expand(span, template));
+  }
+
+  private List<Piece> expand(Span span, List<Node> template) {
+    return Expansion.of(template, new Evaluator(names, names::find), span.position());
+  }
+}

@@ -1,0 +1,23 @@
+package dev.weir.lang.text;
+
+/** A stretch of a script as it was written, before any variable is filled in. */
+public record Span(Source source, int start, int end) {
+  public String text() {
+    return source.content().substring(start, end);
+  }
+
+  public Position position() {
+    return source.at(start);
+  }
+
+  public boolean contains(Position position) {
+    return position.source().equals(source)
+        && position.offset() >= start
+        && position.offset() <= end;
+  }
+
+  @Override
+  public String toString() {
+    return text();
+  }
+}

@@ -1,0 +1,103 @@
+package dev.weir.engine;
+
+import dev.weir.engine.access.Authorizer;
+import dev.weir.engine.catalyst.SparkFailure;
+import dev.weir.engine.catalyst.SparkRuntime;
+import dev.weir.engine.catalyst.SqlSession;
+import dev.weir.engine.core.Catalog;
+import dev.weir.engine.core.UserJars;
+import dev.weir.engine.core.Workspace;
+import dev.weir.engine.files.Locations;
+import dev.weir.lang.errors.Secrets;
+import dev.weir.lang.run.VariableStore;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One Spark, and what all its sessions share. Spark starts when a script first needs it. */
+public final class Engine implements Closeable {
+  /**
+   * How to start an engine.
+   *
+   * @param master Spark's master URL
+   * @param jars users' classes and libraries
+   */
+  public record Config(
+      String master, Map<String, String> settings, List<Path> jars, Authorizer authorizer) {
+    public static Config local() {
+      return new Config("local[*]", Map.of(), List.of(), Authorizer.ALLOW_ALL);
+    }
+
+    public Config withSettings(Map<String, String> changed) {
+      return new Config(master, changed, jars, authorizer);
+    }
+  }
+
+  private final Config config;
+  private final Catalog catalog = Catalog.load();
+  private final VariableStore applicationVariables = new VariableStore();
+  private final Secrets secrets = new Secrets();
+  private final UserJars jars;
+  private @Nullable SparkRuntime spark;
+
+  public Engine(Config config) throws IOException {
+    this.config = config;
+    this.jars = new UserJars(config.jars());
+    config.settings().forEach(secrets::addIfNamedLikeOne);
+  }
+
+  /** Opens a session. With a home, every path in its scripts lies under that folder. */
+  public Session openSession(String owner, Optional<String> home) {
+    return new Session(this, owner, new Locations(home));
+  }
+
+  /** Returns the values that must be masked in whatever is shown or logged. */
+  public Secrets secrets() {
+    return secrets;
+  }
+
+  Config config() {
+    return config;
+  }
+
+  Catalog catalog() {
+    return catalog;
+  }
+
+  VariableStore applicationVariables() {
+    return applicationVariables;
+  }
+
+  Workspace newWorkspace(Locations locations) {
+    SqlSession sql = spark().newSession();
+    jars.paths().forEach(jar -> sql.spark().addArtifact(jar.toUri()));
+    // The input for operators that need none.
+    sql.defineTable("command", sql.oneRow("a", 1));
+    return new Workspace(sql, locations, jars);
+  }
+
+  private synchronized SparkRuntime spark() {
+    if (spark == null) {
+      try {
+        spark = new SparkRuntime(config.master(), config.settings());
+      } catch (Exception failure) { // Spark throws checked exceptions without declaring them.
+        throw new EngineException(
+            "Spark did not start: " + SparkFailure.of(failure).message(), failure);
+      }
+    }
+    return spark;
+  }
+
+  @Override
+  public synchronized void close() throws IOException {
+    try (jars) {
+      if (spark != null) {
+        spark.close();
+      }
+    }
+  }
+}

@@ -1,0 +1,89 @@
+package dev.weir.engine;
+
+import dev.weir.engine.core.Workspace;
+import dev.weir.engine.files.Locations;
+import dev.weir.engine.script.ScriptContext;
+import dev.weir.engine.script.SessionContext;
+import dev.weir.lang.errors.ScriptException;
+import dev.weir.lang.results.ResultSink;
+import dev.weir.lang.run.Environment;
+import dev.weir.lang.run.Scope;
+import dev.weir.lang.run.ScriptClock;
+import dev.weir.lang.run.VariableStore;
+import dev.weir.lang.run.Variables;
+import dev.weir.lang.syntax.Script;
+import dev.weir.lang.template.Text;
+import java.io.Closeable;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One user's tables, functions, settings and session variables. Scripts may run in it side by side.
+ * A script's mistakes are thrown as {@link ScriptException}.
+ */
+public final class Session implements Closeable {
+  private final Engine engine;
+  private final String owner;
+  private final SessionContext context;
+  private final VariableStore variables = new VariableStore();
+  private @Nullable Workspace workspace;
+
+  Session(Engine engine, String owner, Locations locations) {
+    this.engine = engine;
+    this.owner = owner;
+    this.context =
+        new SessionContext(
+            engine.catalog(),
+            engine.config().authorizer(),
+            locations,
+            () -> workspace(locations),
+            new ConcurrentHashMap<>(engine.config().settings()));
+  }
+
+  /**
+   * Checks syntax, variables, options and permissions. It runs nothing and does not start Spark.
+   */
+  public void check(Request request) {
+    contextOf(request).check();
+  }
+
+  /**
+   * Compiles the functions and resolves the queries. It writes nothing and leaves the session as it
+   * was.
+   */
+  public void dryRun(Request request) {
+    contextOf(request).dryRun(request.progress());
+  }
+
+  /** Runs a script, and hands the result of its last statement, if that has one, to the sink. */
+  public void run(Request request, ResultSink sink) {
+    contextOf(request).run(sink, request.progress());
+  }
+
+  private ScriptContext contextOf(Request request) {
+    Variables own = new Variables(variables, engine.applicationVariables());
+    request.variables().forEach((name, value) -> own.set(name, Text.ofData(value), Scope.REQUEST));
+    request.variables().forEach(engine.secrets()::addIfNamedLikeOne);
+    ScriptClock clock = request.clock().orElseGet(() -> ScriptClock.at(Instant.now()));
+    return new ScriptContext(
+        context,
+        Script.parse(request.source()),
+        new Environment(own, clock, owner, context.locations().home(), engine.secrets()));
+  }
+
+  private synchronized Workspace workspace(Locations locations) {
+    if (workspace == null) {
+      workspace = engine.newWorkspace(locations);
+    }
+    return workspace;
+  }
+
+  @Override
+  public synchronized void close() throws IOException {
+    if (workspace != null) {
+      workspace.close();
+    }
+  }
+}

@@ -1,0 +1,8 @@
+package dev.weir.engine.catalyst;
+
+/** A function that SQL can call. It is a value, which any session can install. */
+@FunctionalInterface
+public interface FunctionDefinition {
+  /** Binds the function to a call's arguments, or throws one of the call's own errors. */
+  Call.Resolved resolve(Call call);
+}

@@ -1,0 +1,75 @@
+package dev.weir.engine.catalyst;
+
+import static dev.weir.engine.runtime.Scala.seq;
+
+import java.util.List;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.CodegenSupport;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.jspecify.annotations.Nullable;
+import scala.collection.immutable.Seq;
+
+/**
+ * Likewise to {@link ExpressionNode}, for a physical operator with one child that generates code.
+ */
+public abstract class OperatorNode extends SparkPlan implements CodegenSupport {
+  private final SparkPlan child;
+  private final List<Object> elements;
+  private transient @Nullable CodegenSupport parent;
+
+  /** The child is the last of the elements. */
+  protected OperatorNode(Object... elements) {
+    this.elements = List.of(elements);
+    this.child = (SparkPlan) elements[elements.length - 1];
+  }
+
+  protected final SparkPlan child() {
+    return child;
+  }
+
+  @Override
+  public final Seq<SparkPlan> children() {
+    return seq(List.of(child));
+  }
+
+  @Override
+  public final @Nullable CodegenSupport parent() {
+    return parent;
+  }
+
+  @Override
+  public final void parent_$eq(CodegenSupport parent) {
+    this.parent = parent;
+  }
+
+  @Override
+  public final Seq<RDD<InternalRow>> inputRDDs() {
+    return ((CodegenSupport) child).inputRDDs();
+  }
+
+  @Override
+  public final int productArity() {
+    return elements.size();
+  }
+
+  @Override
+  public final Object productElement(int index) {
+    return elements.get(index);
+  }
+
+  @Override
+  public final boolean canEqual(@Nullable Object other) {
+    return getClass().isInstance(other);
+  }
+
+  @Override
+  public final boolean equals(@Nullable Object other) {
+    return other instanceof OperatorNode node && canEqual(node) && elements.equals(node.elements);
+  }
+
+  @Override
+  public final int hashCode() {
+    return elements.hashCode();
+  }
+}

@@ -1,0 +1,63 @@
+package dev.weir.engine.catalyst;
+
+import java.util.Optional;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedIdentifier;
+import org.apache.spark.sql.catalyst.plans.logical.Command;
+import org.apache.spark.sql.catalyst.plans.logical.CreateView;
+import org.apache.spark.sql.catalyst.plans.logical.InsertIntoDir;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.ParsedStatement;
+import org.apache.spark.sql.catalyst.plans.logical.V2CreateTablePlan;
+import org.apache.spark.sql.execution.CommandExecutionMode;
+import org.apache.spark.sql.execution.command.CreateViewCommand;
+import org.apache.spark.sql.execution.datasources.CreateTempViewUsing;
+
+/** A statement for Spark SQL that has been parsed, and nothing more. */
+public final class ParsedSql {
+  private final org.apache.spark.sql.classic.SparkSession spark;
+  private final LogicalPlan plan;
+
+  ParsedSql(org.apache.spark.sql.classic.SparkSession spark, LogicalPlan plan) {
+    this.spark = spark;
+    this.plan = plan;
+  }
+
+  /** Tells a query from a statement that changes something; both may start with "with". */
+  public boolean isQuery() {
+    return !plan.exists(
+        node ->
+            node instanceof Command
+                || node instanceof ParsedStatement
+                || node instanceof InsertIntoDir);
+  }
+
+  /** Tells whether it is a "show" or "describe". */
+  public boolean onlyDescribes() {
+    return plan.nodeName().matches("(Show|Describe).*");
+  }
+
+  /** Tells whether running it changes nothing but the session's own temporary names. */
+  public boolean isTemporary() {
+    return plan instanceof CreateViewCommand || plan instanceof CreateTempViewUsing;
+  }
+
+  /** Returns the name of the table or view that it would create. */
+  public Optional<String> createdTable() {
+    boolean creates = plan instanceof V2CreateTablePlan || plan instanceof CreateView;
+    return creates && plan.children().head() instanceof UnresolvedIdentifier name
+        ? Optional.of(name.nameParts().last())
+        : Optional.empty();
+  }
+
+  /** Resolves a query, or carries out any other statement. */
+  public Dataset<Row> run() {
+    return org.apache.spark.sql.classic.Dataset.ofRows(spark, plan);
+  }
+
+  /** Checks every name and type, and runs nothing. */
+  public void resolve() {
+    spark.sessionState().executePlan(plan, CommandExecutionMode.SKIP()).assertAnalyzed();
+  }
+}

@@ -1,0 +1,104 @@
+package dev.weir.engine.catalyst;
+
+import dev.weir.engine.runtime.SqlPlace;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.spark.SparkException;
+import org.apache.spark.SparkThrowable;
+import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.catalyst.parser.ParseException;
+import org.apache.spark.sql.catalyst.trees.SQLQueryContext;
+
+/**
+ * What an exception from Spark says, without its wrappers.
+ *
+ * @param condition Spark's name for the kind of error, or empty
+ * @param place where in which query, if Spark knows
+ */
+public record SparkFailure(
+    String condition, Map<String, String> parameters, String message, Optional<SqlPlace> place) {
+  private static final Set<String> WRAPPERS =
+      Set.of("TASK_WRITE_FAILED", "FAILED_READ_FILE.NO_HINT", "INTERNAL_ERROR");
+
+  public static SparkFailure of(Throwable thrown) {
+    List<Throwable> causes = ExceptionUtils.getThrowableList(thrown);
+    for (Throwable cause : causes) {
+      if (cause instanceof SparkThrowable spark
+          && spark.getCondition() != null
+          && !isWrapper(spark.getCondition(), cause)) {
+        return new SparkFailure(
+            spark.getCondition(), spark.getMessageParameters(), messageOf(cause), placeOf(spark));
+      }
+    }
+    Throwable root = causes.get(causes.size() - 1);
+    String file =
+        causes.stream()
+            .filter(
+                cause ->
+                    cause instanceof SparkThrowable spark
+                        && "FAILED_READ_FILE.NO_HINT".equals(spark.getCondition()))
+            .map(
+                cause ->
+                    "cannot read "
+                        + ((SparkThrowable) cause).getMessageParameters().get("path")
+                        + ": ")
+            .findFirst()
+            .orElse("");
+    boolean speaksForItself =
+        root.getMessage() != null
+            && (root instanceof IOException
+                || root instanceof IllegalArgumentException
+                || root instanceof SparkThrowable);
+    return new SparkFailure(
+        "",
+        Map.of(),
+        file + (speaksForItself ? messageOf(root) : root.toString()),
+        Optional.empty());
+  }
+
+  private static boolean isWrapper(String condition, Throwable thrown) {
+    return thrown.getCause() != null
+        && (WRAPPERS.contains(condition)
+            || (condition.startsWith("_LEGACY") && thrown instanceof SparkException));
+  }
+
+  private static String messageOf(Throwable thrown) {
+    String full =
+        thrown instanceof AnalysisException analysis
+            ? analysis.message()
+            : String.valueOf(thrown.getMessage());
+    return full.replaceAll("(?s)( SQLSTATE: \\w{5}|\\n== (SQL|DataFrame)|\\n\\tat ).*", "").strip();
+  }
+
+  private static Optional<SqlPlace> placeOf(SparkThrowable thrown) {
+    if (thrown instanceof ParseException parse
+        && parse.command().isDefined()
+        && parse.line().isDefined()) {
+      String sql = parse.command().get();
+      int line = (Integer) parse.line().get();
+      int lineStart = line == 1 ? 0 : StringUtils.ordinalIndexOf(sql, "\n", line - 1) + 1;
+      return Optional.of(
+          new SqlPlace(
+              sql, sql.codePointCount(0, lineStart) + (Integer) parse.startPosition().get()));
+    }
+    return Stream.of(thrown.getQueryContext())
+        .flatMap(
+            context ->
+                context instanceof SQLQueryContext sql && sql.isValid()
+                    ? Stream.of(
+                        new SqlPlace(sql.sqlText().get(), (Integer) sql.originStartIndex().get()))
+                    : Stream.empty())
+        .findFirst();
+  }
+
+  /** Returns the message without the condition's name before it. */
+  public String sentence() {
+    return message.replaceFirst("^\\[[A-Z_.0-9]+] ", "");
+  }
+}

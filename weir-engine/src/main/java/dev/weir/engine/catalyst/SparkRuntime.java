@@ -1,0 +1,106 @@
+package dev.weir.engine.catalyst;
+
+import dev.weir.engine.catalyst.aggregate.LiveAggregateStrategy;
+import dev.weir.engine.catalyst.coercion.TextJoinKeys;
+import dev.weir.engine.runtime.LocalFiles;
+import dev.weir.engine.runtime.Scala;
+import java.io.IOException;
+import java.net.URL;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.commons.io.FileUtils;
+import org.apache.spark.SparkConf;
+import org.apache.spark.SparkContext;
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.internal.SessionState;
+import org.apache.spark.util.ShutdownHookManager;
+
+/** One running Spark: its start-only settings, Weir's rules in their order, and its sessions. */
+public final class SparkRuntime implements AutoCloseable {
+  private final Path scratch;
+  private final SparkSession root;
+  private final SessionState pristine;
+
+  public SparkRuntime(String master, Map<String, String> settings) throws IOException {
+    scratch = Files.createTempDirectory("weir");
+    // Spark's own hook list, so that the folder also goes when the process is interrupted.
+    ShutdownHookManager.registerShutdownDeleteDir(scratch.toFile());
+    SparkConf conf = new SparkConf().setMaster(master).setAppName("Weir");
+    settings.forEach(conf::set);
+    defaults(master).forEach(conf::setIfMissing);
+    SparkContext context = new SparkContext(conf);
+    root =
+        new SparkSession(
+            context,
+            scala.Option.empty(),
+            scala.Option.empty(),
+            extensions(),
+            Scala.map(Map.of()),
+            Scala.map(Map.of()));
+    pristine = new WeirSessionState(root, scala.Option.empty()).build();
+  }
+
+  /** Returns the settings in which Weir differs from Spark. A user's own win. */
+  private Map<String, String> defaults(String master) {
+    Map<String, String> defaults = new HashMap<>();
+    defaults.put("spark.ui.enabled", "false");
+    defaults.put("spark.driver.maxResultSize", "0");
+    defaults.put("spark.hadoop.fs.file.impl", LocalFiles.class.getName());
+    defaults.put("spark.sql.ansi.enabled", "true");
+    defaults.put("spark.sql.variable.substitute", "false");
+    defaults.put("spark.sql.legacy.javaCharsets", "true");
+    // Streams clone the session, and would not find a script's classes otherwise.
+    defaults.put("spark.sql.artifact.isolation.alwaysApplyClassloader", "true");
+    if (master.startsWith("local")) {
+      defaults.put("spark.driver.host", "127.0.0.1");
+      defaults.put("spark.driver.bindAddress", "127.0.0.1");
+      defaults.put("spark.sql.warehouse.dir", scratch.resolve("warehouse").toUri().toString());
+      // One task a core, where the data allows: each further one repeats every group's partial
+      // state.
+      defaults.put("spark.sql.files.maxPartitionBytes", "512m");
+      // Adaptive execution merges small partitions, but each still costs every map task a file.
+      defaults.put(
+          "spark.sql.shuffle.partitions",
+          Integer.toString(4 * Runtime.getRuntime().availableProcessors()));
+    }
+    if (!master.matches("local(\\[.*)?")) {
+      defaults.put("spark.jars", executorJars());
+    }
+    return defaults;
+  }
+
+  /** Executors have Spark already, and need only Weir's own classes. */
+  private static String executorJars() {
+    URL location = SparkRuntime.class.getProtectionDomain().getCodeSource().getLocation();
+    return location.getPath().endsWith(".jar") ? location.toString() : "";
+  }
+
+  private static SparkSessionExtensions extensions() {
+    SparkSessionExtensions extensions = new SparkSessionExtensions();
+    extensions.injectPostHocResolutionRule(session -> new TextJoinKeys());
+    extensions.injectPlanNormalizationRule(session -> new PinnedClock(session.sparkContext()));
+    extensions.injectPlannerStrategy(session -> new LiveAggregateStrategy());
+    return extensions;
+  }
+
+  /** Opens a session with its own tables, functions and settings. */
+  public SqlSession newSession() {
+    return new SqlSession(
+        new SparkSession(
+            root.sparkContext(),
+            scala.Option.apply(root.sharedState()),
+            scala.Option.apply(pristine),
+            root.extensions(),
+            Scala.map(Map.of()),
+            Scala.map(Map.of())));
+  }
+
+  @Override
+  public void close() {
+    root.sparkContext().stop();
+    FileUtils.deleteQuietly(scratch.toFile());
+  }
+}

@@ -1,0 +1,81 @@
+package dev.weir.engine.catalyst;
+
+import static dev.weir.engine.runtime.Scala.list;
+import static dev.weir.engine.runtime.Scala.partial;
+import static dev.weir.engine.runtime.Scala.seq;
+
+import dev.weir.engine.runtime.Scala;
+import java.net.URI;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
+import org.apache.spark.sql.catalyst.plans.logical.UnresolvedTableSpec;
+import org.apache.spark.sql.catalyst.plans.logical.UnresolvedWith;
+
+/** Resolves the paths that SQL itself names, as {@code load} and {@code save} resolve theirs. */
+final class SqlPaths {
+  private static final Set<String> FILE_FORMATS =
+      Set.of("parquet", "json", "csv", "orc", "text", "xml", "binaryfile");
+
+  private SqlPaths() {}
+
+  static LogicalPlan resolve(LogicalPlan plan, UnaryOperator<String> paths) {
+    return plan.transformDownWithSubqueries(partial(node -> resolveIn(node, paths)));
+  }
+
+  /** Paths hide in a node's plain fields, and in plans that are not among its children. */
+  private static LogicalPlan resolveIn(LogicalPlan node, UnaryOperator<String> paths) {
+    Object[] fields =
+        IntStream.range(0, node.productArity()).mapToObj(node::productElement).toArray();
+    Object[] resolved = fields.clone();
+    if (node instanceof UnresolvedRelation table && table.multipartIdentifier().size() == 2) {
+      String format = table.multipartIdentifier().head();
+      if (FILE_FORMATS.contains(format.toLowerCase(Locale.ROOT))) {
+        resolved[0] = seq(List.of(format, paths.apply(table.multipartIdentifier().last())));
+      }
+    }
+    if (node instanceof UnresolvedWith with) {
+      resolved[1] =
+          Scala.each(
+              with.cteRelations(),
+              cte ->
+                  new scala.Tuple3<>(cte._1(), (SubqueryAlias) resolve(cte._2(), paths), cte._3()));
+    }
+    for (int index = 0; index < fields.length; index++) {
+      if (fields[index] instanceof UnresolvedTableSpec spec && spec.location().isDefined()) {
+        Object[] parts =
+            IntStream.range(0, spec.productArity()).mapToObj(spec::productElement).toArray();
+        parts[list(spec.productElementNames().toSeq()).indexOf("location")] =
+            spec.location().map(paths::apply);
+        resolved[index] = spec.makeCopy(parts);
+      }
+      if (fields[index]
+              instanceof org.apache.spark.sql.catalyst.catalog.CatalogStorageFormat storage
+          && storage.locationUri().isDefined()) {
+        scala.Option<URI> location =
+            storage
+                .locationUri()
+                .map(
+                    uri ->
+                        new org.apache.hadoop.fs.Path(
+                                paths.apply(new org.apache.hadoop.fs.Path(uri).toString()))
+                            .toUri());
+        resolved[index] =
+            storage.copy(
+                location,
+                storage.inputFormat(),
+                storage.outputFormat(),
+                storage.serde(),
+                storage.compressed(),
+                storage.properties());
+      }
+    }
+    return Arrays.equals(fields, resolved) ? node : node.makeCopy(resolved);
+  }
+}

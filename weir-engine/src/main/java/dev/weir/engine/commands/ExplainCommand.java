@@ -1,0 +1,41 @@
+package dev.weir.engine.commands;
+
+import dev.weir.engine.catalyst.SqlSession;
+import dev.weir.engine.core.Catalog;
+import dev.weir.engine.core.Command;
+import dev.weir.engine.core.Step;
+import dev.weir.lang.text.Rendered;
+import java.util.List;
+import java.util.Optional;
+
+/** {@code !explain}. */
+public final class ExplainCommand implements Command {
+  @Override
+  public String name() {
+    return "explain";
+  }
+
+  @Override
+  public String usage() {
+    return "TABLE";
+  }
+
+  @Override
+  public String description() {
+    return "The plan that computes a table, one operator to a row.";
+  }
+
+  @Override
+  public Optional<Step> prepare(List<Rendered> arguments, Catalog catalog) {
+    if (arguments.size() != 1) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        Step.of(
+            workspace -> {
+              String plan = SqlSession.explain(workspace.table(arguments.get(0)));
+              return Optional.of(
+                  workspace.textTable(List.of("plan"), plan.lines().map(List::of).toList()));
+            }));
+  }
+}

@@ -1,0 +1,53 @@
+package dev.weir.engine.core;
+
+import dev.weir.lang.errors.ScriptException;
+import dev.weir.lang.errors.Suggestions;
+import dev.weir.lang.text.Position;
+import dev.weir.lang.text.Rendered;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** The declarations of one kind, by name. Letter case does not matter. */
+public final class Declarations<T extends Declaration> {
+  private final String kind;
+  private final Set<String> notSupported;
+  private final Map<String, T> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+  /**
+   * The names in {@code notSupported} are Byzer's, and are refused as such rather than as typing
+   * errors.
+   */
+  Declarations(Class<T> type, String kind, String notSupported) {
+    this.kind = kind;
+    this.notSupported = Set.of(notSupported.toLowerCase(Locale.ROOT).split("\\s+"));
+    for (T declaration : ServiceLoader.load(type, type.getClassLoader())) {
+      byName.put(declaration.name(), declaration);
+      declaration.aliases().forEach(alias -> byName.put(alias, declaration));
+    }
+  }
+
+  public T find(Rendered name) {
+    return find(name.text(), name.position());
+  }
+
+  public T find(String name, Position place) {
+    T found = byName.get(name);
+    if (found != null) {
+      return found;
+    }
+    throw new ScriptException(
+        place,
+        notSupported.contains(name.toLowerCase(Locale.ROOT))
+            ? "the %s '%s' is not supported".formatted(kind, name)
+            : Suggestions.unknownChoice(
+                kind, name, all().stream().map(Declaration::name).toList()));
+  }
+
+  public List<T> all() {
+    return byName.values().stream().distinct().toList();
+  }
+}

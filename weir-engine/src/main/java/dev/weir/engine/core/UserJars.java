@@ -1,0 +1,69 @@
+package dev.weir.engine.core;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Suppliers;
+import com.google.common.hash.Hashing;
+import com.google.common.io.ByteSource;
+import com.google.common.io.MoreFiles;
+import java.io.Closeable;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** The jars that users' code is compiled against and loaded from, beside Weir's own class path. */
+public final class UserJars implements Closeable {
+  private final List<Path> paths;
+  private final URLClassLoader loader;
+  private final Supplier<String> fingerprint = Suppliers.memoize(this::hashContents);
+
+  public UserJars(List<Path> paths) throws IOException {
+    this.paths = paths.stream().map(Path::toAbsolutePath).toList();
+    List<URL> urls = new ArrayList<>();
+    for (Path jar : this.paths) {
+      urls.add(jar.toUri().toURL());
+    }
+    this.loader = new URLClassLoader(urls.toArray(URL[]::new), UserJars.class.getClassLoader());
+  }
+
+  public List<Path> paths() {
+    return paths;
+  }
+
+  public ClassLoader loader() {
+    return loader;
+  }
+
+  public String classPath() {
+    return Stream.concat(
+            Stream.of(System.getProperty("java.class.path")), paths.stream().map(Path::toString))
+        .collect(joining(File.pathSeparator));
+  }
+
+  /** Returns text that changes whenever a jar's content does. */
+  public String fingerprint() {
+    return fingerprint.get();
+  }
+
+  private String hashContents() {
+    try {
+      return ByteSource.concat(paths.stream().map(MoreFiles::asByteSource).toList())
+          .hash(Hashing.sha256())
+          .toString();
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    loader.close();
+  }
+}

@@ -1,0 +1,171 @@
+package dev.weir.engine.core;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.io.Closer;
+import dev.weir.engine.catalyst.FunctionDefinition;
+import dev.weir.engine.catalyst.ParsedSql;
+import dev.weir.engine.catalyst.SqlSession;
+import dev.weir.engine.files.Locations;
+import dev.weir.engine.runtime.UserCode;
+import dev.weir.lang.errors.ScriptException;
+import dev.weir.lang.errors.Suggestions;
+import dev.weir.lang.text.Rendered;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+
+/** What a session's statements act on: its tables and functions, and what they were made from. */
+public final class Workspace implements Closeable {
+  /** Old queries are kept so that their failures can be traced to a line, but not without end. */
+  private static final int MOST_REMEMBERED_CHARACTERS = 10_000_000;
+
+  private final SqlSession sql;
+  private final Locations locations;
+  private final UserJars jars;
+  private final Cache<String, Rendered> queries = recent();
+  private final Cache<String, Rendered> codeByContent = recent();
+  private final Set<String> functions = ConcurrentHashMap.newKeySet();
+  private final Set<String> installedPackages = new HashSet<>();
+  private final Map<String, Rendered> codeByPackage = new ConcurrentHashMap<>();
+  private final Map<String, Dataset<Row>> rehearsedSaves = new ConcurrentHashMap<>();
+  private final Queue<Closeable> leftovers = new ConcurrentLinkedQueue<>();
+
+  public Workspace(SqlSession sql, Locations locations, UserJars jars) {
+    this.sql = sql;
+    this.locations = locations;
+    this.jars = jars;
+  }
+
+  private static Cache<String, Rendered> recent() {
+    return CacheBuilder.newBuilder()
+        .concurrencyLevel(1)
+        .maximumWeight(MOST_REMEMBERED_CHARACTERS)
+        .<String, Rendered>weigher((text, origin) -> text.length())
+        .build();
+  }
+
+  /** Returns a workspace that starts like this one, and whose changes stay its own. */
+  public Workspace scratchCopy() {
+    Workspace copy = new Workspace(sql.copy(), locations, jars);
+    copy.queries.putAll(queries.asMap());
+    copy.codeByContent.putAll(codeByContent.asMap());
+    copy.functions.addAll(functions);
+    copy.codeByPackage.putAll(codeByPackage);
+    return copy;
+  }
+
+  public SqlSession sql() {
+    return sql;
+  }
+
+  public SparkSession spark() {
+    return sql.spark();
+  }
+
+  public UserJars jars() {
+    return jars;
+  }
+
+  public ParsedSql parse(Rendered query) {
+    queries.put(query.text(), query);
+    return sql.parse(query.text(), path -> locations.resolve(path, query.position()));
+  }
+
+  /** Returns the query of this text with its origins, if it ran here recently. */
+  public Optional<Rendered> findQuery(String text) {
+    return Optional.ofNullable(queries.getIfPresent(text));
+  }
+
+  public Dataset<Row> table(Rendered name) {
+    if (!sql.hasTable(name.text())) {
+      throw new UnknownTableException(name.text(), name.position());
+    }
+    return sql.table(name.text());
+  }
+
+  /** Returns a table of text columns. */
+  public Dataset<Row> textTable(List<String> columns, List<List<String>> rows) {
+    StructType schema =
+        DataTypes.createStructType(
+            columns.stream()
+                .map(name -> DataTypes.createStructField(name, DataTypes.StringType, true))
+                .toList());
+    return spark()
+        .createDataFrame(
+            rows.stream().map(row -> RowFactory.create(row.toArray())).toList(), schema);
+  }
+
+  /** Notes how a variable that became a table's cell reads as source code. */
+  public void rememberAsCode(String content, Rendered code) {
+    codeByContent.put(content, code);
+  }
+
+  public Optional<Rendered> findAsCode(String content) {
+    return Optional.ofNullable(codeByContent.getIfPresent(content));
+  }
+
+  /** Installs a function, replacing any of that name. Tables that use the old one keep it. */
+  public void install(UserCode code, Map<String, byte[]> classes, FunctionDefinition definition) {
+    synchronized (installedPackages) {
+      if (installedPackages.add(code.classPrefix())) {
+        sql.addClasses(classes);
+      }
+    }
+    sql.registerFunction(code.function(), definition);
+    functions.add(code.function().toLowerCase(Locale.ROOT));
+  }
+
+  public void uninstall(Rendered function) {
+    if (!functions.remove(function.text().toLowerCase(Locale.ROOT))) {
+      throw new ScriptException(
+          function.position(),
+          Suggestions.unknown("registered function", function.text(), functions));
+    }
+    sql.dropFunction(function.text());
+  }
+
+  public void rememberSource(UserCode code, Rendered source) {
+    codeByPackage.put(code.classPrefix(), source);
+  }
+
+  public Optional<Rendered> findSource(UserCode code) {
+    return Optional.ofNullable(codeByPackage.get(code.classPrefix()));
+  }
+
+  /** Lets a dry run load what an earlier statement would have saved. */
+  public void rehearseSave(String path, Dataset<Row> table) {
+    rehearsedSaves.put(path, table);
+  }
+
+  public Optional<Dataset<Row>> findRehearsedSave(String path) {
+    return Optional.ofNullable(rehearsedSaves.get(path));
+  }
+
+  /** Keeps something, such as replaced files that a table still reads, until the session ends. */
+  public void closeLater(Closeable leftover) {
+    leftovers.add(leftover);
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (Closer closer = Closer.create()) {
+      closer.register(sql::close);
+      leftovers.forEach(closer::register);
+    }
+  }
+}

@@ -1,0 +1,192 @@
+package dev.weir.engine.files;
+
+import static java.util.stream.Collectors.toSet;
+
+import java.io.Closeable;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.LocalFileSystem;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * A folder that a save changes all or nothing, on a file system with no atomic rename.
+ *
+ * <p>New files are first written to a hidden work folder. Once they are complete, a {@link Journal}
+ * there lists the moves that swap them in. Without a journal the old data is untouched; with one,
+ * whoever next loads or saves the path repeats the moves that are left.
+ */
+public final class Destination {
+  private static final String WORK = ".weir-save-";
+  private static final Duration ABANDONED_AFTER = Duration.ofDays(7);
+
+  /** Which of the existing files the new ones replace. */
+  public enum Replace {
+    NOTHING,
+    EVERYTHING,
+    /** Those in the folders that get new files. */
+    PARTITIONS_WRITTEN
+  }
+
+  private final FileSystem files;
+  private final Path target;
+
+  Destination(FileSystem files, Path target) {
+    this.files = files;
+    this.target = target;
+  }
+
+  public Path path() {
+    return target;
+  }
+
+  /** Tells whether there is a file here, or a folder with more in it than Weir's work folders. */
+  public boolean holdsAnything() throws IOException {
+    finishInterrupted();
+    return isFile()
+        || (files.exists(target)
+            && Stream.of(files.listStatus(target)).anyMatch(entry -> !isWork(entry.getPath())));
+  }
+
+  public boolean isFile() throws IOException {
+    return files.exists(target) && files.getFileStatus(target).isFile();
+  }
+
+  public Staged stage() throws IOException {
+    finishInterrupted();
+    // Inside an existing folder, since its parent may be another device, or closed to this user.
+    String id = UUID.randomUUID().toString();
+    boolean inside = files.exists(target) && !isFile();
+    return new Staged(
+        inside ? new Path(target, WORK + id) : new Path(target.getParent(), siblingPrefix() + id));
+  }
+
+  private String siblingPrefix() {
+    return WORK + target.getName() + ".";
+  }
+
+  private static boolean isWork(Path path) {
+    return path.getName().startsWith(WORK);
+  }
+
+  void finishInterrupted() throws IOException {
+    List<FileStatus> found =
+        new ArrayList<>(entries(target, name -> name.matches(Pattern.quote(WORK) + "[0-9a-f-]+")));
+    found.addAll(
+        entries(
+            target.getParent(),
+            name -> name.matches(Pattern.quote(siblingPrefix()) + "[0-9a-f-]+")));
+    for (FileStatus work : found) {
+      Optional<Journal> journal = Journal.read(files, work.getPath());
+      if (journal.isPresent()) {
+        journal.get().replay(files, work.getPath(), target);
+      } else if (Instant.ofEpochMilli(work.getModificationTime())
+          .plus(ABANDONED_AFTER)
+          .isBefore(Instant.now())) {
+        files.delete(work.getPath(), true);
+      }
+    }
+  }
+
+  private List<FileStatus> entries(Path folder, Predicate<String> name) throws IOException {
+    try {
+      return List.of(files.listStatus(folder, path -> name.test(path.getName())));
+    } catch (FileNotFoundException
+        | AccessDeniedException
+        | org.apache.hadoop.security.AccessControlException unlisted) {
+      return List.of();
+    }
+  }
+
+  /** Returns the files under a folder, as paths relative to it. */
+  private List<String> filesUnder(Path folder, String prefix) throws IOException {
+    List<String> found = new ArrayList<>();
+    for (FileStatus entry : entries(folder, name -> !name.startsWith(WORK))) {
+      String name = prefix + entry.getPath().getName();
+      // A link is replaced itself, and what it points to is left alone.
+      boolean link =
+          files instanceof LocalFileSystem local
+              && Files.isSymbolicLink(local.pathToFile(entry.getPath()).toPath());
+      found.addAll(
+          entry.isDirectory() && !link ? filesUnder(entry.getPath(), name + "/") : List.of(name));
+    }
+    return found;
+  }
+
+  /** A save in progress. Closing it removes the work folder, unless its moves are unfinished. */
+  public final class Staged implements Closeable {
+    private final Path work;
+
+    private Staged(Path work) throws IOException {
+      this.work = work;
+      files.mkdirs(work);
+      files.deleteOnExit(work);
+    }
+
+    /** Returns where to write the new data. */
+    public Path folder() {
+      return Journal.newFiles(work);
+    }
+
+    /** Plans the swap. Nothing has changed until {@link #commit} is called with it. */
+    public Journal plan(Replace replace) throws IOException {
+      List<String> added = filesUnder(folder(), "");
+      Set<String> written =
+          added.stream().filter(Staged::isData).map(Staged::folderOf).collect(toSet());
+      List<String> removed =
+          isFile()
+              ? List.of(Journal.TARGET_ITSELF)
+              : filesUnder(target, "").stream()
+                  .filter(
+                      old ->
+                          replace == Replace.EVERYTHING
+                              || old.equals("_SUCCESS")
+                              || (replace == Replace.PARTITIONS_WRITTEN
+                                  && written.contains(folderOf(old))))
+                  .toList();
+      return new Journal(removed, added);
+    }
+
+    private static boolean isData(String file) {
+      return !file.equals("_SUCCESS");
+    }
+
+    private static String folderOf(String file) {
+      return file.substring(0, file.lastIndexOf('/') + 1);
+    }
+
+    /** Returns where each file that the plan replaces lies until this is closed. */
+    public Map<Path, Path> retired(Journal plan) {
+      return plan.retired(work, target);
+    }
+
+    public void commit(Journal plan) throws IOException {
+      files.cancelDeleteOnExit(work);
+      plan.write(files, work);
+      plan.replay(files, work, target);
+      files.deleteOnExit(work);
+    }
+
+    @Override
+    public void close() throws IOException {
+      if (Journal.read(files, work).isEmpty()) {
+        files.delete(work, true);
+        files.cancelDeleteOnExit(work);
+      }
+    }
+  }
+}

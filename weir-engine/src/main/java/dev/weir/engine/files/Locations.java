@@ -1,0 +1,103 @@
+package dev.weir.engine.files;
+
+import dev.weir.lang.errors.ScriptException;
+import dev.weir.lang.text.Position;
+import dev.weir.lang.text.Rendered;
+import java.io.File;
+import java.io.IOException;
+import java.net.URL;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.GlobPattern;
+import org.apache.hadoop.fs.Path;
+
+/** Turns the paths in a script into real ones. With a home, all of them lie under it. */
+public final class Locations {
+  private static final Pattern URL = Pattern.compile("^[A-Za-z][A-Za-z0-9+.-]*:/");
+
+  private final String home;
+
+  public Locations(Optional<String> home) {
+    this.home =
+        home.map(
+                folder ->
+                    URL.matcher(folder).find()
+                        ? folder
+                        : new File(folder).toPath().toAbsolutePath().normalize().toString())
+            .map(folder -> folder.endsWith("/") ? folder : folder + "/")
+            .orElse("");
+  }
+
+  /** Returns the home with a closing slash, or nothing if there is none. */
+  public String home() {
+    return home;
+  }
+
+  public String resolve(Rendered path) {
+    return resolve(path.text(), path.position());
+  }
+
+  public String resolve(String path, Position place) {
+    if (path.isBlank()) {
+      throw new ScriptException(place, "the path is empty");
+    }
+    if (home.isEmpty()) {
+      return path;
+    }
+    if (URL.matcher(path).find() && !path.startsWith(home)) {
+      throw new ScriptException(place, "the URL '" + path + "' lies outside the home folder");
+    }
+    // A glob's braces and escapes could spell ".." too.
+    if (List.of(path.replace("\\", "").split("[/{},]", -1)).contains("..")) {
+      throw new ScriptException(place, "a path under the home folder cannot contain '..'");
+    }
+    return path.startsWith(home) ? path : home + StringUtils.stripStart(path, "/");
+  }
+
+  /**
+   * Returns a path to write to. A folder that holds the home or the working directory is refused.
+   */
+  public Destination destination(Rendered path, Configuration hadoop) throws IOException {
+    Path given = new Path(resolve(path));
+    FileSystem files = given.getFileSystem(hadoop);
+    Path target = files.makeQualified(given);
+    String prefix = StringUtils.stripEnd(target.toString(), "/") + "/";
+    Stream<Path> vital =
+        Stream.of(
+            files.getWorkingDirectory(),
+            files.getHomeDirectory(),
+            home.isEmpty() ? files.getWorkingDirectory() : new Path(home));
+    boolean holdsVital =
+        vital.anyMatch(
+            folder ->
+                (folder.makeQualified(files.getUri(), files.getWorkingDirectory()) + "/")
+                    .startsWith(prefix));
+    if (target.isRoot() || holdsVital) {
+      throw new ScriptException(
+          path.position(),
+          "cannot save into '%s', which holds the working or home folder"
+              .formatted(target.toUri().getPath()),
+          "is a variable in the path empty?");
+    }
+    return new Destination(files, target);
+  }
+
+  /** Completes any save to this path that was cut off, so that a reader never sees half of it. */
+  public void settle(String resolvedPath, Configuration hadoop) throws IOException {
+    Path path = new Path(resolvedPath);
+    FileSystem files = path.getFileSystem(hadoop);
+    for (Path folder = files.makeQualified(path);
+        folder != null && !folder.isRoot();
+        folder = folder.getParent()) {
+      if (!new GlobPattern(folder.toUri().getPath()).hasWildcard()) {
+        new Destination(files, folder).finishInterrupted();
+        return;
+      }
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package dev.weir.engine.runtime;
+
+import static java.util.stream.Collectors.joining;
+
+import java.io.Serializable;
+import java.lang.reflect.InvocationTargetException;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.ClassUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.spark.TaskKilledException;
+
+/**
+ * Names a user's function in its failures.
+ *
+ * @param classPrefix what the names of its classes start with
+ */
+public record UserCode(String function, String classPrefix) implements Serializable {
+  /** Every version of a script's code is compiled into its own package under this one. */
+  public static final String ROOT_PACKAGE = "weirfn";
+
+  private static final Pattern GENERATED_NAMES =
+      Pattern.compile(ROOT_PACKAGE + "\\.v[0-9a-f]+\\.(Script\\$(?=\\w))?");
+
+  /** Removes the package and wrapper that Weir put around the user's classes from a message. */
+  public static String asWritten(String message) {
+    return GENERATED_NAMES.matcher(message).replaceAll("");
+  }
+
+  public RuntimeException failure(Throwable thrown) {
+    if (thrown instanceof UserCodeException || thrown instanceof TaskKilledException) {
+      return (RuntimeException) thrown;
+    }
+    if (thrown instanceof InvocationTargetException
+        || thrown instanceof ExceptionInInitializerError) {
+      return failure(
+          Objects.requireNonNullElse(
+              thrown.getCause(), new IllegalStateException(thrown.toString())));
+    }
+    int line =
+        Stream.of(thrown.getStackTrace())
+            .filter(frame -> frame.getClassName().startsWith(classPrefix))
+            .mapToInt(StackTraceElement::getLineNumber)
+            .findFirst()
+            .orElse(0);
+    String causes =
+        ExceptionUtils.getThrowableList(thrown).stream()
+            .map(
+                cause ->
+                    cause instanceof ConversionException ? cause.getMessage() : cause.toString())
+            .collect(joining("; caused by "));
+    // The cause is kept as text: the driver may not be able to load its class.
+    UserCodeException failure = new UserCodeException(this, line, asWritten(causes));
+    failure.setStackTrace(thrown.getStackTrace());
+    return failure;
+  }
+
+  /** Loads a class as the running task or statement sees it. Loaders change, so none is kept. */
+  public static Class<?> load(String className) {
+    try {
+      return ClassUtils.getClass(Thread.currentThread().getContextClassLoader(), className, false);
+    } catch (ClassNotFoundException missing) {
+      throw new IllegalStateException("cannot load the class " + className, missing);
+    }
+  }
+
+  /** Makes an instance for one task. A Scala {@code object} has just the one. */
+  public Object instantiate(String className) {
+    try {
+      Class<?> type = load(className);
+      return className.endsWith("$")
+          ? type.getField("MODULE$").get(null)
+          : type.getConstructor().newInstance();
+    } catch (ReflectiveOperationException | LinkageError thrown) {
+      throw failure(thrown);
+    }
+  }
+}

@@ -1,0 +1,60 @@
+package dev.weir.engine.runtime.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.engine.runtime.Scala;
+import java.io.Serializable;
+import java.nio.charset.Charset;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** The options of a text format that Weir reads itself, beside those that it hands to Spark. */
+public record ReadOptions(TreeMap<String, String> values, String timeZone) implements Serializable {
+  /** Set when the script states the schema, so that it need not match a header. */
+  public static final String SCHEMA_GIVEN = "weir.schemaGiven";
+
+  static final String LENIENT_ADVICE =
+      "mode=\"DROPMALFORMED\" skips such rows, and mode=\"PERMISSIVE\" keeps them with nulls";
+
+  public static ReadOptions of(Map<String, String> values, String timeZone) {
+    TreeMap<String, String> anyCase = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    anyCase.putAll(values);
+    return new ReadOptions(anyCase, timeZone);
+  }
+
+  Optional<String> find(String... names) {
+    return Stream.of(names).map(values::get).filter(Objects::nonNull).findFirst();
+  }
+
+  Charset charset() {
+    return find("encoding", "charset").map(Charset::forName).orElse(UTF_8);
+  }
+
+  boolean hasHeader() {
+    return find("header").map(Boolean::parseBoolean).orElse(false);
+  }
+
+  boolean isStrict() {
+    return find("mode").orElse("FAILFAST").equalsIgnoreCase("FAILFAST");
+  }
+
+  boolean dropsMalformed() {
+    return find("mode").orElse("").equalsIgnoreCase("DROPMALFORMED");
+  }
+
+  String corruptColumn() {
+    return find("columnNameOfCorruptRecord").orElse("_corrupt_record");
+  }
+
+  /** Returns the options for Spark's parsers, which are given text that is already decoded. */
+  scala.collection.immutable.Map<String, String> forSpark(Map<String, String> defaults) {
+    Map<String, String> merged = new TreeMap<>(values);
+    defaults.forEach(merged::putIfAbsent);
+    merged.remove("encoding");
+    merged.remove("charset");
+    return Scala.map(merged);
+  }
+}

@@ -1,0 +1,182 @@
+package dev.weir.engine.runtime.text;
+
+import static dev.weir.engine.runtime.Scala.list;
+
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
+import org.apache.spark.sql.execution.datasources.PartitionedFile;
+import org.apache.spark.sql.execution.datasources.TextBasedFileFormat;
+import org.apache.spark.sql.sources.Filter;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.util.SerializableConfiguration;
+import org.jspecify.annotations.Nullable;
+import scala.Function1;
+import scala.collection.immutable.Seq;
+import scala.jdk.javaapi.CollectionConverters;
+
+/** Plugs a {@link TextReader} into Spark's file source, which lists, partitions and prunes. */
+public abstract class TextFiles extends TextBasedFileFormat {
+  private static final long SMALLEST_RANGE_BYTES = 4 << 20;
+
+  /** Inputs smaller than this are surveyed on the driver, sooner than a job could start. */
+  private static final long SURVEYED_LOCALLY_BYTES = 1 << 20;
+
+  /** The source of CSV files. */
+  public static final class Csv extends TextFiles {
+    @Override
+    public TextReader reader(ReadOptions options) {
+      return new CsvReader(options);
+    }
+  }
+
+  /** The source of JSON files. */
+  public static final class Json extends TextFiles {
+    @Override
+    public TextReader reader(ReadOptions options) {
+      return new JsonReader(options);
+    }
+  }
+
+  private interface SerializableSupplier<T> extends Supplier<T>, Serializable {}
+
+  private interface FileReader
+      extends Function1<PartitionedFile, scala.collection.Iterator<InternalRow>>, Serializable {}
+
+  public abstract TextReader reader(ReadOptions options);
+
+  private TextReader reader(
+      SparkSession spark, scala.collection.immutable.Map<String, String> options) {
+    return reader(
+        ReadOptions.of(
+            CollectionConverters.asJava(options), spark.conf().get("spark.sql.session.timeZone")));
+  }
+
+  @Override
+  public boolean isSplitable(
+      SparkSession spark, scala.collection.immutable.Map<String, String> options, Path path) {
+    return reader(spark, options).readsRanges()
+        && Stream.of(".gz", ".bz2", ".zst", ".zstd", ".gzip").noneMatch(path.getName()::endsWith)
+        && super.isSplitable(spark, options, path);
+  }
+
+  @Override
+  public scala.Option<StructType> inferSchema(
+      SparkSession spark,
+      scala.collection.immutable.Map<String, String> options,
+      Seq<FileStatus> listed) {
+    List<FileStatus> files =
+        list(listed).stream().sorted(Comparator.comparing(FileStatus::getPath)).toList();
+    Supplier<Configuration> hadoop =
+        shared(spark, spark.sessionState().newHadoopConfWithOptions(options));
+    long bytes = files.stream().mapToLong(FileStatus::getLen).sum();
+    int cores = spark.sparkContext().defaultParallelism();
+    TextReader.Inputs inputs =
+        new TextReader.Inputs() {
+          @Override
+          public List<TextInput> whole() {
+            return files.stream()
+                .map(file -> TextInput.ofFile(file.getPath(), hadoop, 0, Long.MAX_VALUE))
+                .toList();
+          }
+
+          @Override
+          public Shape survey(TextReader.Survey survey) {
+            if (bytes < SURVEYED_LOCALLY_BYTES) {
+              return whole().stream().map(survey::of).reduce(new Shape(), Shape::merge);
+            }
+            long step = Math.max(SMALLEST_RANGE_BYTES, bytes / cores / 2 + 1);
+            List<TextInput> ranges = new ArrayList<>();
+            for (FileStatus file : files) {
+              boolean split = isSplitable(spark, options, file.getPath());
+              for (long start = 0; start < (split ? file.getLen() : 1); start += step) {
+                ranges.add(
+                    TextInput.ofFile(
+                        file.getPath(), hadoop, start, split ? start + step : Long.MAX_VALUE));
+              }
+            }
+            return surveyInParallel(spark, ranges, Math.min(ranges.size(), cores * 4), survey);
+          }
+        };
+    return files.isEmpty()
+        ? scala.Option.empty()
+        : scala.Option.apply(reader(spark, options).inferSchema(inputs));
+  }
+
+  private static Shape surveyInParallel(
+      SparkSession spark, List<TextInput> ranges, int tasks, TextReader.Survey survey) {
+    return JavaSparkContext.fromSparkContext(spark.sparkContext())
+        .parallelize(ranges, tasks)
+        .map(survey::of)
+        .reduce(Shape::merge);
+  }
+
+  @Override
+  public Function1<PartitionedFile, scala.collection.Iterator<InternalRow>> buildReader(
+      SparkSession spark,
+      StructType dataSchema,
+      StructType partitionSchema,
+      StructType requiredSchema,
+      Seq<Filter> filters,
+      scala.collection.immutable.Map<String, String> options,
+      Configuration hadoopConf) {
+    TextReader reader = reader(spark, options);
+    Supplier<Configuration> hadoop = shared(spark, hadoopConf);
+    return (FileReader)
+        file -> {
+          // A whole file may be compressed, and so longer than its size.
+          long end =
+              file.start() + file.length() >= file.fileSize()
+                  ? Long.MAX_VALUE
+                  : file.start() + file.length();
+          return CollectionConverters.asScala(
+              reader.read(
+                  TextInput.ofFile(file.toPath(), hadoop, file.start(), end),
+                  dataSchema,
+                  requiredSchema));
+        };
+  }
+
+  private static Supplier<Configuration> shared(SparkSession spark, Configuration hadoop) {
+    Broadcast<SerializableConfiguration> broadcast =
+        SerializableConfiguration.broadcast(spark.sparkContext(), hadoop);
+    return (SerializableSupplier<Configuration>) () -> broadcast.value().value();
+  }
+
+  @Override
+  public OutputWriterFactory prepareWrite(
+      SparkSession spark,
+      Job job,
+      scala.collection.immutable.Map<String, String> options,
+      StructType schema) {
+    throw new UnsupportedOperationException("files are written by Spark's own format");
+  }
+
+  @Override
+  public String toString() {
+    return getClass().getSimpleName().toUpperCase(Locale.ROOT);
+  }
+
+  @Override
+  public final boolean equals(@Nullable Object other) {
+    return other instanceof TextFiles && toString().equals(other.toString());
+  }
+
+  @Override
+  public final int hashCode() {
+    return toString().hashCode();
+  }
+}

@@ -1,0 +1,97 @@
+package dev.weir.engine.runtime.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Serializable;
+import java.io.UncheckedIOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CodingErrorAction;
+import java.util.function.Supplier;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.execution.datasources.CodecStreams;
+import org.apache.spark.util.TaskCompletionListener;
+
+/** Bytes to read records from: a file, a range of one, or a variable's text. */
+public record TextInput(String name, Opener opener, long start, long end) implements Serializable {
+  private static final char UNDECODABLE = '\uFFFF';
+
+  /** Opens the whole input at its first byte. */
+  public interface Opener extends Serializable {
+    InputStream open() throws IOException;
+  }
+
+  public static TextInput ofText(String name, String text) {
+    return new TextInput(
+        name, () -> new ByteArrayInputStream(text.getBytes(UTF_8)), 0, Long.MAX_VALUE);
+  }
+
+  static TextInput ofFile(Path file, Supplier<Configuration> hadoop, long start, long end) {
+    String name =
+        "file".equals(file.toUri().getScheme()) ? file.toUri().getPath() : file.toString();
+    return new TextInput(
+        name, () -> CodecStreams.createInputStream(hadoop.get(), file), start, end);
+  }
+
+  /** Opens the whole input. A task closes it when it ends, even if it stops reading early. */
+  InputStream open() throws IOException {
+    InputStream in = opener.open();
+    if (TaskContext.get() != null) {
+      TaskContext.get()
+          .addTaskCompletionListener(
+              (TaskCompletionListener) finished -> org.apache.commons.io.IOUtils.closeQuietly(in));
+    }
+    return in;
+  }
+
+  /** Opens the whole input as text, past any byte order mark. Bytes that do not decode fail. */
+  BufferedReader openText(Charset charset) throws IOException {
+    BufferedReader text = new BufferedReader(new InputStreamReader(open(), charset.newDecoder()));
+    text.mark(1);
+    if (text.read() != '\uFEFF') {
+      text.reset();
+    }
+    return text;
+  }
+
+  BadDataException badLine(long line, String reason, String advice) {
+    return new BadDataException(name, line, reason, advice);
+  }
+
+  /** Explains a failure to read. A decoder runs ahead of the parser, so its line is found anew. */
+  RuntimeException unreadable(Exception failure, Charset charset) {
+    if (ExceptionUtils.indexOfType(failure, CharacterCodingException.class) < 0) {
+      return failure instanceof RuntimeException unchecked
+          ? unchecked
+          : new UncheckedIOException(name + ": " + failure.getMessage(), (IOException) failure);
+    }
+    CharsetDecoder marking =
+        charset
+            .newDecoder()
+            .onMalformedInput(CodingErrorAction.REPLACE)
+            .onUnmappableCharacter(CodingErrorAction.REPLACE)
+            .replaceWith(String.valueOf(UNDECODABLE));
+    try (BufferedReader text = new BufferedReader(new InputStreamReader(open(), marking))) {
+      return undecodable(
+          text.lines().takeWhile(line -> line.indexOf(UNDECODABLE) < 0).count() + 1, charset);
+    } catch (IOException again) {
+      return new UncheckedIOException(again);
+    }
+  }
+
+  BadDataException undecodable(long line, Charset charset) {
+    return badLine(
+        line,
+        "these bytes are not valid " + charset.name(),
+        "name the file's encoding, such as encoding=\"GBK\", \"UTF-16\" or \"windows-1252\"");
+  }
+}

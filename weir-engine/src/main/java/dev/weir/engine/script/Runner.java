@@ -1,0 +1,39 @@
+package dev.weir.engine.script;
+
+import com.google.common.collect.Iterables;
+import dev.weir.engine.catalyst.ResultRows;
+import dev.weir.engine.core.Step;
+import dev.weir.engine.core.Workspace;
+import dev.weir.lang.results.ResultSink;
+import dev.weir.lang.syntax.Statement;
+import dev.weir.lang.template.Renderer;
+import dev.weir.lang.text.Rendered;
+import java.util.Optional;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+
+/** Runs a script. */
+final class Runner extends SessionBackend {
+  private final ResultSink sink;
+
+  Runner(ScriptContext script, Workspace workspace, ResultSink sink, Progress progress) {
+    super(script, workspace, progress);
+    this.sink = sink;
+  }
+
+  @Override
+  public void execute(Statement statement, Renderer renderer) {
+    // Spark parses the SQL when the step runs.
+    Step step = Steps.prepare(statement, script, renderer, sql -> {}).orElseThrow();
+    Optional<Dataset<Row>> result = perform(step.action(), step.table());
+    if (statement.equals(Iterables.getLast(script.script().statements()))) {
+      result.ifPresent(table -> ResultRows.deliver(table, sink));
+    }
+  }
+
+  @Override
+  public void configure(Rendered key, Rendered value) {
+    super.configure(key, value);
+    script.session().settings().put(key.text(), value.text());
+  }
+}

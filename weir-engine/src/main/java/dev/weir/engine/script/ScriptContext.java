@@ -1,0 +1,143 @@
+package dev.weir.engine.script;
+
+import dev.weir.engine.access.Access;
+import dev.weir.engine.core.Catalog;
+import dev.weir.engine.core.Workspace;
+import dev.weir.engine.files.Locations;
+import dev.weir.lang.errors.Diagnostic;
+import dev.weir.lang.errors.ScriptException;
+import dev.weir.lang.results.ResultSink;
+import dev.weir.lang.run.Computation;
+import dev.weir.lang.run.Environment;
+import dev.weir.lang.run.Interpreter;
+import dev.weir.lang.syntax.Script;
+import dev.weir.lang.text.Position;
+import dev.weir.lang.text.Rendered;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+
+/** One run or check of a script. */
+public final class ScriptContext {
+  private final SessionContext session;
+  private final Script script;
+  private final Environment environment;
+  private final String id = UUID.randomUUID().toString();
+  private final Instant started = Instant.now();
+  private final Map<String, String> compileTimeValues = new HashMap<>();
+  private final Set<String> undefinedTables = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+
+  public ScriptContext(SessionContext session, Script script, Environment environment) {
+    this.session = session;
+    this.script = script;
+    this.environment = environment;
+  }
+
+  /** Reports every mistake that can be found without Spark. */
+  public void check() {
+    new Checker(this, false).check();
+  }
+
+  /** Checks the script, then runs it and hands its last statement's result to the sink. */
+  public void run(ResultSink sink, Progress progress) {
+    prepare();
+    new Interpreter(environment, new Runner(this, session.workspace().get(), sink, progress))
+        .run(script);
+  }
+
+  /**
+   * Compiles the functions and resolves the queries in a copy of the session, and writes nothing.
+   */
+  public void dryRun(Progress progress) {
+    prepare();
+    try (Workspace scratch = session.workspace().get().scratchCopy()) {
+      new Interpreter(environment.scratchCopy(), new DryRunner(this, scratch, progress))
+          .run(script);
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  /** Compile-time queries run only once the script is known to be well formed. */
+  private void prepare() {
+    if (new Checker(this, false).check().metCompileTimeQuery()) {
+      new Checker(this, true).check();
+    }
+  }
+
+  void authorize(List<Access> wanted, Position place) {
+    List<Diagnostic> denials =
+        session.authorizer().denied(environment.owner(), wanted).stream()
+            .map(
+                access ->
+                    new Diagnostic(
+                        place, "user '%s' may not %s".formatted(environment.owner(), access)))
+            .toList();
+    if (!denials.isEmpty()) {
+      throw new ScriptException(denials, null);
+    }
+  }
+
+  void authorize(Computation computation) {
+    Access.Kind kind =
+        switch (computation.kind()) {
+          case QUERY, COMPILE_TIME_QUERY -> Access.Kind.RUN_SQL;
+          case SHELL -> Access.Kind.RUN_SHELL;
+          case ENVIRONMENT -> Access.Kind.READ_ENVIRONMENT;
+        };
+    authorize(
+        List.of(new Access(kind, computation.input().text())), computation.input().position());
+  }
+
+  /** Notes a table that a dry run could not make, so that its uses are not taken for mistakes. */
+  void leaveUndefined(String table) {
+    undefinedTables.add(table);
+  }
+
+  boolean wasLeftUndefined(String table) {
+    return undefinedTables.contains(table);
+  }
+
+  /** Holds the values of compile-time queries, by place and text. */
+  Map<String, String> compileTimeValues() {
+    return compileTimeValues;
+  }
+
+  static String keyOf(Rendered query) {
+    return query.position().offset() + " " + query.text();
+  }
+
+  SessionContext session() {
+    return session;
+  }
+
+  Catalog catalog() {
+    return session.catalog();
+  }
+
+  Locations locations() {
+    return session.locations();
+  }
+
+  Script script() {
+    return script;
+  }
+
+  Environment environment() {
+    return environment;
+  }
+
+  String id() {
+    return id;
+  }
+
+  Instant started() {
+    return started;
+  }
+}

@@ -1,0 +1,203 @@
+package dev.weir.engine.script;
+
+import dev.weir.engine.access.Access;
+import dev.weir.engine.catalyst.ParsedSql;
+import dev.weir.engine.core.Command;
+import dev.weir.engine.core.DataSink;
+import dev.weir.engine.core.DataSource;
+import dev.weir.engine.core.Declaration;
+import dev.weir.engine.core.Declarations;
+import dev.weir.engine.core.Invocation;
+import dev.weir.engine.core.Step;
+import dev.weir.lang.errors.ScriptException;
+import dev.weir.lang.options.Option;
+import dev.weir.lang.options.Options;
+import dev.weir.lang.syntax.Statement;
+import dev.weir.lang.template.Renderer;
+import dev.weir.lang.text.Rendered;
+import dev.weir.lang.text.Span;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SaveMode;
+
+/**
+ * Renders and checks a statement, giving its step. Every backend shares this, and it needs no
+ * session.
+ */
+final class Steps {
+  private static final Map<String, SaveMode> SAVE_MODES =
+      Map.of(
+          "overwrite",
+          SaveMode.Overwrite,
+          "append",
+          SaveMode.Append,
+          "ignore",
+          SaveMode.Ignore,
+          "errorIfExists",
+          SaveMode.ErrorIfExists);
+
+  private final ScriptContext script;
+  private final Renderer renderer;
+  private final Consumer<Rendered> sqlCheck;
+
+  private Steps(ScriptContext script, Renderer renderer, Consumer<Rendered> sqlCheck) {
+    this.script = script;
+    this.renderer = renderer;
+    this.sqlCheck = sqlCheck;
+  }
+
+  /** Returns empty if the statement depends on a value that is not known yet. */
+  static Optional<Step> prepare(
+      Statement statement, ScriptContext script, Renderer renderer, Consumer<Rendered> sqlCheck) {
+    Optional<Step> step =
+        new Steps(script, renderer, sqlCheck)
+            .prepare(statement)
+            .filter(ready -> renderer.isAllKnown());
+    step.ifPresent(ready -> script.authorize(ready.access(), statement.span().position()));
+    return step;
+  }
+
+  /** Returns the name of the table that a statement defines. */
+  static Optional<Span> tableOf(Statement statement) {
+    if (statement instanceof Statement.Load load) {
+      return Optional.of(load.table());
+    }
+    return statement instanceof Statement.Sql sql ? sql.table() : Optional.empty();
+  }
+
+  private Optional<Step> prepare(Statement statement) {
+    Optional<Rendered> table = tableOf(statement).map(this::name);
+    if (statement instanceof Statement.Sql sql) {
+      return Optional.of(sql(sql).named(table));
+    }
+    if (statement instanceof Statement.Load load) {
+      return invoke(load.source(), script.catalog().sources(), DataSource::load)
+          .map(step -> step.named(table));
+    }
+    if (statement instanceof Statement.Save save) {
+      return save(save);
+    }
+    if (statement instanceof Statement.Register register) {
+      Rendered name = name(register.name());
+      return invoke(
+          register.source(),
+          script.catalog().functionSources(),
+          (source, invocation) -> source.register(invocation, name));
+    }
+    if (statement instanceof Statement.Unregister unregister) {
+      return invoke(
+          unregister.source(),
+          script.catalog().functionSources(),
+          (source, invocation) -> unregister(invocation.path()));
+    }
+    if (statement instanceof Statement.Command command) {
+      return command(command);
+    }
+    String keyword = statement.span().text().split("\\W", 2)[0].toLowerCase(Locale.ROOT);
+    throw new ScriptException(
+        statement.span().position(), "the statement '" + keyword + "' is not supported");
+  }
+
+  private Rendered name(Span written) {
+    Rendered name = renderer.text(written);
+    if (name.isKnown() && name.text().isBlank()) {
+      throw new ScriptException(name.position(), "this name is empty");
+    }
+    return name;
+  }
+
+  private Step sql(Statement.Sql statement) {
+    Rendered text =
+        statement.isQuery() ? renderer.query(statement.sql()) : renderer.sql(statement.sql());
+    if (text.isKnown()) {
+      sqlCheck.accept(text);
+    }
+    return Step.of(workspace -> run(workspace.parse(text)))
+        .rehearsedBy(
+            workspace -> {
+              ParsedSql parsed = workspace.parse(text);
+              if (parsed.isQuery() || parsed.isTemporary()) {
+                return run(parsed);
+              }
+              parsed.resolve();
+              parsed.createdTable().ifPresent(script::leaveUndefined);
+              return Optional.empty();
+            })
+        .needing(Access.Kind.RUN_SQL, text.text());
+  }
+
+  private static Optional<Dataset<Row>> run(ParsedSql parsed) {
+    return Optional.of(parsed.run()).filter(result -> parsed.isQuery());
+  }
+
+  private Optional<Step> save(Statement.Save statement) {
+    SaveMode mode =
+        statement
+            .mode()
+            .map(renderer::text)
+            .filter(Rendered::isKnown)
+            .map(Option.choice("save mode", "", SAVE_MODES).parser())
+            .orElse(SaveMode.ErrorIfExists);
+    DataSink.Saving saving =
+        new DataSink.Saving(
+            name(statement.table()),
+            mode,
+            statement.partitionBy().stream().map(this::name).toList());
+    return invoke(
+            statement.sink(),
+            script.catalog().sinks(),
+            (sink, invocation) -> sink.save(invocation, saving))
+        .map(
+            step -> step.giving(workspace -> Optional.of(JobRow.of(script, statement, workspace))));
+  }
+
+  private static Step unregister(Rendered function) {
+    return Step.of(
+        workspace -> {
+          workspace.uninstall(function);
+          return Optional.empty();
+        });
+  }
+
+  private Optional<Step> command(Statement.Command statement) {
+    Rendered name = renderer.text(statement.name());
+    List<Rendered> arguments = statement.arguments().stream().map(renderer::text).toList();
+    if (!renderer.isAllKnown()) {
+      return Optional.empty();
+    }
+    Command command = script.catalog().commands().find(name);
+    return Optional.of(
+        command
+            .prepare(arguments, script.catalog())
+            .orElseThrow(
+                () ->
+                    new ScriptException(
+                        name.position(),
+                        "wrong arguments for !%s; it takes %s"
+                            .formatted(command.name(), command.usage()))));
+  }
+
+  private <T extends Declaration> Optional<Step> invoke(
+      Statement.Target target,
+      Declarations<T> declarations,
+      BiFunction<T, Invocation, Step> prepare) {
+    Rendered kind = renderer.text(target.kind());
+    Rendered path = renderer.text(target.path());
+    if (!kind.isKnown()) {
+      return Optional.empty();
+    }
+    T declaration = declarations.find(kind);
+    Options options = Options.bind(target.options(), declaration.options(), renderer);
+    options.asText().forEach(script.environment().secrets()::addIfNamedLikeOne);
+    return renderer.isAllKnown()
+        ? Optional.of(
+            prepare.apply(declaration, new Invocation(path, options, renderer, script.locations())))
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,227 @@
+package dev.weir.engine.sources;
+
+import dev.weir.engine.access.Access;
+import dev.weir.engine.catalyst.MovedFiles;
+import dev.weir.engine.core.DataSink;
+import dev.weir.engine.core.Invocation;
+import dev.weir.engine.core.Step;
+import dev.weir.engine.core.Workspace;
+import dev.weir.engine.files.Destination;
+import dev.weir.engine.files.Journal;
+import dev.weir.lang.errors.ScriptException;
+import dev.weir.lang.errors.Suggestions;
+import dev.weir.lang.options.OptionSet;
+import dev.weir.lang.options.Options;
+import dev.weir.lang.text.Rendered;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.DataFrameWriter;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SaveMode;
+
+/** Saves a table as a folder of files, all or nothing. */
+public abstract class FileSink implements DataSink {
+  /** Spark's default patterns drop the microseconds. */
+  private static final Map<String, String> EXACT_TIMES =
+      Map.of(
+          "timestampFormat",
+          "yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXX",
+          "timestampNTZFormat",
+          "yyyy-MM-dd'T'HH:mm:ss.SSSSSS");
+
+  private final String name;
+  private final OptionSet options;
+
+  /** {@code save ... as csv}. */
+  public static final class Csv extends FileSink {
+    public Csv() {
+      super("csv", FormatOptions.CSV_OUT);
+    }
+
+    @Override
+    Map<String, String> defaults(Map<String, String> given, int columns) {
+      Map<String, String> defaults = new HashMap<>(EXACT_TIMES);
+      defaults.put("escape", given.getOrDefault("quote", "\""));
+      defaults.put("ignoreLeadingWhiteSpace", "false");
+      defaults.put("ignoreTrailingWhiteSpace", "false");
+      if (columns == 1) {
+        // A lone null would be a blank line, which Spark leaves out.
+        defaults.put("nullValue", "\"\"");
+      }
+      return defaults;
+    }
+  }
+
+  /** {@code save ... as json}. */
+  public static final class Json extends FileSink {
+    public Json() {
+      super("json", FormatOptions.JSON_OUT);
+    }
+
+    @Override
+    Map<String, String> defaults(Map<String, String> given, int columns) {
+      Map<String, String> defaults = new HashMap<>(EXACT_TIMES);
+      defaults.put("ignoreNullFields", "false");
+      return defaults;
+    }
+  }
+
+  /** {@code save ... as parquet}. */
+  public static final class Parquet extends FileSink {
+    public Parquet() {
+      super("parquet", FormatOptions.PARQUET_OUT);
+    }
+
+    @Override
+    Map<String, String> defaults(Map<String, String> given, int columns) {
+      return Map.of();
+    }
+  }
+
+  FileSink(String name, OptionSet options) {
+    this.name = name;
+    this.options = options;
+  }
+
+  /** Returns the options with which Spark's writer loses nothing. */
+  abstract Map<String, String> defaults(Map<String, String> given, int columns);
+
+  @Override
+  public final String name() {
+    return name;
+  }
+
+  @Override
+  public final String description() {
+    return "A folder of " + name + " files.";
+  }
+
+  @Override
+  public final OptionSet options() {
+    return options;
+  }
+
+  @Override
+  public final Step save(Invocation invocation, Saving saving) {
+    String path = invocation.locations().resolve(invocation.path());
+    return Step.of(
+            workspace -> {
+              save(workspace, invocation, saving);
+              return Optional.empty();
+            })
+        .rehearsedBy(
+            workspace -> {
+              workspace.rehearseSave(path, tableOf(workspace, saving));
+              return Optional.empty();
+            })
+        .needing(Access.Kind.WRITE_PATH, path);
+  }
+
+  private static Dataset<Row> tableOf(Workspace workspace, Saving saving) {
+    Dataset<Row> table = workspace.table(saving.table());
+    List<String> columns = List.of(table.columns());
+    for (Rendered column : saving.partitionBy()) {
+      if (columns.stream().noneMatch(column.text()::equalsIgnoreCase)) {
+        throw new ScriptException(
+            column.position(), Suggestions.unknown("column", column.text(), columns));
+      }
+    }
+    return table;
+  }
+
+  private void save(Workspace workspace, Invocation invocation, Saving saving) throws IOException {
+    Dataset<Row> table = tableOf(workspace, saving);
+    Destination destination =
+        invocation.locations().destination(invocation.path(), workspace.sql().hadoop());
+    if (saving.mode() != SaveMode.Overwrite && destination.holdsAnything()) {
+      if (saving.mode() == SaveMode.Ignore) {
+        return;
+      }
+      if (saving.mode() == SaveMode.ErrorIfExists || destination.isFile()) {
+        throw new ScriptException(
+            invocation.path().position(),
+            "the path '%s' already exists%s"
+                .formatted(invocation.path(), destination.isFile() ? " as a single file" : ""),
+            "'save overwrite' replaces it"
+                + (destination.isFile() ? "" : ", and 'save append' adds to it"));
+      }
+    }
+    Destination.Staged staged = destination.stage();
+    boolean stillRead = false;
+    try {
+      write(table, staged.folder(), invocation.options(), saving);
+      stillRead = commit(workspace, staged, replaced(workspace, invocation.options(), saving));
+    } finally {
+      if (stillRead) {
+        workspace.closeLater(staged);
+      } else {
+        staged.close();
+      }
+    }
+  }
+
+  private void write(Dataset<Row> table, Path folder, Options given, Saving saving) {
+    Map<String, String> settings = given.asText();
+    defaults(settings, table.columns().length - saving.partitionBy().size())
+        .forEach(settings::putIfAbsent);
+    settings.put(FormatOptions.DYNAMIC_OVERWRITE.name(), "static");
+    Dataset<Row> encodable =
+        given
+            .find(FormatOptions.ENCODING)
+            .or(() -> given.find(FormatOptions.CHARSET))
+            .map(charset -> Encodable.checked(table, charset))
+            .orElse(table);
+    DataFrameWriter<Row> writer =
+        given
+            .find(FormatOptions.FILE_COUNT)
+            .map(encodable::repartition)
+            .orElse(encodable)
+            .write()
+            .format(name)
+            .options(settings);
+    if (!saving.partitionBy().isEmpty()) {
+      writer.partitionBy(saving.partitionBy().stream().map(Rendered::text).toArray(String[]::new));
+    }
+    writer.save(folder.toString());
+  }
+
+  private static Destination.Replace replaced(Workspace workspace, Options given, Saving saving) {
+    if (saving.mode() != SaveMode.Overwrite) {
+      return Destination.Replace.NOTHING;
+    }
+    boolean dynamic =
+        given
+            .find(FormatOptions.DYNAMIC_OVERWRITE)
+            .orElseGet(
+                () ->
+                    workspace
+                        .spark()
+                        .conf()
+                        .get("spark.sql.sources.partitionOverwriteMode")
+                        .equalsIgnoreCase("dynamic"));
+    return dynamic && !saving.partitionBy().isEmpty()
+        ? Destination.Replace.PARTITIONS_WRITTEN
+        : Destination.Replace.EVERYTHING;
+  }
+
+  /** Tables that read the replaced files keep their rows. Returns whether there are any. */
+  private static boolean commit(
+      Workspace workspace, Destination.Staged staged, Destination.Replace replace)
+      throws IOException {
+    Journal plan = staged.plan(replace);
+    Map<Path, Path> retired = staged.retired(plan);
+    Map<String, Dataset<Row>> readers =
+        replace == Destination.Replace.NOTHING || retired.isEmpty()
+            ? Map.of()
+            : MovedFiles.readers(workspace.sql(), retired::containsKey);
+    staged.commit(plan);
+    readers.forEach(
+        (name, table) -> workspace.sql().defineTable(name, MovedFiles.follow(table, retired)));
+    return !readers.isEmpty();
+  }
+}

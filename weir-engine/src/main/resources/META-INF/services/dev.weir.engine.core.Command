@@ -1,0 +1,3 @@
+dev.weir.engine.commands.DescCommand
+dev.weir.engine.commands.ExplainCommand
+dev.weir.engine.commands.ShowCommand

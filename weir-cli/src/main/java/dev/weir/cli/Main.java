@@ -1,0 +1,62 @@
+package dev.weir.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.engine.core.Version;
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import picocli.CommandLine;
+
+/** The {@code weir} command. */
+@CommandLine.Command(
+    name = "weir",
+    description = "Runs SQL pipeline scripts in the Byzer language on Apache Spark.",
+    mixinStandardHelpOptions = true,
+    versionProvider = Main.VersionLine.class,
+    scope = CommandLine.ScopeType.INHERIT)
+public final class Main {
+  static final int SCRIPT_FAILED = 1;
+
+  private Main() {}
+
+  /** Answers {@code --version}. */
+  static final class VersionLine implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {"weir " + Version.current()};
+    }
+  }
+
+  public static void main(String[] arguments) {
+    Terminal terminal =
+        new Terminal(
+            new BufferedWriter(
+                new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8), 1 << 16),
+            new PrintWriter(
+                new OutputStreamWriter(new FileOutputStream(FileDescriptor.err), UTF_8), true));
+    System.exit(run(terminal, arguments));
+  }
+
+  static int run(Terminal terminal, String... arguments) {
+    return new CommandLine(new Main())
+        .addSubcommand(new RunCommand(terminal))
+        .addSubcommand(new CheckCommand(terminal))
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExpandAtFiles(false)
+        .setOut(new PrintWriter(terminal.out(), true))
+        .setErr(terminal.err())
+        .setParameterExceptionHandler(Main::wrongUsage)
+        .execute(arguments);
+  }
+
+  private static int wrongUsage(CommandLine.ParameterException mistake, String[] arguments) {
+    CommandLine command = mistake.getCommandLine();
+    command.getErr().println("error: " + mistake.getMessage());
+    CommandLine.UnmatchedArgumentException.printSuggestions(mistake, command.getErr());
+    command.getErr().println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
+    return CommandLine.ExitCode.USAGE;
+  }
+}

@@ -1,0 +1,108 @@
+package dev.weir.cli;
+
+import dev.weir.engine.Engine;
+import dev.weir.engine.Request;
+import dev.weir.engine.Session;
+import dev.weir.engine.access.Authorizer;
+import dev.weir.engine.script.Progress;
+import dev.weir.lang.results.CsvPrinter;
+import dev.weir.lang.results.JsonLinesPrinter;
+import dev.weir.lang.results.TablePrinter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.jar.JarFile;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+
+/** {@code weir run}. */
+@CommandLine.Command(
+    name = "run",
+    description = "Runs a script and prints the result of its last statement.",
+    sortOptions = false)
+final class RunCommand extends ScriptCommand {
+  private enum Format {
+    TABLE,
+    JSONL,
+    CSV
+  }
+
+  @Option(
+      names = "--format",
+      paramLabel = "table|jsonl|csv",
+      description = "How to print the result; table by default.")
+  private Format format = Format.TABLE;
+
+  @Option(
+      names = "--jar",
+      paramLabel = "FILE",
+      description = "Adds classes that functions can use or be.")
+  private List<Path> jars = new ArrayList<>();
+
+  @Option(
+      names = "--master",
+      paramLabel = "URL",
+      description = "The Spark cluster to run on; this machine by default.")
+  private String master = Engine.Config.local().master();
+
+  @Option(
+      names = "--dry-run",
+      description = "Compiles the functions and resolves the queries, and writes nothing.")
+  private boolean dryRun;
+
+  @Option(names = "--timing", description = "Reports each statement's time on standard error.")
+  private boolean timing;
+
+  RunCommand(Terminal terminal) {
+    super(terminal);
+  }
+
+  @Override
+  Engine.Config engineConfig() {
+    for (Path jar : jars) {
+      try (JarFile opened = new JarFile(jar.toFile())) {
+        if (!opened.getName().endsWith(".jar")) {
+          throw wrongUsage("the name of a jar must end in .jar: " + jar);
+        }
+      } catch (IOException unreadable) {
+        throw wrongUsage(Files.exists(jar) ? jar + " is not a jar" : "there is no file " + jar);
+      }
+    }
+    return new Engine.Config(master, settings, jars, Authorizer.ALLOW_ALL);
+  }
+
+  @Override
+  Progress progress() {
+    return new Progress() {
+      @Override
+      public void statementEnded(int line, Duration took) {
+        if (timing) {
+          terminal.err().println("timing: line " + line + ": " + took.toMillis() + " ms");
+        }
+      }
+
+      @Override
+      public void notice(int line, String message) {
+        terminal.err().println("note: line " + line + ": " + message);
+      }
+    };
+  }
+
+  @Override
+  void perform(Session session, Request request) {
+    if (dryRun) {
+      session.dryRun(request);
+      return;
+    }
+    session.run(
+        request,
+        switch (format) {
+          case TABLE -> new TablePrinter(terminal.out());
+          case JSONL -> new JsonLinesPrinter(terminal.out());
+          case CSV -> new CsvPrinter(terminal.out());
+        });
+  }
+}

@@ -1,0 +1,75 @@
+package dev.weir.bench;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Runs each engine in a JVM of its own, checks that their answers agree, and prints the ratios. */
+public final class Benchmarks {
+  private static final double TOLERANCE = 1e-9;
+
+  private Benchmarks() {}
+
+  /** Takes a pattern for the names of the benchmarks to run; all by default. */
+  public static void main(String[] arguments) throws Exception {
+    String pattern = arguments.length > 0 ? arguments[0] : ".*";
+    List<Workload> workloads = Workload.matching(pattern);
+    if (!workloads.isEmpty()) {
+      Jvm.run(List.of(), Readings.class);
+      compare(workloads, pattern);
+    }
+    if (Pattern.compile(pattern).matcher("memory").find()) {
+      Jvm.run(List.of("-Xmx1g"), ManyKeys.class).forEach(System.out::println);
+    }
+    if (Pattern.compile(pattern).matcher("check").find()) {
+      CheckTime.measure();
+    }
+  }
+
+  private static void compare(List<Workload> workloads, String pattern) throws Exception {
+    Map<String, List<Timing>> weir = timings(WeirContender.class, pattern);
+    Map<String, List<Timing>> spark = timings(SparkContender.class, pattern);
+    Map<String, List<Timing>> duck = timings(DuckContender.class, pattern);
+    System.out.println("| Work | Weir, ms | Spark, ms | Spark's fastest / Weir | DuckDB, ms |");
+    System.out.println("|---|---|---|---|---|");
+    for (Workload workload : workloads) {
+      List<Timing> ours = requireNonNull(weir.get(workload.name()));
+      List<Timing> theirs = requireNonNull(spark.get(workload.name()));
+      Timing limit = requireNonNull(duck.get(workload.name())).get(0);
+      Stream.concat(ours.stream(), theirs.stream())
+          .forEach(timing -> requireSameAnswer(timing, limit));
+      long fastest = theirs.stream().mapToLong(Timing::millis).min().orElseThrow();
+      String ratios =
+          ours.stream()
+              .map(timing -> String.format(Locale.ROOT, "%.2f", (double) fastest / timing.millis()))
+              .collect(joining(" / "));
+      System.out.printf(
+          "| %s | %s | %s | %s | %d |%n",
+          workload.name(), times(ours), times(theirs), ratios, limit.millis());
+    }
+  }
+
+  private static Map<String, List<Timing>> timings(Class<?> contender, String pattern)
+      throws Exception {
+    return Jvm.run(List.of("-Xmx8g"), contender, pattern).stream()
+        .map(Timing::parse)
+        .collect(Collectors.groupingBy(Timing::workload));
+  }
+
+  private static String times(List<Timing> timings) {
+    return timings.stream().map(timing -> Long.toString(timing.millis())).collect(joining(" / "));
+  }
+
+  private static void requireSameAnswer(Timing timing, Timing reference) {
+    if (!(Math.abs(timing.answer() - reference.answer())
+        <= TOLERANCE * Math.abs(reference.answer()))) {
+      throw new IllegalStateException("the answers differ: " + timing + " and " + reference);
+    }
+  }
+}

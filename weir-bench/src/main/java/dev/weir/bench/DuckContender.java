@@ -1,0 +1,32 @@
+package dev.weir.bench;
+
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.Statement;
+
+/**
+ * DuckDB's built-in functions on the same files: the limit to aim for, and the reference answer.
+ */
+final class DuckContender {
+  private DuckContender() {}
+
+  public static void main(String[] arguments) throws Exception {
+    try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
+        Statement sql = duck.createStatement()) {
+      sql.execute(
+          "create view readings as select * from read_parquet('%s/*.parquet')"
+              .formatted(Readings.folder()));
+      for (Workload workload : Workload.matching(arguments[0])) {
+        Timing.measure(
+            workload,
+            () -> {
+              try (ResultSet result = sql.executeQuery(workload.withBuiltIns())) {
+                result.next();
+                return result.getDouble(1);
+              }
+            });
+      }
+    }
+  }
+}

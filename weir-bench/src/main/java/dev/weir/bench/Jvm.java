@@ -1,0 +1,62 @@
+package dev.weir.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Starts a class of this module in a fresh JVM, so that no engine inherits another's JIT profile or
+ * heap.
+ */
+final class Jvm {
+  private Jvm() {}
+
+  static Path checkout() {
+    return Path.of(requireNonNull(System.getProperty("weir.checkout")));
+  }
+
+  static Path workFolder() {
+    return checkout().resolve("target/bench");
+  }
+
+  /** Returns the lines that it prints. */
+  static List<String> run(List<String> options, Class<?> main, String... arguments)
+      throws IOException, InterruptedException {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(
+        List.of(
+            "@" + checkout().resolve("bin/jvm.options"),
+            "-XX:+UseParallelGC",
+            "-Dweir.checkout=" + checkout()));
+    command.addAll(options);
+    command.addAll(
+        List.of(
+            "-cp",
+            System.getProperty("java.class.path")
+                + File.pathSeparator
+                + workFolder().resolve("classes"),
+            main.getName()));
+    command.addAll(List.of(arguments));
+    return run(command);
+  }
+
+  static List<String> run(List<String> command) throws IOException, InterruptedException {
+    Files.createDirectories(workFolder().resolve("classes"));
+    Process process =
+        new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+    List<String> lines = process.inputReader(UTF_8).lines().toList();
+    if (process.waitFor() != 0) {
+      throw new IOException(
+          Iterables.getLast(command) + " failed with exit status " + process.exitValue());
+    }
+    return lines;
+  }
+}

@@ -1,0 +1,94 @@
+package dev.weir.bench;
+
+import com.google.common.io.MoreFiles;
+import dev.weir.engine.core.UserJars;
+import dev.weir.engine.functions.compile.CodeUnit;
+import dev.weir.engine.functions.compile.CompiledCode;
+import dev.weir.engine.functions.compile.Compiler;
+import dev.weir.engine.functions.compile.Language;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.Encoder;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.expressions.Aggregator;
+import org.apache.spark.sql.expressions.UserDefinedAggregateFunction;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
+
+/**
+ * Plain Spark, tuned for this work: Weir's partition sizes, and a hash table that never falls back
+ * to sorting.
+ */
+@SuppressWarnings("deprecation") // UserDefinedAggregateFunction is one of the two peers.
+final class SparkContender {
+  private SparkContender() {}
+
+  static SparkSession start() {
+    return SparkSession.builder()
+        .master("local[*]")
+        .config("spark.ui.enabled", false)
+        .config("spark.driver.host", "127.0.0.1")
+        .config("spark.sql.warehouse.dir", Jvm.workFolder().resolve("warehouse").toString())
+        .config("spark.sql.shuffle.partitions", 4L * Runtime.getRuntime().availableProcessors())
+        .config("spark.sql.files.maxPartitionBytes", "512m")
+        .config("spark.sql.objectHashAggregate.sortBased.fallbackThreshold", 4_000_000L)
+        .getOrCreate();
+  }
+
+  public static void main(String[] arguments) throws Exception {
+    try (SparkSession spark = start()) {
+      spark.read().parquet(Readings.folder().toString()).createTempView("readings");
+      for (Workload workload : Workload.matching(arguments[0])) {
+        if (workload.sparkRunsBuiltIn()) {
+          Timing.measure(workload, () -> answer(spark, workload.withBuiltIns()));
+          continue;
+        }
+        for (UserFunction function : workload.functions()) {
+          register(spark, instantiate(function));
+          Timing.measure(workload, () -> answer(spark, workload.withFunction()));
+        }
+      }
+    }
+  }
+
+  private static double answer(SparkSession spark, String query) {
+    return ((Number) spark.sql(query).collectAsList().get(0).get(0)).doubleValue();
+  }
+
+  /** Compiles the source onto this JVM's class path, as a project's build would. */
+  private static Object instantiate(UserFunction function) throws Exception {
+    try (UserJars none = new UserJars(List.of())) {
+      CompiledCode code =
+          new Compiler(none).compile(new CodeUnit(function.language(), function.source(), false));
+      for (Map.Entry<String, byte[]> compiled : code.classes().entrySet()) {
+        Path file =
+            Jvm.workFolder()
+                .resolve("classes")
+                .resolve(compiled.getKey().replace('.', '/') + ".class");
+        MoreFiles.createParentDirectories(file);
+        Files.write(file, compiled.getValue());
+      }
+      String outer = function.language() == Language.SCALA ? ".Script$" : ".";
+      return Class.forName(code.packageName() + outer + function.className())
+          .getConstructor()
+          .newInstance();
+    }
+  }
+
+  @SuppressWarnings("unchecked")
+  private static void register(SparkSession spark, Object function)
+      throws ReflectiveOperationException {
+    if (function instanceof UserDefinedAggregateFunction rows) {
+      spark.udf().register("f", rows);
+    } else if (function instanceof Aggregator<?, ?, ?> typed) {
+      Encoder<Object> input =
+          (Encoder<Object>) function.getClass().getMethod("inputEncoder").invoke(function);
+      spark.udf().register("f", functions.udaf((Aggregator<Object, ?, ?>) typed, input));
+    } else {
+      spark.udf().register("f", (UDF1<?, ?>) function, DataTypes.IntegerType);
+    }
+  }
+}

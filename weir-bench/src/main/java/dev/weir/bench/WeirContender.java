@@ -1,0 +1,56 @@
+package dev.weir.bench;
+
+import com.google.common.collect.Iterables;
+import dev.weir.engine.Engine;
+import dev.weir.engine.Request;
+import dev.weir.engine.Session;
+import dev.weir.lang.results.CsvPrinter;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.util.Optional;
+
+/**
+ * Weir with its defaults. Every timed run is a whole script: parsed, checked, planned and printed.
+ */
+final class WeirContender implements Closeable {
+  private final Engine engine;
+  private final Session session;
+
+  WeirContender() throws IOException {
+    engine = new Engine(Engine.Config.local());
+    session = engine.openSession("bench", Optional.empty());
+  }
+
+  public static void main(String[] arguments) throws Exception {
+    try (WeirContender weir = new WeirContender()) {
+      weir.run("load parquet.`%s` as readings; select 1;".formatted(Readings.folder()));
+      for (Workload workload : Workload.matching(arguments[0])) {
+        if (workload.functions().isEmpty()) {
+          Timing.measure(workload, () -> weir.answer(workload.withFunction()));
+        }
+        for (UserFunction function : workload.functions()) {
+          weir.run(function.registration());
+          Timing.measure(workload, () -> weir.answer(workload.withFunction()));
+        }
+      }
+    }
+  }
+
+  double answer(String query) {
+    return Double.parseDouble(Iterables.getLast(run(query).lines().toList()));
+  }
+
+  String run(String script) {
+    StringWriter out = new StringWriter();
+    session.run(Request.of("benchmark", script), new CsvPrinter(out));
+    return out.toString();
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (engine) {
+      session.close();
+    }
+  }
+}

@@ -1,0 +1,115 @@
+package dev.weir.bench;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/**
+ * A query over the readings that gives one number.
+ *
+ * @param query holds {@code %s} where the call goes
+ * @param functions the forms in which a user might write {@code f}; none for plain SQL
+ * @param builtIn the same in SQL's own functions, which DuckDB runs
+ * @param sparkRunsBuiltIn whether Spark, too, runs that instead of the user's code
+ */
+record Workload(
+    String name,
+    String query,
+    String call,
+    List<UserFunction> functions,
+    String builtIn,
+    boolean sparkRunsBuiltIn) {
+  private static final String TOTAL = "select sum(%s) as answer from readings";
+
+  static List<Workload> matching(String pattern) {
+    List<Workload> all = new ArrayList<>();
+    for (Map.Entry<String, String> keys :
+        List.of(Map.entry("1,000 keys", "sensor"), Map.entry("1M keys", "device"))) {
+      all.add(aggregate("mean", keys, "Mean.scala", "f(value)", "avg(value)"));
+      all.add(
+          aggregate(
+              "weighted mean",
+              keys,
+              "WeightedMean.java",
+              "f(value, weight)",
+              "sum(value * weight) / sum(weight)"));
+      all.add(aggregate("spread", keys, "Spread.scala", "f(weight)", "max(weight) - min(weight)"));
+    }
+    all.add(
+        aggregate(
+            "mean", Map.entry("1,000 text keys", "site"), "Mean.scala", "f(value)", "avg(value)"));
+    all.add(
+        scalar(
+            "polynomial",
+            "Scalars.scala",
+            "polynomial",
+            "f(value)",
+            "(value * 0.5e0 + 3e0) * value - 7e0"));
+    all.add(
+        scalar(
+            "tariff",
+            "Scalars.java",
+            "tariff",
+            "f(value, weight)",
+            "case when weight < 10 then value * 1.5e0 when weight < 50 then value * 1.2e0 + weight else value + 2e0 * weight end"));
+    all.add(
+        new Workload(
+            "text function",
+            TOTAL,
+            "f(site)",
+            List.of(new UserFunction("Scalars.java", "SiteNumber", "call")),
+            "cast(substr(site, 6) as int)",
+            false));
+    all.add(plain("filter and sum", "select sum(value) as answer from readings where weight > 50"));
+    all.add(plain("group by, 1M keys", grouped("device").formatted("avg(value)")));
+    all.add(
+        plain(
+            "join and distinct",
+            "select count(distinct r.device) as answer from readings r join (select distinct sensor from readings where value > 99.99) s on r.sensor = s.sensor where r.weight < 10"));
+    return all.stream()
+        .filter(workload -> Pattern.compile(pattern).matcher(workload.name).find())
+        .toList();
+  }
+
+  /**
+   * Each source holds the aggregate as a {@code UserDefinedAggregateFunction} and as an {@code
+   * Aggregator}.
+   */
+  private static Workload aggregate(
+      String name, Map.Entry<String, String> keys, String file, String call, String builtIn) {
+    List<UserFunction> forms =
+        List.of(UserFunction.aggregate(file, "OnRows"), UserFunction.aggregate(file, "Typed"));
+    return new Workload(
+        name + ", " + keys.getKey(), grouped(keys.getValue()), call, forms, builtIn, false);
+  }
+
+  private static String grouped(String key) {
+    return "select sum(result) as answer from (select %s as result from readings group by "
+        + key
+        + ")";
+  }
+
+  private static Workload scalar(
+      String name, String file, String method, String call, String builtIn) {
+    return new Workload(
+        "numeric function, " + name,
+        TOTAL,
+        call,
+        List.of(new UserFunction(file, "Numbers", method)),
+        builtIn,
+        true);
+  }
+
+  private static Workload plain(String name, String query) {
+    return new Workload("plain SQL, " + name, "%s", query, List.of(), query, true);
+  }
+
+  String withFunction() {
+    return query.formatted(call);
+  }
+
+  String withBuiltIns() {
+    return query.formatted(builtIn);
+  }
+}

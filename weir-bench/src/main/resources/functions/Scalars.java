@@ -1,0 +1,13 @@
+import org.apache.spark.sql.api.java.UDF1;
+
+class Numbers {
+  public double tariff(double price, long weight) {
+    return weight < 10 ? price * 1.5 : weight < 50 ? price * 1.2 + weight : price + 2.0 * weight;
+  }
+}
+
+class SiteNumber implements UDF1<String, Integer> {
+  public Integer call(String site) {
+    return Integer.parseInt(site, site.indexOf('-') + 1, site.length(), 10);
+  }
+}

@@ -1,5 +1,8 @@
 package dev.weir.engine.catalyst;
 
+import java.util.function.Supplier;
+import com.google.common.base.Suppliers;
+import static dev.weir.engine.runtime.Scala.seq;
 import static dev.weir.engine.runtime.Scala.list;
 
 import dev.weir.engine.runtime.Rows;
@@ -37,7 +40,7 @@ public final class AggregateCall extends TypedImperativeAggregate<StateRow>
   private record Opened(
       Accumulator accumulator,
       StateRow.Layout layout,
-      UnsafeProjection arguments,
+      Supplier<UnsafeProjection> arguments,
       UnsafeProjection stored,
       int width) {}
 
@@ -63,7 +66,8 @@ public final class AggregateCall extends TypedImperativeAggregate<StateRow>
           new Opened(
               merging.open(0),
               new StateRow.Layout(merging.cells()),
-              UnsafeProjection.create(arguments),
+              // After a shuffle the arguments are not bound, and not needed.
+ Suppliers.memoize(() -> UnsafeProjection.create(arguments)),
               Rows.projection(stored, 0),
               stored.size());
     }
@@ -79,7 +83,7 @@ public final class AggregateCall extends TypedImperativeAggregate<StateRow>
 
   @Override
   public StateRow update(StateRow state, InternalRow input) {
-    opened().accumulator.add(state, opened().arguments.apply(input));
+    opened().accumulator.add(state, opened().arguments.get().apply(input));
     return state;
   }
 

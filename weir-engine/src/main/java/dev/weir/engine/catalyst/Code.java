@@ -1,5 +1,6 @@
 package dev.weir.engine.catalyst;
 
+import org.apache.spark.sql.catalyst.expressions.codegen.JavaCode;
 import static dev.weir.engine.runtime.Scala.seq;
 
 import dev.weir.engine.runtime.UserCode;
@@ -74,5 +75,10 @@ public final class Code {
   public static String guarded(CodegenContext context, UserCode code, String statements) {
     return "try {\n%1$s\n} catch (Throwable %2$s) {\nthrow %3$s.failure(%2$s);\n}\n"
         .formatted(statements, context.freshName("thrown"), reference(context, code));
+  }
+
+  /** Returns new names for a value and its null flag. */
+  public static ExprCode fresh(CodegenContext context, DataType type) {
+    return ExprCode.apply(JavaCode.isNullVariable(context.freshName("isNull")), JavaCode.variable(context.freshName("value"), type));
   }
 }

@@ -1,5 +1,7 @@
 package dev.weir.engine.functions;
 
+import dev.weir.engine.catalyst.FastPaths;
+import dev.weir.engine.runtime.aggregate.StateShape;
 import static java.util.stream.Collectors.joining;
 
 import dev.weir.engine.catalyst.Call;
@@ -117,11 +119,17 @@ final class Definitions {
     Encoding buffer = new Encoding(function.bufferEncoder());
     Encoding output = new Encoding(function.outputEncoder());
     refuseLossy(buffer, function.bufferEncoder().clsTag().runtimeClass());
+    Object zero = function.zero();
+    StateShape shape = zero == null ? StateShape.LIVE : StateShape.of(zero.getClass());
     return call -> {
-      Call fitted = asOneArgument(call, input);
-      return fitted.toAggregate(
-          new TypedAggregation(
-              code, className, input, fitted.argumentTypes().get(0), buffer, output));
+      // An input class may be passed as one struct, or field by field.
+      List<DataType> given = call.argumentTypes();
+      boolean oneStruct = given.size() == 1 && given.get(0) instanceof StructType;
+      boolean spread = input instanceof StructuredType && !oneStruct;
+      Call fitted =
+          input == Untyped.ROW && !oneStruct ? call.asOneStruct(List.of(Rows.structOf(given).fieldNames())) : fit(call, TypedAggregation.parametersOf(input, spread));
+      StateShape kept = FastPaths.areOn() ? shape : StateShape.LIVE;
+      return fitted.toAggregate(new TypedAggregation(code, className, input, spread, fitted.argumentTypes(), kept, buffer, output));
     };
   }
 
@@ -140,19 +148,6 @@ final class Definitions {
                 .formatted(List.of(buffer.columns().fieldNames()), fields));
       }
     }
-  }
-
-  /** An input class may be passed as one struct, or field by field. */
-  private static Call asOneArgument(Call call, ValueType input) {
-    List<DataType> given = call.argumentTypes();
-    boolean oneStruct = given.size() == 1 && given.get(0) instanceof StructType;
-    if (input instanceof StructuredType type && !oneStruct) {
-      Call fields = fit(call, type.members().stream().map(StructuredType.Member::type).toList());
-      return fields.asOneStruct(type.members().stream().map(StructuredType.Member::name).toList());
-    }
-    return input == Untyped.ROW && !oneStruct
-        ? call.asOneStruct(List.of(Rows.structOf(given).fieldNames()))
-        : fit(call, List.of(input));
   }
 
   private static Call fit(Call call, List<ValueType> parameters) {

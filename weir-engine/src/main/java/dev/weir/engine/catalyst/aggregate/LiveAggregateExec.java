@@ -1,5 +1,6 @@
 package dev.weir.engine.catalyst.aggregate;
 
+import static java.util.Objects.requireNonNull;
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 
@@ -40,7 +41,7 @@ import scala.collection.immutable.Seq;
 public final class LiveAggregateExec extends OperatorNode {
   private final Phase phase;
   private final Seq<Attribute> output;
-  private transient @Nullable String pass;
+  private transient @Nullable BatchCode batch;
 
   public LiveAggregateExec(Phase phase, Seq<Attribute> output, SparkPlan child) {
     super(phase, output, child);
@@ -141,11 +142,11 @@ public final class LiveAggregateExec extends OperatorNode {
    */
   @Override
   public String doProduce(CodegenContext context) {
-    pass =
-        Code.field(
+    String pass = Code.field(
             context,
             PartialPass.class,
             "new %s(%s)".formatted(PartialPass.class.getName(), Code.reference(context, phase)));
+    batch = new BatchCode(context, phase, Rows.typesOf(child().schema()), Code.field(context, GroupTable.class, pass + ".table()"));
     String feed = context.freshName("feed");
     String loop = ((CodegenSupport) child()).produce(context, this);
     String feedCall =
@@ -162,19 +163,16 @@ public final class LiveAggregateExec extends OperatorNode {
             if (shouldStop()) return;
           } else {
             %2$s();
+            if (!shouldStop()) %5$s;
             %1$s.startOutput(shouldStop());
             while (shouldStop()) next();
           }
         }
         """
-        .formatted(pass, feedCall, row, consume(context, null, row));
+        .formatted(pass, feedCall, row, consume(context, null, row), batch.addBatch());
   }
 
   @Override
   public String doConsume(CodegenContext context, Seq<ExprCode> input, ExprCode row) {
-    String table = Code.field(context, GroupTable.class, pass + ".table()");
-    return new AddRowCode(context, phase, table, list(input), Rows.typesOf(child().schema()))
-            .generate()
-        + "if (%s.isFullAfterRow()) append(null);".formatted(table);
-  }
+    return requireNonNull(batch).gather(list(input), "append(null);");}
 }

@@ -59,8 +59,7 @@ public final class ExactPass extends AbstractIterator<InternalRow> {
   private void aggregate(Portion portion) {
     portion.states.forEachRemaining(table::restore);
     while (portion.rows.hasNext()) {
-      table.add(portion.rows.next());
-      if (table.isFullAfterRow() && table.size() > 1 && portion.depth < DEEPEST_SPLIT) {
+      if (table.addBatch(portion.rows) && table.size() > 1 && portion.depth < DEEPEST_SPLIT) {
         split(portion);
         return;
       }

@@ -1,5 +1,8 @@
 package dev.weir.engine.runtime.aggregate;
 
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
 import com.google.common.base.Suppliers;
 import dev.weir.engine.runtime.Rows;
 import java.util.function.BiFunction;
@@ -16,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The groups of one {@link Phase} that a task holds in memory, with their live states. */
 public final class GroupTable {
-  private static final int INITIAL_GROUPS = 64;
-  private static final int ROWS_BETWEEN_CHECKS = 1024;
+  
+  private static final int MOST_BATCH_BYTES = 1 << 20;
 
   /** Keeps every array's length within an int. */
   private static final long MOST_BYTES = 2L << 30;
@@ -30,13 +33,17 @@ public final class GroupTable {
   private final MemoryBudget budget = new MemoryBudget(TaskContext.get());
   private final Supplier<UnsafeProjection> writeStored;
   private final Supplier<UnsafeProjection> writeOutput;
-  private GroupKeys keys;
+  private final GroupKeys keys;
+  private final int[] groups = new int[GroupKeys.BATCH_ROWS];
+  private final List<InternalRow> batch = new ArrayList<>();
   private ObjectSizes objectSizes = new ObjectSizes();
   private int size;
   private int capacity;
   private int mostGroups = Integer.MAX_VALUE;
-  private long checkedRows;
-  private int rowsUntilCheck = ROWS_BETWEEN_CHECKS;
+  private long rows;
+
+  @SuppressWarnings("UnusedVariable") // Storing what was read ahead keeps the JIT from dropping the reads.
+  private long readAhead;
 
   public GroupTable(Phase phase) {
     this.phase = phase;
@@ -72,86 +79,93 @@ public final class GroupTable {
     return size;
   }
 
-  /** Gives a group its first states, if its key is new. */
-  public void ensureCreated(int group) {
-    if (group == size) {
-      create(group);
-    }
-  }
-
-  private void create(int group) {
-    grow();
-    for (int call = 0; call < calls.length; call++) {
-      accumulators[call].create(states[call].moveTo(group));
-    }
-  }
-
-  private void grow() {
-    if (size++ == capacity) {
-      resize(Math.max(INITIAL_GROUPS, capacity * 2));
-    }
-  }
-
-  private void resize(int groups) {
-    capacity = groups;
-    for (StateRow state : states) {
-      state.resize(groups);
-    }
-  }
-
-  void add(InternalRow row) {
-    int group = keys.groupOf(row);
-    ensureCreated(group);
-    for (int index = 0; index < calls.length; index++) {
-      Phase.Input input = calls[index].input();
-      int ordinal = calls[index].firstOrdinal();
-      if (input == Phase.Input.STORED_STATE) {
-        accumulators[index].merge(
-            states[index].moveTo(group), row.getStruct(ordinal, storedWidths[index]));
-      } else if (input == Phase.Input.ARGUMENTS
-          || (!row.isNullAt(ordinal) && row.getBoolean(ordinal))) {
-        accumulators[index].add(states[index].moveTo(group), row);
+  /** Returns the group of each staged key, and gives the new ones their first states. */
+  public int[] lookUp(int count) {
+    for (int group = admit(count); group < size; group++) {
+      for (int call = 0; call < calls.length; call++) {
+        accumulators[call].create(states[call].moveTo(group));
       }
+    }
+    for (StateRow state : states) {
+      if (state.arrayBytes() > GroupKeys.CACHED_BYTES) {
+        readAhead = state.readAhead(groups, count);
+      }
+    }
+    return groups;
+  }
+
+  /** Makes room for the staged keys, and returns the first new group. */
+  private int admit(int count) {
+    int firstNew = size;
+    keys.lookUp(count, groups);
+    size = keys.size();
+    if (size > capacity) {
+      resize(Math.max(GroupKeys.BATCH_ROWS, capacity * 2));
+    }
+    return firstNew;
+  }
+
+  private void resize(int groupCount) {
+    capacity = groupCount;
+    for (StateRow state : states) {
+      state.resize(groupCount);
+    }
+  }
+
+  /** Adds the next batch of rows, and tells whether the table is then full. */
+  boolean addBatch(Iterator<? extends InternalRow> input) {
+    batch.clear();
+    long bytes = 0;
+    while (batch.size() < GroupKeys.BATCH_ROWS && bytes < MOST_BATCH_BYTES && input.hasNext()) {
+      InternalRow row = input.next().copy();
+      keys.stage(batch.size(), row);
+      batch.add(row);
+      bytes += row instanceof UnsafeRow packed ? packed.getSizeInBytes() : 0;
+    }
+    lookUp(batch.size());
+    for (int call = 0; call < calls.length; call++) {
+      for (int row = 0; row < batch.size(); row++) {
+        add(call, states[call].moveTo(groups[row]), batch.get(row));
+      }
+    }
+    return isFullAfter(batch.size());
+  }
+
+  private void add(int call, StateRow state, InternalRow row) {
+    Phase.Input input = calls[call].input();
+    int ordinal = calls[call].firstOrdinal();
+    if (input == Phase.Input.STORED_STATE) {
+      accumulators[call].merge(state, row.getStruct(ordinal, storedWidths[call]));
+    } else if (input == Phase.Input.ARGUMENTS || (!row.isNullAt(ordinal) && row.getBoolean(ordinal))) {
+      accumulators[call].add(state, row);
     }
   }
 
   /** Takes back a group that {@link #stored} gave, and that this table does not hold. */
   void restore(InternalRow stored) {
-    int group = keys.groupOf(stored);
-    grow();
+    keys.stage(0, stored);
+    int group = admit(1);
     for (int call = 0; call < calls.length; call++) {
-      accumulators[call].restore(
-          states[call].moveTo(group),
-          stored.getStruct(phase.keyTypes().size() + call, storedWidths[call]));
+      accumulators[call].restore(states[call].moveTo(group), stored.getStruct(phase.keyTypes().size() + call, storedWidths[call]));
     }
   }
 
-  /** Counts a row, and now and then checks whether the table has outgrown its memory. */
-  public boolean isFullAfterRow() {
-    return --rowsUntilCheck == 0 && isFull();
-  }
-
-  private boolean isFull() {
-    rowsUntilCheck = ROWS_BETWEEN_CHECKS;
-    checkedRows += ROWS_BETWEEN_CHECKS;
-    long bytes = keys.bytes() + objectSizes.estimate(checkedRows, this::measureObjects);
+  /** Counts a batch of rows, and tells whether the table has outgrown its memory. */
+  public boolean isFullAfter(int batchRows) {
+    if (batchRows == 0) {
+      return false;
+    }
+    rows += batchRows;
+    long bytes = keys.bytes() + objectSizes.estimate(states, size, rows);
     for (StateRow state : states) {
       bytes += state.arrayBytes();
     }
     return size > mostGroups || bytes > MOST_BYTES || !budget.allows(bytes);
   }
 
-  private long measureObjects() {
-    return Stream.of(states)
-        .map(state -> state.objects(size))
-        .filter(live -> live.length > 0)
-        .mapToLong(SizeEstimator::estimate)
-        .sum();
-  }
-
-  /** Returns about how many rows have been added since the table was last empty. */
+  /** Returns how many rows have been added since the table was last empty. */
   long rows() {
-    return checkedRows;
+    return rows;
   }
 
   void limitGroups(int most) {
@@ -161,7 +175,7 @@ public final class GroupTable {
   /** With no keys there is one group, even for no rows. */
   void endInput() {
     if (phase.keyTypes().isEmpty()) {
-      ensureCreated(keys.groupOf(InternalRow.empty()));
+      lookUp(1);
     }
   }
 
@@ -187,10 +201,10 @@ public final class GroupTable {
   }
 
   void clear() {
-    keys = GroupKeys.of(phase.keyTypes());
+ keys.clear();
     objectSizes = new ObjectSizes();
     size = 0;
-    checkedRows = 0;
+    rows = 0;
     resize(0);
     budget.release();
   }

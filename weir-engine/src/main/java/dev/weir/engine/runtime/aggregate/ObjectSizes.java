@@ -1,5 +1,9 @@
 package dev.weir.engine.runtime.aggregate;
 
+import java.util.stream.IntStream;
+import java.util.Random;
+import org.apache.spark.util.SizeEstimator;
+import java.util.stream.Stream;
 import java.util.function.LongSupplier;
 
 /**
@@ -8,20 +12,36 @@ import java.util.function.LongSupplier;
  */
 final class ObjectSizes {
   private static final double ROWS_GROWTH = 1.3;
+  private static final int GROUPS_SAMPLED = 32;
 
-  private long nextMeasuredAt;
+  private final Random random = new Random(0);private long nextMeasuredAt;
   private long measuredAt;
   private long measuredBytes;
   private double bytesPerRow;
 
-  long estimate(long rows, LongSupplier measure) {
+  long estimate(StateRow[] states, int groups, long rows) {
     if (rows >= nextMeasuredAt) {
-      long bytes = measure.getAsLong();
+      long bytes = Stream.of(states).mapToLong(state -> measure(state, groups)).sum();
       bytesPerRow = Math.max(0, (double) (bytes - measuredBytes) / (double) (rows - measuredAt));
       measuredBytes = bytes;
       measuredAt = rows;
       nextMeasuredAt = (long) ((double) rows * ROWS_GROWTH) + 1;
     }
     return measuredBytes + (long) (bytesPerRow * (double) (rows - measuredAt));
+  }
+
+  /** What the groups share, such as a lookup table, is in both samples, and so counts once. */
+  private long measure(StateRow state, int groups) {
+    if (groups <= GROUPS_SAMPLED) {
+      return sizeOf(state, IntStream.range(0, groups));
+    }
+    int[] sample = random.ints(0, groups).distinct().limit(GROUPS_SAMPLED).toArray();
+    long half = sizeOf(state, IntStream.of(sample).limit(GROUPS_SAMPLED / 2));
+    return half + Math.max(0, sizeOf(state, IntStream.of(sample)) - half) * groups / (GROUPS_SAMPLED / 2);
+  }
+
+  private static long sizeOf(StateRow state, IntStream groups) {
+    Object[] objects = state.objectsOf(groups);
+    return objects.length == 0 ? 0 : SizeEstimator.estimate(objects);
   }
 }

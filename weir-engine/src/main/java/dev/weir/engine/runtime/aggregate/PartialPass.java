@@ -36,8 +36,7 @@ public final class PartialPass {
           }
           boolean full = false;
           while (!full && input.hasNext()) {
-            pass.table.add(input.next());
-            full = pass.table.isFullAfterRow();
+            full = pass.table.addBatch(input);
           }
           pass.startOutput(full);
         }

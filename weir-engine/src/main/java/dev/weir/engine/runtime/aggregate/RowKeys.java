@@ -1,92 +1,136 @@
 package dev.weir.engine.runtime.aggregate;
 
-import com.google.common.base.Suppliers;
-import dev.weir.engine.runtime.Rows;
 import java.util.Arrays;
-import java.util.List;
-import java.util.function.Supplier;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.catalyst.InternalRow;
+import java.util.List;
+import org.apache.spark.unsafe.Platform;
+import dev.weir.engine.runtime.Rows;
+import java.util.function.Supplier;
+import com.google.common.base.Suppliers;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.unsafe.Platform;
-import org.apache.spark.unsafe.array.ByteArrayMethods;
-
-/** Groups by any keys, compared as the bytes of a row. The keys lie end to end in one array. */
+/** Groups by any keys, compared as the words of a row. The keys lie end to end in one array. */
 public final class RowKeys implements GroupKeys {
-  private static final int INITIAL_BITS = 8;
+  private static final int INITIAL_SIZE = 1024;
+  private static final long MIXER = 0x9E3779B97F4A7C15L;
 
   private final Supplier<UnsafeProjection> projection;
   private final UnsafeRow key;
 
-  /** A key's hash in the high half and its group plus one in the low; zero marks a free entry. */
-  private long[] table = new long[1 << INITIAL_BITS];
+  private final int[] stagedHashes = new int[BATCH_ROWS];
+  private final int[] stagedStarts = new int[BATCH_ROWS + 1];
+  private long[] staged = new long[INITIAL_SIZE];
 
-  /** Where each group's key starts among the words; one more entry marks the end. */
-  private int[] starts = new int[1 << INITIAL_BITS];
+  /** A key's hash in the high half, and in the low where its words start; zero marks a free entry. */
+  private long[] table = new long[0];
 
-  private long[] words = new long[1 << INITIAL_BITS];
+  /** Each key, after a word with its group in the high half and its length in the low. */
+  private long[] words = new long[0];
+
+  private int[] starts = new int[0];
+  private int used;
   private int size;
+
+  @SuppressWarnings("UnusedVariable") // Storing what was read ahead keeps the JIT from dropping the reads.
+  private long readAhead;
 
   RowKeys(List<DataType> types) {
     this.projection = Suppliers.memoize(() -> Rows.projection(types, 0));
     this.key = new UnsafeRow(types.size());
+    clear();
   }
 
   @Override
-  public int groupOf(InternalRow row) {
-    return groupOfKey(projection.get().apply(row));
+  public void clear() {
+    table = new long[INITIAL_SIZE];
+    words = new long[INITIAL_SIZE];
+    starts = new int[INITIAL_SIZE];
+    used = 0;
+    size = 0;
+  }
+
+  @Override
+  public void stage(int place, InternalRow row) {
+    stageKey(place, projection.get().apply(row));
   }
 
   /** Takes a row of the keys alone. */
-  public int groupOfKey(UnsafeRow wanted) {
-    int hash = hash(wanted);
+  public void stageKey(int place, UnsafeRow row) {
+    int start = stagedStarts[place];
+    int length = row.getSizeInBytes() / Long.BYTES;
+    staged = withRoom(staged, start + length);
+    Object base = row.getBaseObject();
+    long offset = row.getBaseOffset();
+    long hash = 0;
+    for (int index = 0; index < length; index++) {
+      long word = Platform.getLong(base, offset + (long) Long.BYTES * index);
+      staged[start + index] = word;
+      hash = (hash ^ (hash >>> 32) ^ word) * MIXER;
+    }
+    stagedHashes[place] = (int) (((hash ^ (hash >>> 32)) * MIXER) >>> 32);
+    stagedStarts[place + 1] = start + length;
+  }
+
+  private static long[] withRoom(long[] array, int length) {
+    return length <= array.length ? array : Arrays.copyOf(array, Math.max(length, array.length * 2));
+  }
+
+  @Override
+  public void lookUp(int count, int[] groups) {
+    if (bytes() > CACHED_BYTES) {
+      long sum = 0;
+      for (int place = 0; place < count; place++) {
+        groups[place] = (int) table[stagedHashes[place] & (table.length - 1)];
+      }
+      for (int place = 0; place < count; place++) {
+        sum += words[Math.max(0, groups[place] - 1)];
+      }
+      readAhead = sum;
+    }
+    for (int place = 0; place < count; place++) {
+      groups[place] = groupOf(stagedHashes[place], stagedStarts[place], stagedStarts[place + 1] - stagedStarts[place]);
+    }
+  }
+
+  private int groupOf(int hash, int from, int length) {
     int mask = table.length - 1;
     for (int at = hash & mask; ; at = (at + 1) & mask) {
       long entry = table[at];
       if (entry == 0) {
-        return insert(wanted, hash, at);
+        return insert(hash, from, length, at);
       }
-      int group = (int) entry - 1;
-      if ((int) (entry >>> 32) == hash && holds(group, wanted)) {
-        return group;
+      if ((int) (entry >>> 32) == hash && holds((int) entry, from, length)) {
+        return (int) (words[(int) entry - 1] >>> 32);
       }
     }
   }
 
-  private static int hash(UnsafeRow row) {
-    Object base = row.getBaseObject();
-    long end = row.getBaseOffset() + row.getSizeInBytes();
-    long hash = 0;
-    for (long offset = row.getBaseOffset(); offset < end; offset += Long.BYTES) {
-      hash = (hash ^ Platform.getLong(base, offset)) * 0x9E3779B97F4A7C15L;
-      hash ^= hash >>> 32;
+  private boolean holds(int start, int from, int length) {
+    if ((int) words[start - 1] != length) {
+      return false;
     }
-    return (int) ((hash * 0x9E3779B97F4A7C15L) >>> 32);
+    for (int index = 0; index < length; index++) {
+      if (words[start + index] != staged[from + index]) {
+        return false;
+      }
+    }
+    return true;
   }
 
-  private boolean holds(int group, UnsafeRow wanted) {
-    return byteLength(group) == wanted.getSizeInBytes()
-        && ByteArrayMethods.arrayEquals(
-            words,
-            offset(group),
-            wanted.getBaseObject(),
-            wanted.getBaseOffset(),
-            wanted.getSizeInBytes());
-  }
-
-  private int insert(UnsafeRow wanted, int hash, int at) {
-    int end = Math.addExact(starts[size], wanted.getSizeInBytes() / Long.BYTES);
-    if (end > words.length) {
-      words = Arrays.copyOf(words, Math.max(end, words.length * 2));
+  private int insert(int hash, int from, int length, int at) {
+    int start = used + 1;
+    used = Math.addExact(start, length);
+    words = withRoom(words, used);
+    words[start - 1] = ((long) size << 32) | length;
+    System.arraycopy(staged, from, words, start, length);
+    if (size == starts.length) {
+      starts = Arrays.copyOf(starts, size * 2);
     }
-    if (size + 1 == starts.length) {
-      starts = Arrays.copyOf(starts, starts.length * 2);
-    }
-    wanted.writeToMemory(words, offset(size));
-    starts[++size] = end;
-    table[at] = ((long) hash << 32) | size;
-    if (size > table.length / 2) {
+    starts[size++] = start;
+    table[at] = ((long) hash << 32) | start;
+    // A small table can afford to be sparse, and then a lookup rarely takes a second step.
+    if (size > table.length / (table.length < CACHED_BYTES / Long.BYTES ? 8 : 2)) {
       rehash();
     }
     return size - 1;
@@ -107,24 +151,20 @@ public final class RowKeys implements GroupKeys {
     }
   }
 
-  private long offset(int group) {
-    return Platform.LONG_ARRAY_OFFSET + (long) Long.BYTES * starts[group];
-  }
-
-  private int byteLength(int group) {
-    return Long.BYTES * (starts[group + 1] - starts[group]);
+  @Override
+  public int size() {
+    return size;
   }
 
   @Override
   public InternalRow keyOf(int group) {
-    key.pointTo(words, offset(group), byteLength(group));
+    int start = starts[group];
+    key.pointTo(words, Platform.LONG_ARRAY_OFFSET + (long) Long.BYTES * start, Long.BYTES * (int) words[start - 1]);
     return key;
   }
 
   @Override
   public long bytes() {
-    return (long) Long.BYTES * table.length
-        + (long) Long.BYTES * words.length
-        + (long) Integer.BYTES * starts.length;
+    return (long) Long.BYTES * table.length + (long) Long.BYTES * words.length + (long) Integer.BYTES * starts.length;
   }
 }

@@ -1,5 +1,8 @@
 package dev.weir.engine.runtime.aggregate;
 
+import java.util.Collection;
+import java.util.stream.IntStream;
+import java.util.Objects;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
@@ -67,17 +70,11 @@ public final class StateRow extends InternalRow {
       objectsPerGroup = objects;
     }
 
-    public Kind kind(int cell) {
-      return kinds[cell];
-    }
+    
 
-    public int place(int cell) {
-      return places[cell];
-    }
+    
 
-    public int wordsPerGroup() {
-      return wordsPerGroup;
-    }
+    
   }
 
   private final Kind[] kinds;
@@ -122,19 +119,44 @@ public final class StateRow extends InternalRow {
     return (long) Long.BYTES * words.length + (long) Long.BYTES * objects.length;
   }
 
-  /** Returns the live objects of the first groups, for measuring them. */
-  @Nullable Object[] objects(int groups) {
-    return Arrays.copyOf(objects, groups * objectsPerGroup);
+  /** Returns the live objects of some groups, for measuring them. */
+  Object[] objectsOf(IntStream groups) {
+    return groups.boxed().flatMap(group -> Arrays.stream(objects, group * objectsPerGroup, (group + 1) * objectsPerGroup)).filter(Objects::nonNull).toArray();
   }
 
-  /** Generated code, which knows the layout, works on the words directly. */
-  public long[] words() {
+  long[] words() {
     return words;
   }
 
-  public Kind kind(int cell) {
-    return kinds[cell];
+  /** Returns the index of this group's first number, if it has no more than 64 cells. */
+  int firstNumber() {
+    return firstWord + 1;
   }
+
+  boolean hasNullNumbers() {
+    return words[firstWord] != 0;
+  }
+
+  void clearNullNumbers() {
+    words[firstWord] = 0;
+  }
+
+  /** Starts to bring the states of these groups into the cache, all at once. */
+  long readAhead(int[] groups, int count) {
+    long sum = 0;
+    if (wordsPerGroup > 0) {
+      for (int row = 0; row < count; row++) {
+        sum += words[groups[row] * wordsPerGroup] + words[(groups[row] + 1) * wordsPerGroup - 1];
+      }
+    } else if (objectsPerGroup > 0) {
+      for (int row = 0; row < count; row++) {
+        sum += objects[groups[row] * objectsPerGroup] instanceof Collection ? 1 : 0;
+      }
+    }
+    return sum;
+  }
+
+  
 
   public @Nullable Object object(int cell) {
     return objects[firstObject + places[cell]];

@@ -1,29 +1,37 @@
 package dev.weir.engine.runtime.aggregate;
 
-import dev.weir.engine.runtime.UserCode;
-import dev.weir.engine.runtime.types.Arguments;
-import dev.weir.engine.runtime.types.ValueType;
-import java.util.List;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.expressions.Aggregator;
+import dev.weir.engine.runtime.types.Arguments;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.StructType;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 import scala.Function1;
-
-/** Adapts Spark's {@code Aggregator}, whose state is an object with an encoder of its own. */
-public record TypedAggregation(
-    UserCode code,
-    String className,
-    ValueType input,
-    DataType inputType,
-    Encoding buffer,
-    Encoding output)
+import org.apache.spark.sql.catalyst.InternalRow;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.apache.spark.sql.types.StructType;
+import dev.weir.engine.runtime.types.StructuredType;
+import dev.weir.engine.runtime.UserCode;
+import dev.weir.engine.runtime.types.ValueType;
+/**
+ * Adapts Spark's {@code Aggregator}, whose state is an object with an encoder of its own.
+ *
+ * @param spread whether the arguments are the fields of the input, rather than the input itself
+ */
+public record TypedAggregation(UserCode code, String className, ValueType input, boolean spread, List<DataType> argumentTypes, StateShape shape, Encoding buffer, Encoding output)
     implements UserAggregation {
+
+  /** Returns what each argument is converted to. */
+  public static List<ValueType> parametersOf(ValueType input, boolean spread) {
+    return spread ? ((StructuredType) input).members().stream().map(StructuredType.Member::type).toList() : List.of(input);
+  }
+
+  public List<ValueType> parameters() {
+    return parametersOf(input, spread);
+  }
 
   @Override
   public List<DataType> cells() {
-    return List.of(LIVE_OBJECT);
+    return shape.cells();
   }
 
   @Override
@@ -46,6 +54,8 @@ public record TypedAggregation(
     private final Aggregator<@Nullable Object, @Nullable Object, @Nullable Object> function;
     private final int firstArgument;
     private final Arguments arguments;
+    private final Function<@Nullable Object[], @Nullable Object> inputOf;
+    private final ObjectCell cell;
     private final Function1<Object, InternalRow> writeState;
     private final Function1<InternalRow, Object> readState;
     private final Function1<Object, InternalRow> writeResult;
@@ -55,11 +65,11 @@ public record TypedAggregation(
     @SuppressWarnings("unchecked")
     private Instance(TypedAggregation aggregation, int firstArgument) {
       super(aggregation.code);
-      this.function =
-          (Aggregator<@Nullable Object, @Nullable Object, @Nullable Object>)
-              aggregation.code.instantiate(aggregation.className);
+      this.function = (Aggregator<@Nullable Object, @Nullable Object, @Nullable Object>) aggregation.code.instantiate(aggregation.className);
       this.firstArgument = firstArgument;
-      this.arguments = new Arguments(List.of(aggregation.input), List.of(aggregation.inputType));
+      this.arguments = new Arguments(aggregation.parameters(), aggregation.argumentTypes);
+      this.inputOf = aggregation.spread ? ((StructuredType) aggregation.input).builder()::apply : values -> values[0];
+      this.cell = aggregation.shape.open();
       this.writeState = aggregation.buffer.writer();
       this.readState = aggregation.buffer.reader();
       this.writeResult = aggregation.output.writer();
@@ -75,36 +85,40 @@ public record TypedAggregation(
       return arguments;
     }
 
+    public ObjectCell cell() {
+      return cell;
+    }
+
     @Override
     protected void doCreate(StateRow state) {
-      state.setObject(0, function.zero());
+      cell.set(state, function.zero());
     }
 
     @Override
     protected void doAdd(StateRow state, InternalRow row) {
       if (!arguments.skips(row, firstArgument)) {
-        state.setObject(0, function.reduce(state.object(0), arguments.read(row, firstArgument, 0)));
+        cell.set(state, function.reduce(cell.get(state), inputOf.apply(arguments.readAll(row, firstArgument))));
       }
     }
 
     @Override
     protected void doMerge(StateRow state, InternalRow stored) {
-      state.setObject(0, function.merge(state.object(0), readState.apply(stored)));
+      cell.set(state, function.merge(cell.get(state), readState.apply(stored)));
     }
 
     @Override
     protected InternalRow doStore(StateRow state) {
-      return writeState.apply(state.object(0));
+      return writeState.apply(cell.get(state));
     }
 
     @Override
     protected void doRestore(StateRow state, InternalRow stored) {
-      state.setObject(0, readState.apply(stored));
+      cell.set(state, readState.apply(stored));
     }
 
     @Override
     protected @Nullable Object doResult(StateRow state) {
-      Object value = function.finish(state.object(0));
+      Object value = function.finish(cell.get(state));
       if (value == null) {
         return null;
       }

@@ -87,7 +87,7 @@ final class CsvRecords implements Closeable {
         throw input.unreadable(failure, charset);
       }
       String message = String.valueOf(ExceptionUtils.getRootCause(failure).getMessage());
-      throw message.contains("nescaped quote")
+      throw message.contains("nescaped quote") || message.contains("following quoted value")
           ? bad(
               "a quoted field in this row is not closed, or holds a quote that is not doubled",
               "escape=\"\\\\\" reads quotes escaped by a backslash, and quote=\"\" reads quotes as plain text")

@@ -1,5 +1,6 @@
 package dev.weir.engine.runtime.types;
 
+import java.util.function.Function;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterables;
 import dev.weir.engine.runtime.ConversionException;
@@ -100,93 +101,73 @@ public record StructuredType(String className, List<Member> members, int constru
 
   @Override
   public Converter converter(DataType sql) {
-    Binding binding = new Binding(this, (StructType) sql);
-    return new Converter(row -> binding.toJvm((InternalRow) row), binding::toSql);
+    int[] ordinals = ordinalsIn((StructType) sql);
+    DataType[] types = IntStream.of(ordinals).mapToObj(ordinal -> ((StructType) sql).fields()[ordinal].dataType()).toArray(DataType[]::new);
+    Converter[] converters = new Converter[types.length];
+    Arrays.setAll(converters, index -> members.get(index).type().converter(types[index]));
+    Reflection objects = new Reflection(this);
+    return new Converter(
+        value -> {
+          InternalRow row = (InternalRow) value;
+          @Nullable Object[] fields = new Object[ordinals.length];
+          Arrays.setAll(fields, index -> converters[index].toJvm(row.isNullAt(ordinals[index]) ? null : row.get(ordinals[index], types[index])));
+          return objects.build(fields);
+        },
+        instance -> {
+          @Nullable Object[] cells = new Object[ordinals.length];
+          for (int index = 0; index < cells.length; index++) {
+            cells[ordinals[index]] = converters[index].toSql(objects.read(instance, index));
+          }
+          return new GenericInternalRow(cells);
+        });
   }
 
-  private static final class Binding {
+  /** Returns a function that makes an instance from its members' values. */
+  public Function<@Nullable Object[], Object> builder() {
+    return new Reflection(this)::build;
+  }
+
+  private static final class Reflection {
     private final StructuredType type;
-    private final int[] ordinals;
-    private final DataType[] types;
-    private final Converter[] converters;
+    private final boolean tuple;
     private final Field[] fields;
     private final @Nullable Constructor<?> constructor;
     private final Supplier<ObjectInstantiator<?>> withoutConstructor;
 
-    Binding(StructuredType type, StructType struct) {
+    Reflection(StructuredType type) {
       Class<?> jvmClass = UserCode.load(type.className);
-      List<Member> members = type.members;
       this.type = type;
-      this.ordinals = type.ordinalsIn(struct);
-      this.types =
-          IntStream.of(ordinals)
-              .mapToObj(ordinal -> struct.fields()[ordinal].dataType())
-              .toArray(DataType[]::new);
-      this.converters = new Converter[members.size()];
-      Arrays.setAll(converters, index -> members.get(index).type().converter(types[index]));
-      this.fields =
-          members.stream()
-              .map(member -> FieldUtils.getField(jvmClass, member.name(), true))
-              .toArray(Field[]::new);
-      Class<?>[] parameters =
-          Stream.of(fields)
-              .limit(type.constructorArity)
-              .map(Field::getType)
-              .toArray(Class<?>[]::new);
+      this.tuple = type.isTuple();
+      this.fields = type.members.stream().map(member -> FieldUtils.getField(jvmClass, member.name(), true)).toArray(Field[]::new);
+      Class<?>[] parameters = Stream.of(fields).limit(type.constructorArity).map(Field::getType).toArray(Class<?>[]::new);
       this.constructor =
           Stream.of(jvmClass.getDeclaredConstructors())
-              .filter(
-                  candidate ->
-                      Arrays.equals(candidate.getParameterTypes(), parameters)
-                          && candidate.trySetAccessible())
+              .filter(candidate -> Arrays.equals(candidate.getParameterTypes(), parameters) && candidate.trySetAccessible())
               .findFirst()
               .orElse(null);
-      this.withoutConstructor =
-          Suppliers.<ObjectInstantiator<?>>memoize(
-              () -> new ObjenesisStd(false).getInstantiatorOf(jvmClass));
+      this.withoutConstructor = Suppliers.<ObjectInstantiator<?>>memoize(() -> new ObjenesisStd(false).getInstantiatorOf(jvmClass));
     }
 
-    Object toJvm(InternalRow row) {
-      @Nullable Object[] values = new Object[ordinals.length];
-      for (int index = 0; index < values.length; index++) {
-        int ordinal = ordinals[index];
-        values[index] =
-            converters[index].toJvm(row.isNullAt(ordinal) ? null : row.get(ordinal, types[index]));
-      }
+    Object build(@Nullable Object[] values) {
       try {
         Object instance =
-            constructor == null
-                ? withoutConstructor.get().newInstance()
-                : constructor.newInstance(Arrays.copyOf(values, type.constructorArity));
-        for (int index = constructor == null ? 0 : type.constructorArity;
-            index < values.length;
-            index++) {
+            constructor == null ? withoutConstructor.get().newInstance() : constructor.newInstance(Arrays.copyOf(values, type.constructorArity));
+        for (int index = constructor == null ? 0 : type.constructorArity; index < values.length; index++) {
           fields[index].set(instance, values[index]);
         }
         return instance;
       } catch (ReflectiveOperationException failure) {
-        throw new ConversionException(
-            "cannot build a " + type.className + ": " + ExceptionUtils.getRootCause(failure));
+        throw new ConversionException("cannot build a " + type.className + ": " + ExceptionUtils.getRootCause(failure));
       }
     }
 
-    InternalRow toSql(Object instance) {
-      @Nullable Object[] values = new Object[ordinals.length];
-      boolean tuple = type.isTuple();
+    @Nullable Object read(Object instance, int member) {
       try {
-        for (int index = 0; index < values.length; index++) {
-          // A specialized tuple keeps its elements in fields of a subclass.
-          Object value =
-              tuple
-                  ? ((scala.Product) instance).productElement(index)
-                  : fields[index].get(instance);
-          values[ordinals[index]] = converters[index].toSql(value);
-        }
+        // A specialized tuple keeps its elements in fields of a subclass.
+        return tuple ? ((scala.Product) instance).productElement(member) : fields[member].get(instance);
       } catch (IllegalAccessException failure) {
-        throw new ConversionException(
-            "cannot read a " + type.className + ": " + failure.getMessage());
+        throw new ConversionException("cannot read a " + type.className + ": " + failure.getMessage());
       }
-      return new GenericInternalRow(values);
     }
   }
 }

@@ -1,0 +1,89 @@
+package dev.weir.engine;
+
+import java.util.ArrayList;
+import dev.weir.lang.errors.DiagnosticPrinter;
+import org.junit.jupiter.api.DynamicTest;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.weir.lang.text.Position;
+import dev.weir.engine.script.Progress;
+import dev.weir.lang.run.ScriptClock;
+import dev.weir.lang.errors.ScriptException;
+import dev.weir.lang.text.Source;
+import com.google.common.base.Splitter;
+import java.util.stream.Stream;
+import java.util.function.Supplier;
+import com.google.common.base.Suppliers;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.TestFactory;
+import static org.assertj.core.api.Assertions.assertThat;
+/**
+ * Runs the scripts under {@code src/test/scripts}, with the fast paths on and off.
+ *
+ * <p>A file is one session. Each {@code -- case: name} starts a script, which is followed by its rows
+ * as {@code -- expect: json}, or by parts of its message as {@code -- error: text} and the text under
+ * the caret as {@code -- at: text}. What precedes the first case is run before it.
+ */
+class ScriptsTest {
+  private static final ScriptClock NOW = ScriptClock.parse("2024-02-29T23:30:00");
+
+  @TempDir static Path homes;
+
+  @TestFactory
+  Stream<DynamicTest> scripts() throws IOException {
+    List<DynamicTest> tests = new ArrayList<>();
+    try (Stream<Path> files = Files.list(Path.of("src/test/scripts"))) {
+      for (Path file : files.sorted().filter(path -> path.toString().contains(System.getProperty("script", ""))).toList()) {
+        tests.addAll(casesOf(file, true));
+        tests.addAll(casesOf(file, false));
+      }
+    }
+    return tests.stream();
+  }
+
+  private static List<DynamicTest> casesOf(Path file, boolean fastPaths) throws IOException {
+    List<String> parts = Splitter.on("-- case: ").splitToList(Files.readString(file));
+    Path home = Files.createTempDirectory(homes, "home");
+    Supplier<Session> session =
+        Suppliers.memoize(() -> {
+              Session opened = TestEngine.session(home);
+              TestEngine.rows(opened, "set weir.fastPaths=" + fastPaths + " where type='conf';" + parts.get(0));
+              return opened;
+            });
+    List<DynamicTest> tests = new ArrayList<>();
+    for (String part : parts.subList(1, parts.size())) {
+      String name = file.getFileName() + (fastPaths ? ": " : ", plain: ") + part.lines().findFirst().orElseThrow();
+      tests.add(DynamicTest.dynamicTest(name, () -> check(name, session.get(), "-- " + part)));
+    }
+    return tests;
+  }
+
+  private static void check(String name, Session session, String script) {
+    List<String> errors = marked(script, "error");
+    Request request = new Request(new Source("test", script), Map.of(), Optional.of(NOW), Progress.SILENT);
+    try {
+      List<String> rows = TestEngine.rows(session, request);
+      assertThat(errors).as("%s gave %s instead of failing", name, rows).isEmpty();
+      assertThat(rows).as(name).isEqualTo(marked(script, "expect"));
+    } catch (ScriptException failure) {
+      String shown = new DiagnosticPrinter(TestEngine.SHARED.secrets()).format(failure.diagnostics());
+      if (errors.isEmpty()) {
+        throw new AssertionError(name + "\n" + shown, failure);
+      }
+      assertThat(shown).as(name).contains(errors).doesNotContain("\tat ", "weirfn");
+      Position place = failure.diagnostics().get(0).position();
+      for (String text : marked(script, "at")) {
+        assertThat(place.source().content().substring(place.offset())).as(name).startsWith(text);
+      }
+    }
+  }
+
+  private static List<String> marked(String script, String marker) {
+    String prefix = "-- " + marker + ": ";
+    return script.lines().filter(line -> line.startsWith(prefix)).map(line -> line.substring(prefix.length())).toList();
+  }
+}

@@ -184,7 +184,7 @@
               <compilerArgs>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>${errorprone.flags} -Xep:NullAway:WARN -XepOpt:NullAway:AnnotatedPackages=dev.weir</arg>
+                <arg>${errorprone.flags} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.weir</arg>
               </compilerArgs>
               <annotationProcessorPaths>
                 <path>

@@ -34,6 +34,25 @@ build() {
   ) 9>"$root/$BUILD_FOLDER/lock"
 }
 
+# Loading Spark's classes takes half of a short run, so the JVM maps them from an archive instead.
+# It holds only the libraries, and lasts until they or the JDK change. Weir also runs without it.
+make_archive() {
+  local archive=$1 libraries=$2 class_path=$3
+  (
+    if command -v flock >/dev/null; then flock 9; fi
+    [[ ! -f $archive.tried ]] || exit 0
+    echo "Preparing a fast start; this happens once." >&2
+    rm -f "$(dirname "$archive")"/classes-*
+    cd "$root"
+    "$java" "@$root/bin/jvm.options" -XX:TieredStopAtLevel=1 "-XX:DumpLoadedClassList=$archive.list" "-Dweir.cache=$archive.cache" \
+      -cp "$class_path" dev.weir.cli.Main run bin/warm-up.byzer --home "$archive.home" &&
+      "$java" -Xshare:dump "-XX:SharedClassListFile=$archive.list" "-XX:SharedArchiveFile=$archive.new" -cp "$libraries" &&
+      mv "$archive.new" "$archive"
+    rm -rf "$archive".{list,cache,home,new}
+    touch "$archive.tried"
+  ) 9>"$root/$BUILD_FOLDER/lock" >"$root/$BUILD_FOLDER/archive.log" </dev/null || true
+}
+
 # Takes the module, then the rest of the java command: any options, the main class, its arguments.
 launch() {
   local module=$1
@@ -42,15 +61,22 @@ launch() {
   command -v "$java" >/dev/null || fail "Weir needs a JDK, version 17 or later; set JAVA_HOME or put java on the PATH"
   if is_stale "$built/stamp"; then build "$module" "$built/stamp"; fi
 
-  local class_path jar
-  class_path=$(<"$built/libraries")
+  local libraries class_path jar
+  libraries=$(<"$built/libraries")
+  class_path=$libraries
   for jar in "$root"/{"$module",weir-lang,weir-engine,weir-server}/"$BUILD_FOLDER"/*.jar; do class_path+=:$jar; done
 
-  local own=() options=(-XX:MaxRAMPercentage=70 -XX:-UsePerfData)
-  read -r -a own <<<"${WEIR_JAVA_OPTS:-}"
+  local options=(-XX:MaxRAMPercentage=70 -XX:-UsePerfData -Xlog:disable)
+  if [[ $module == weir-cli ]]; then
+    local archive
+    archive=$built/classes-$(echo "$libraries $(ls -lL "$(command -v "$java")")" | cksum | tr -d ' ').jsa
+    [[ -f $archive.tried ]] || make_archive "$archive" "$libraries" "$class_path"
+    options+=("-XX:SharedArchiveFile=$archive")
+  fi
   [[ ${WEIR_JAVA_OPTS:-} =~ -XX:\+Use[A-Za-z0-9]*GC ]] || options+=(-XX:+UseParallelGC)
+  local own=()
+  read -r -a own <<<"${WEIR_JAVA_OPTS:-}"
   # Under the C locale the JVM cannot open a file whose name is not ASCII.
   case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in C | POSIX) export LC_ALL=C.UTF-8 ;; esac
-
   exec "$java" "@$root/bin/jvm.options" "${options[@]}" ${own[@]+"${own[@]}"} -cp "$class_path" "$@"
 }

@@ -62,7 +62,8 @@ final class SparkContender {
   private static Object instantiate(UserFunction function) throws Exception {
     try (UserJars none = new UserJars(List.of())) {
       CompiledCode code =
-          new Compiler(none).compile(new CodeUnit(function.language(), function.source(), false));
+          new Compiler(none, Compiler.usersCache())
+              .compile(new CodeUnit(function.language(), function.source(), false));
       for (Map.Entry<String, byte[]> compiled : code.classes().entrySet()) {
         Path file =
             Jvm.workFolder()

@@ -1,32 +1,34 @@
 package dev.weir.engine;
 
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.base.Splitter;
+import com.google.common.base.Suppliers;
+import dev.weir.engine.script.Progress;
 import dev.weir.lang.errors.DiagnosticPrinter;
-import org.junit.jupiter.api.DynamicTest;
-import java.nio.file.Files;
+import dev.weir.lang.errors.ScriptException;
+import dev.weir.lang.run.ScriptClock;
+import dev.weir.lang.text.Position;
+import dev.weir.lang.text.Source;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.weir.lang.text.Position;
-import dev.weir.engine.script.Progress;
-import dev.weir.lang.run.ScriptClock;
-import dev.weir.lang.errors.ScriptException;
-import dev.weir.lang.text.Source;
-import com.google.common.base.Splitter;
-import java.util.stream.Stream;
 import java.util.function.Supplier;
-import com.google.common.base.Suppliers;
-import org.junit.jupiter.api.io.TempDir;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+
 /**
  * Runs the scripts under {@code src/test/scripts}, with the fast paths on and off.
  *
- * <p>A file is one session. Each {@code -- case: name} starts a script, which is followed by its rows
- * as {@code -- expect: json}, or by parts of its message as {@code -- error: text} and the text under
- * the caret as {@code -- at: text}. What precedes the first case is run before it.
+ * <p>A file is one session. Each {@code -- case: name} starts a script, which is followed by its
+ * rows as {@code -- expect: json}, or by parts of its message as {@code -- error: text} and the
+ * text under the caret as {@code -- at: text}. What precedes the first case is run before it.
  */
 class ScriptsTest {
   private static final ScriptClock NOW = ScriptClock.parse("2024-02-29T23:30:00");
@@ -37,7 +39,11 @@ class ScriptsTest {
   Stream<DynamicTest> scripts() throws IOException {
     List<DynamicTest> tests = new ArrayList<>();
     try (Stream<Path> files = Files.list(Path.of("src/test/scripts"))) {
-      for (Path file : files.sorted().filter(path -> path.toString().contains(System.getProperty("script", ""))).toList()) {
+      for (Path file :
+          files
+              .sorted()
+              .filter(path -> path.toString().contains(System.getProperty("script", "")))
+              .toList()) {
         tests.addAll(casesOf(file, true));
         tests.addAll(casesOf(file, false));
       }
@@ -49,14 +55,19 @@ class ScriptsTest {
     List<String> parts = Splitter.on("-- case: ").splitToList(Files.readString(file));
     Path home = Files.createTempDirectory(homes, "home");
     Supplier<Session> session =
-        Suppliers.memoize(() -> {
+        Suppliers.memoize(
+            () -> {
               Session opened = TestEngine.session(home);
-              TestEngine.rows(opened, "set weir.fastPaths=" + fastPaths + " where type='conf';" + parts.get(0));
+              TestEngine.rows(
+                  opened, "set weir.fastPaths=" + fastPaths + " where type='conf';" + parts.get(0));
               return opened;
             });
     List<DynamicTest> tests = new ArrayList<>();
     for (String part : parts.subList(1, parts.size())) {
-      String name = file.getFileName() + (fastPaths ? ": " : ", plain: ") + part.lines().findFirst().orElseThrow();
+      String name =
+          file.getFileName()
+              + (fastPaths ? ": " : ", plain: ")
+              + part.lines().findFirst().orElseThrow();
       tests.add(DynamicTest.dynamicTest(name, () -> check(name, session.get(), "-- " + part)));
     }
     return tests;
@@ -64,13 +75,15 @@ class ScriptsTest {
 
   private static void check(String name, Session session, String script) {
     List<String> errors = marked(script, "error");
-    Request request = new Request(new Source("test", script), Map.of(), Optional.of(NOW), Progress.SILENT);
+    Request request =
+        new Request(new Source("test", script), Map.of(), Optional.of(NOW), Progress.SILENT);
     try {
       List<String> rows = TestEngine.rows(session, request);
       assertThat(errors).as("%s gave %s instead of failing", name, rows).isEmpty();
       assertThat(rows).as(name).isEqualTo(marked(script, "expect"));
     } catch (ScriptException failure) {
-      String shown = new DiagnosticPrinter(TestEngine.SHARED.secrets()).format(failure.diagnostics());
+      String shown =
+          new DiagnosticPrinter(TestEngine.SHARED.secrets()).format(failure.diagnostics());
       if (errors.isEmpty()) {
         throw new AssertionError(name + "\n" + shown, failure);
       }
@@ -84,6 +97,10 @@ class ScriptsTest {
 
   private static List<String> marked(String script, String marker) {
     String prefix = "-- " + marker + ": ";
-    return script.lines().filter(line -> line.startsWith(prefix)).map(line -> line.substring(prefix.length())).toList();
+    return script
+        .lines()
+        .filter(line -> line.startsWith(prefix))
+        .map(line -> line.substring(prefix.length()))
+        .toList();
   }
 }

@@ -1,20 +1,22 @@
 package dev.weir.lang;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.weir.lang.errors.Diagnostic;
-import dev.weir.lang.errors.DiagnosticPrinter;
-import java.util.List;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import dev.weir.lang.syntax.Script;
-import dev.weir.lang.errors.Secrets;
-import dev.weir.lang.text.Source;
-import dev.weir.lang.text.Span;
-import dev.weir.lang.syntax.Statement;
-import org.junit.jupiter.api.Test;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.lang.errors.Diagnostic;
+import dev.weir.lang.errors.DiagnosticPrinter;
+import dev.weir.lang.errors.Secrets;
+import dev.weir.lang.syntax.Script;
+import dev.weir.lang.syntax.Statement;
+import dev.weir.lang.text.Source;
+import dev.weir.lang.text.Span;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class ParserTest {
   private static Script parse(String text) {
     return Script.parse(new Source("test", text));
@@ -22,7 +24,9 @@ class ParserTest {
 
   private static String errors(String text) {
     return parse(text).syntaxErrors().stream()
-        .map(error -> error.position().line() + ":" + error.position().column() + " " + error.message())
+        .map(
+            error ->
+                error.position().line() + ":" + error.position().column() + " " + error.message())
         .collect(joining("\n"));
   }
 
@@ -52,12 +56,29 @@ class ParserTest {
     assertThat(script.syntaxErrors()).isEmpty();
     assertThat(script.statements())
         .extracting(statement -> statement.getClass().getSimpleName())
-        .containsExactly("SetVariable", "Load", "Sql", "Save", "Connect", "Sql", "Apply", "Register", "Unregister", "Include", "Command");
-    assertThat(((Statement.Command) script.statements().get(10)).arguments()).extracting(Span::text).containsExactly("-ls", "/tmp/a.b", "two words");
+        .containsExactly(
+            "SetVariable",
+            "Load",
+            "Sql",
+            "Save",
+            "Connect",
+            "Sql",
+            "Apply",
+            "Register",
+            "Unregister",
+            "Include",
+            "Command");
+    assertThat(((Statement.Command) script.statements().get(10)).arguments())
+        .extracting(Span::text)
+        .containsExactly("-ls", "/tmp/a.b", "two words");
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
       select 1 as a as t                | select 1 as a               | t
       select 1 as a                     | select 1                    | a
       select 1 AS `${x}_2` -- note      | select 1                    | ${x}_2
@@ -77,7 +98,11 @@ class ParserTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
       "a\\"b"                 | a\\"b
       '''x = 'y''''           | x = 'y'
       -1.5                    | -1.5
@@ -85,7 +110,8 @@ class ParserTest {
       "${date.toString("y")}" | ${date.toString("y")}
       """)
   void aValueIsTheTextBetweenItsQuotes(String written, String value) {
-    assertThat(only("set v=" + written, Statement.SetVariable.class).value().text()).isEqualTo(value);
+    assertThat(only("set v=" + written, Statement.SetVariable.class).value().text())
+        .isEqualTo(value);
   }
 
   @Test
@@ -116,17 +142,24 @@ class ParserTest {
 
   @Test
   void readsAByteOrderMarkAndWindowsLineEnds() {
-    assertThat(errors("\uFEFFset a='1';\r\n-- 注释\r\n  nope")).startsWith("3:3 unknown statement 'nope'");
+    assertThat(errors("\uFEFFset a='1';\r\n-- 注释\r\n  nope"))
+        .startsWith("3:3 unknown statement 'nope'");
   }
 
   @Test
   void endsOnAnyText() {
-    List<String> parts = List.of("set", "select", "load", "save", "as", "where", "and", "!", ";", ".", "=", "`", "'", "\"", "'''", "\\", "/*", "*/", "--", "\n", " ", "${", "}", "(", "a", "😀");
+    List<String> parts =
+        List.of(
+            "set", "select", "load", "save", "as", "where", "and", "!", ";", ".", "=", "`", "'",
+            "\"", "'''", "\\", "/*", "*/", "--", "\n", " ", "${", "}", "(", "a", "😀");
     Random random = new Random(1);
     for (int round = 0; round < 5000; round++) {
-      String text = random.ints(random.nextInt(14), 0, parts.size()).mapToObj(parts::get).collect(joining());
+      String text =
+          random.ints(random.nextInt(14), 0, parts.size()).mapToObj(parts::get).collect(joining());
       List<Diagnostic> errors = parse(text).syntaxErrors();
-      assertThat(new DiagnosticPrinter(new Secrets()).format(errors).isEmpty()).as(text).isEqualTo(errors.isEmpty());
+      assertThat(new DiagnosticPrinter(new Secrets()).format(errors).isEmpty())
+          .as(text)
+          .isEqualTo(errors.isEmpty());
     }
   }
 }

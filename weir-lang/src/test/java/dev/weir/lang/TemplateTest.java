@@ -1,30 +1,32 @@
 package dev.weir.lang;
 
-import java.util.ArrayList;
-import dev.weir.lang.run.Backend;
-import dev.weir.lang.run.Computation;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.weir.lang.run.Environment;
-import dev.weir.lang.run.Interpreter;
-import java.util.List;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.weir.lang.text.Rendered;
-import dev.weir.lang.template.Renderer;
-import dev.weir.lang.run.Scope;
-import dev.weir.lang.syntax.Script;
-import dev.weir.lang.run.ScriptClock;
-import dev.weir.lang.errors.ScriptException;
-import dev.weir.lang.errors.Secrets;
-import dev.weir.lang.text.Source;
-import dev.weir.lang.syntax.Statement;
-import org.junit.jupiter.api.Test;
-import dev.weir.lang.template.Text;
-import dev.weir.lang.run.VariableStore;
-import dev.weir.lang.run.Variables;
-import java.time.ZoneId;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.weir.lang.errors.ScriptException;
+import dev.weir.lang.errors.Secrets;
+import dev.weir.lang.run.Backend;
+import dev.weir.lang.run.Computation;
+import dev.weir.lang.run.Environment;
+import dev.weir.lang.run.Interpreter;
+import dev.weir.lang.run.Scope;
+import dev.weir.lang.run.ScriptClock;
+import dev.weir.lang.run.VariableStore;
+import dev.weir.lang.run.Variables;
+import dev.weir.lang.syntax.Script;
+import dev.weir.lang.syntax.Statement;
+import dev.weir.lang.template.Renderer;
+import dev.weir.lang.template.Text;
+import dev.weir.lang.text.Rendered;
+import dev.weir.lang.text.Source;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class TemplateTest {
   /** Renders each query, and computes nothing. */
   private static final class Rendering implements Backend {
@@ -40,7 +42,8 @@ class TemplateTest {
       queries.add(
           statement instanceof Statement.Sql sql
               ? renderer.query(sql.sql())
-              : renderer.variableAsCode(renderer.text(((Statement.Command) statement).arguments().get(0))));
+              : renderer.variableAsCode(
+                  renderer.text(((Statement.Command) statement).arguments().get(0))));
     }
 
     @Override
@@ -65,15 +68,28 @@ class TemplateTest {
   private static Rendered render(String text) {
     Variables variables = new Variables(new VariableStore(), new VariableStore());
     variables.set("data", Text.ofData("${v} #if("), Scope.REQUEST);
-    Script script = Script.parse(new Source("test", "set v='ab'; set n=3; set list='x,y'; " + text));
+    Script script =
+        Script.parse(new Source("test", "set v='ab'; set n=3; set list='x,y'; " + text));
     assertThat(script.syntaxErrors()).isEmpty();
     Rendering backend = new Rendering();
-    new Interpreter(new Environment(variables, ScriptClock.parse("2024-02-29T20:00:00Z"), "ann", "/home/", new Secrets()), backend).run(script);
+    new Interpreter(
+            new Environment(
+                variables,
+                ScriptClock.parse("2024-02-29T20:00:00Z"),
+                "ann",
+                "/home/",
+                new Secrets()),
+            backend)
+        .run(script);
     return backend.queries.get(backend.queries.size() - 1);
   }
 
   @ParameterizedTest
-  @CsvSource(delimiterString = "=>", quoteCharacter = '~', textBlock = """
+  @CsvSource(
+      delimiterString = "=>",
+      quoteCharacter = '~',
+      textBlock =
+          """
       ${v} $v $!v $!{v} $v.csv $v-1                => ab ab ab ab ab.csv ab-1
       [$!no$!{no}] $no $1 '$.a' ${1} $             => [] $no $1 '$.a' ${1} $
       \\${v} \\$v \\$no \\\\${v}                   => ${v} $v \\$no \\\\ab
@@ -98,7 +114,11 @@ class TemplateTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiterString = "=>", quoteCharacter = '~', textBlock = """
+  @CsvSource(
+      delimiterString = "=>",
+      quoteCharacter = '~',
+      textBlock =
+          """
       set p="${v}x"; set p="${p}x"; set v="z"; select ${p}        => abxx
       set a="${later}"; set later="1"; set later="2"; select ${a} => 1
       set e='\\${v}'; set f="${e}"; select ${f}                   => ${v}
@@ -115,11 +135,16 @@ class TemplateTest {
   @Test
   void inCodeOnlyADefinedBracedNameIsReplaced() {
     String code = "s\"$v ${v} ${v.size} ${no} ${a + b} \\${v}\" #if(x) #[[${v}]]#";
-    assertThat(render("set c='''" + code + "'''; !code c").text()).isEqualTo("s\"$v ab ${v.size} ${no} ${a + b} ${v}\" #if(x) ${v}");
+    assertThat(render("set c='''" + code + "'''; !code c").text())
+        .isEqualTo("s\"$v ab ${v.size} ${no} ${a + b} ${v}\" #if(x) ${v}");
   }
 
   @ParameterizedTest
-  @CsvSource(delimiterString = "=>", quoteCharacter = '~', textBlock = """
+  @CsvSource(
+      delimiterString = "=>",
+      quoteCharacter = '~',
+      textBlock =
+          """
       select ${lsit}                           => undefined variable 'lsit'; did you mean 'list'?
       select ${x}; set x="1"                   => undefined variable 'x'
       set p="${p}x"; select ${p}               => undefined variable 'p'
@@ -136,25 +161,30 @@ class TemplateTest {
       set s="x" where scop="session"           => unknown option 'scop'; did you mean 'scope'?
       """)
   void refuses(String script, String message) {
-    assertThatThrownBy(() -> render(script)).isInstanceOf(ScriptException.class).hasMessageContaining(message);
+    assertThatThrownBy(() -> render(script))
+        .isInstanceOf(ScriptException.class)
+        .hasMessageContaining(message);
   }
 
   @Test
   void textThatDoublesIsStopped() {
-    assertThatThrownBy(() -> render("set v='${v}${v}';".repeat(60) + "select ${v}")).hasMessageContaining("past the limit");
+    assertThatThrownBy(() -> render("set v='${v}${v}';".repeat(60) + "select ${v}"))
+        .hasMessageContaining("past the limit");
   }
 
   @Test
   void aCheckWalksBothBranchesOfAnUnknownCondition() {
     String unknown = "set u=`select 1` where type='sql'; ";
     assertThat(render(unknown + "select #if($u == '1') a #else b #end").isKnown()).isFalse();
-    assertThatThrownBy(() -> render(unknown + "select #if($u == '1') a #else ${typo} #end")).hasMessageContaining("undefined variable 'typo'");
+    assertThatThrownBy(() -> render(unknown + "select #if($u == '1') a #else ${typo} #end"))
+        .hasMessageContaining("undefined variable 'typo'");
   }
 
   @Test
   void renderedTextKnowsWhereEachCharacterWasWritten() {
     Rendered query = render("\nset cols='''a,\n  b''';\nselect ${cols}, c");
     assertThat(query.positionOf(query.text().indexOf('b'))).hasToString("test, line 3, column 3");
-    assertThat(query.positionOf(query.text().lastIndexOf('c'))).hasToString("test, line 4, column 17");
+    assertThat(query.positionOf(query.text().lastIndexOf('c')))
+        .hasToString("test, line 4, column 17");
   }
 }

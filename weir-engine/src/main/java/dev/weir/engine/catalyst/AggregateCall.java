@@ -1,10 +1,8 @@
 package dev.weir.engine.catalyst;
 
-import java.util.function.Supplier;
-import com.google.common.base.Suppliers;
-import static dev.weir.engine.runtime.Scala.seq;
 import static dev.weir.engine.runtime.Scala.list;
 
+import com.google.common.base.Suppliers;
 import dev.weir.engine.runtime.Rows;
 import dev.weir.engine.runtime.Scala;
 import dev.weir.engine.runtime.aggregate.Accumulator;
@@ -14,6 +12,7 @@ import dev.weir.engine.runtime.aggregate.StateRow;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
@@ -67,7 +66,7 @@ public final class AggregateCall extends TypedImperativeAggregate<StateRow>
               merging.open(0),
               new StateRow.Layout(merging.cells()),
               // After a shuffle the arguments are not bound, and not needed.
- Suppliers.memoize(() -> UnsafeProjection.create(arguments)),
+              Suppliers.memoize(() -> UnsafeProjection.create(arguments)),
               Rows.projection(stored, 0),
               stored.size());
     }

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import javax.lang.model.SourceVersion;
 import org.apache.spark.sql.catalyst.analysis.TypeCoercion;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.CreateArray;
@@ -198,7 +199,8 @@ public final class Call {
   }
 
   public Resolved toScalar(ScalarMethod method) {
-    return new Resolved(new ScalarCall(method, seq(arguments)));
+    boolean direct = FastPaths.areOn() && SourceVersion.isName(method.signature().method());
+    return new Resolved(new ScalarCall(method, direct, seq(arguments)));
   }
 
   public Resolved toAggregate(Aggregation aggregation) {

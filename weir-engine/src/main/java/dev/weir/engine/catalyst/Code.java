@@ -1,6 +1,5 @@
 package dev.weir.engine.catalyst;
 
-import org.apache.spark.sql.catalyst.expressions.codegen.JavaCode;
 import static dev.weir.engine.runtime.Scala.seq;
 
 import dev.weir.engine.runtime.UserCode;
@@ -9,6 +8,7 @@ import org.apache.spark.sql.catalyst.expressions.codegen.CodeBlock;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodeGenerator;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
 import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
+import org.apache.spark.sql.catalyst.expressions.codegen.JavaCode;
 import org.apache.spark.sql.types.DataType;
 
 /** Helps to write the Java that Spark compiles for a query. */
@@ -79,6 +79,8 @@ public final class Code {
 
   /** Returns new names for a value and its null flag. */
   public static ExprCode fresh(CodegenContext context, DataType type) {
-    return ExprCode.apply(JavaCode.isNullVariable(context.freshName("isNull")), JavaCode.variable(context.freshName("value"), type));
+    return ExprCode.apply(
+        JavaCode.isNullVariable(context.freshName("isNull")),
+        JavaCode.variable(context.freshName("value"), type));
   }
 }

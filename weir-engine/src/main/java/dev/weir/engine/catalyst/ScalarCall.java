@@ -9,7 +9,6 @@ import dev.weir.engine.runtime.types.Signature;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import javax.lang.model.SourceVersion;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
@@ -23,11 +22,16 @@ import scala.collection.immutable.Seq;
 /** A call of a user's scalar function, which generated code makes directly. */
 public final class ScalarCall extends ExpressionNode {
   private final ScalarMethod method;
+  private final boolean direct;
   private final Seq<Expression> arguments;
   private transient ScalarMethod.@Nullable Instance instance;
 
-  public ScalarCall(ScalarMethod method, Seq<Expression> arguments) {
-    super(method, arguments);
+  /**
+   * Executors generate code too, and do not see Weir's settings, so {@code direct} is settled here.
+   */
+  public ScalarCall(ScalarMethod method, boolean direct, Seq<Expression> arguments) {
+    super(method, direct, arguments);
+    this.direct = direct;
     this.method = method;
     this.arguments = arguments;
   }
@@ -39,7 +43,7 @@ public final class ScalarCall extends ExpressionNode {
 
   @Override
   public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
-    return new ScalarCall(method, children);
+    return new ScalarCall(method, direct, children);
   }
 
   @Override
@@ -91,7 +95,7 @@ public final class ScalarCall extends ExpressionNode {
     String opened =
         Code.field(
             context, ScalarMethod.Instance.class, Code.reference(context, method) + ".open()");
-    boolean direct = FastPaths.areOn() && SourceVersion.isName(method.signature().method());
+
     return Code.of(
         result,
         values.stream().map(value -> value.code() + "\n").collect(joining())

@@ -1,10 +1,9 @@
 package dev.weir.engine.functions;
 
-import dev.weir.engine.catalyst.FastPaths;
-import dev.weir.engine.runtime.aggregate.StateShape;
 import static java.util.stream.Collectors.joining;
 
 import dev.weir.engine.catalyst.Call;
+import dev.weir.engine.catalyst.FastPaths;
 import dev.weir.engine.catalyst.FunctionDefinition;
 import dev.weir.engine.functions.signature.Signatures;
 import dev.weir.engine.functions.signature.UnsupportedTypeException;
@@ -13,6 +12,7 @@ import dev.weir.engine.runtime.ScalarMethod;
 import dev.weir.engine.runtime.UserCode;
 import dev.weir.engine.runtime.aggregate.Encoding;
 import dev.weir.engine.runtime.aggregate.RowAggregation;
+import dev.weir.engine.runtime.aggregate.StateShape;
 import dev.weir.engine.runtime.aggregate.TypedAggregation;
 import dev.weir.engine.runtime.types.Signature;
 import dev.weir.engine.runtime.types.StructuredType;
@@ -127,9 +127,13 @@ final class Definitions {
       boolean oneStruct = given.size() == 1 && given.get(0) instanceof StructType;
       boolean spread = input instanceof StructuredType && !oneStruct;
       Call fitted =
-          input == Untyped.ROW && !oneStruct ? call.asOneStruct(List.of(Rows.structOf(given).fieldNames())) : fit(call, TypedAggregation.parametersOf(input, spread));
+          input == Untyped.ROW && !oneStruct
+              ? call.asOneStruct(List.of(Rows.structOf(given).fieldNames()))
+              : fit(call, TypedAggregation.parametersOf(input, spread));
       StateShape kept = FastPaths.areOn() ? shape : StateShape.LIVE;
-      return fitted.toAggregate(new TypedAggregation(code, className, input, spread, fitted.argumentTypes(), kept, buffer, output));
+      return fitted.toAggregate(
+          new TypedAggregation(
+              code, className, input, spread, fitted.argumentTypes(), kept, buffer, output));
     };
   }
 

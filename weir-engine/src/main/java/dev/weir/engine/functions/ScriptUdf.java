@@ -150,7 +150,7 @@ public final class ScriptUdf implements FunctionSource {
   private static CompiledCode compile(
       Workspace workspace, CodeUnit unit, Rendered source, Wanted wanted) throws IOException {
     try {
-      return new Compiler(workspace.jars()).compile(unit);
+      return new Compiler(workspace.jars(), Compiler.usersCache()).compile(unit);
     } catch (CompileException failure) {
       boolean looksLikeJava =
           unit.language() == Language.SCALA && unit.text().contains("public class ");

@@ -134,8 +134,12 @@ final class Failures {
       case "UNABLE_TO_INFER_SCHEMA" ->
           new Diagnostic(place, "there are no files to read at this path")
               .withNote("the option schema=\"...\" makes that an empty table");
-      case "INTERNAL_ERROR" -> new Diagnostic(place, failure.message().contains("Unexpected table relation")
-                  ? "this table's rows cannot be changed in place; select the new rows, and save those" : failure.message());
+      case "INTERNAL_ERROR" ->
+          new Diagnostic(
+              place,
+              failure.message().contains("Unexpected table relation")
+                  ? "this table's rows cannot be changed in place; select the new rows, and save those"
+                  : failure.message());
       case "PARSE_SYNTAX_ERROR" -> syntaxError(failure, place);
       default -> new Diagnostic(place, UserCode.asWritten(failure.message()));
     };

@@ -2,6 +2,7 @@ package dev.weir.engine.script;
 
 import dev.weir.engine.catalyst.FastPaths;
 import dev.weir.engine.catalyst.SqlSession;
+import dev.weir.engine.catalyst.aggregate.LiveAggregateStrategy;
 import dev.weir.engine.core.Workspace;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.errors.Suggestions;
@@ -39,7 +40,10 @@ final class Settings {
   /** Spark accepts any key, so a misspelt one would quietly do nothing. */
   static void refuseMisspelt(Rendered key) {
     Collection<String> known =
-        Stream.concat(SqlSession.settingNames().stream(), Stream.of(FastPaths.SETTING)).toList();
+        Stream.concat(
+                SqlSession.settingNames().stream(),
+                Stream.of(FastPaths.SETTING, LiveAggregateStrategy.MEMORY_SETTING))
+            .toList();
     if (key.text().matches("(spark\\.sql|weir)\\..*")
         && !known.contains(key.text())
         && !Suggestions.didYouMean(key.text(), known).isEmpty()) {

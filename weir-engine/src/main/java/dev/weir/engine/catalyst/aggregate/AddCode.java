@@ -1,37 +1,39 @@
 package dev.weir.engine.catalyst.aggregate;
 
+import static dev.weir.engine.runtime.Scala.seq;
+
+import dev.weir.engine.catalyst.Code;
+import dev.weir.engine.catalyst.ConversionCode;
+import dev.weir.engine.runtime.UserCode;
 import dev.weir.engine.runtime.aggregate.Accumulator;
 import dev.weir.engine.runtime.aggregate.Aggregation;
-import org.apache.spark.sql.expressions.Aggregator;
-import java.util.ArrayList;
 import dev.weir.engine.runtime.aggregate.BuiltInAggregation;
-import dev.weir.engine.catalyst.Code;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodeGenerator;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
-import java.util.Collections;
-import dev.weir.engine.catalyst.ConversionCode;
-import dev.weir.engine.runtime.types.Converter;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
-import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import java.util.List;
 import dev.weir.engine.runtime.aggregate.LiveRow;
-import org.jspecify.annotations.Nullable;
 import dev.weir.engine.runtime.aggregate.ObjectCell;
-import java.util.Optional;
 import dev.weir.engine.runtime.aggregate.Phase;
 import dev.weir.engine.runtime.aggregate.RowAggregation;
-import dev.weir.engine.runtime.types.Signature;
 import dev.weir.engine.runtime.aggregate.StateRow;
 import dev.weir.engine.runtime.aggregate.StateShape;
-import org.apache.commons.lang3.StringUtils;
-import dev.weir.engine.runtime.types.StructuredType;
 import dev.weir.engine.runtime.aggregate.TypedAggregation;
-import dev.weir.engine.runtime.UserCode;
-import org.apache.spark.sql.expressions.UserDefinedAggregateFunction;
+import dev.weir.engine.runtime.types.Converter;
+import dev.weir.engine.runtime.types.Signature;
+import dev.weir.engine.runtime.types.StructuredType;
 import dev.weir.engine.runtime.types.ValueType;
-import static dev.weir.engine.runtime.Scala.seq;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodeGenerator;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
+import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
+import org.apache.spark.sql.expressions.Aggregator;
+import org.apache.spark.sql.expressions.UserDefinedAggregateFunction;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Generates the statements that add one row's arguments to an aggregate's state. A user's method is
  * called from here rather than from shared code, so the JIT sees one target and inlines it.
@@ -39,11 +41,17 @@ import static dev.weir.engine.runtime.Scala.seq;
  * @param state names the {@link StateRow}, which is at the row's group
  * @param accumulator is the code for the task's {@link Accumulator}
  */
-record AddCode(CodegenContext context, String state, String accumulator, List<ExprCode> arguments, List<DataType> types) {
+record AddCode(
+    CodegenContext context,
+    String state,
+    String accumulator,
+    List<ExprCode> arguments,
+    List<DataType> types) {
 
   String generate(Phase.Call call) {
     Aggregation aggregation = call.aggregation();
-    if (aggregation instanceof BuiltInAggregation builtIn && builtIn.function() instanceof DeclarativeAggregate) {
+    if (aggregation instanceof BuiltInAggregation builtIn
+        && builtIn.function() instanceof DeclarativeAggregate) {
       return addBuiltIn(builtIn);
     }
     if (aggregation instanceof RowAggregation rows) {
@@ -59,12 +67,22 @@ record AddCode(CodegenContext context, String state, String accumulator, List<Ex
   }
 
   private String addThroughContract(int firstArgument) {
-    String row = Code.field(context, GenericInternalRow.class, "new %s(%d)".formatted(GenericInternalRow.class.getName(), firstArgument + arguments.size()));
+    String row =
+        Code.field(
+            context,
+            GenericInternalRow.class,
+            "new %s(%d)"
+                .formatted(GenericInternalRow.class.getName(), firstArgument + arguments.size()));
     StringBuilder code = new StringBuilder();
     for (int index = 0; index < arguments.size(); index++) {
-      code.append("%s.update(%d, %s);\n".formatted(row, firstArgument + index, Code.boxed(arguments.get(index), types.get(index))));
+      code.append(
+          "%s.update(%d, %s);\n"
+              .formatted(
+                  row, firstArgument + index, Code.boxed(arguments.get(index), types.get(index))));
     }
-    return code + "%s.add(%s, %s);".formatted(Code.field(context, Accumulator.class, accumulator), state, row);
+    return code
+        + "%s.add(%s, %s);"
+            .formatted(Code.field(context, Accumulator.class, accumulator), state, row);
   }
 
   private String addBuiltIn(BuiltInAggregation builtIn) {
@@ -74,13 +92,16 @@ record AddCode(CodegenContext context, String state, String accumulator, List<Ex
     arguments.forEach(argument -> variables.add(Code.of(argument, "")));
     context.currentVars_$eq(seq(variables));
     context.INPUT_ROW_$eq(state);
-    List<ExprCode> next = builtIn.updates(0).stream().map(update -> update.genCode(context)).toList();
+    List<ExprCode> next =
+        builtIn.updates(0).stream().map(update -> update.genCode(context)).toList();
     context.INPUT_ROW_$eq(null);
     context.currentVars_$eq(null);
     StringBuilder code = new StringBuilder();
     next.forEach(value -> code.append(value.code()).append('\n'));
     for (int cell = 0; cell < cells.size(); cell++) {
-      code.append(CodeGenerator.updateColumn(state, cells.get(cell), cell, next.get(cell), true, false)).append('\n');
+      code.append(
+              CodeGenerator.updateColumn(state, cells.get(cell), cell, next.get(cell), true, false))
+          .append('\n');
     }
     return code.toString();
   }
@@ -88,20 +109,31 @@ record AddCode(CodegenContext context, String state, String accumulator, List<Ex
   @SuppressWarnings("deprecation") // See RowAggregation.
   private String addToRow(RowAggregation rows) {
     String instance = opened(RowAggregation.Instance.class);
-    String function = Code.field(context, UserDefinedAggregateFunction.class, instance + ".function()");
-    String buffer = Code.field(context, LiveRow.class, "%s.buffer().over(%s)".formatted(instance, state));
+    String function =
+        Code.field(context, UserDefinedAggregateFunction.class, instance + ".function()");
+    String buffer =
+        Code.field(context, LiveRow.class, "%s.buffer().over(%s)".formatted(instance, state));
     String input = Code.field(context, LiveRow.class, instance + ".input()");
     String cells = Code.field(context, StateRow.class, input + ".cells()");
     StringBuilder code = new StringBuilder();
     for (int index = 0; index < arguments.size(); index++) {
       DataType type = types.get(index);
       if (LiveRow.isPlainNumber(type) && type.equals(rows.input().fields()[index].dataType())) {
-        code.append(CodeGenerator.updateColumn(cells, type, index, arguments.get(index), true, false)).append('\n');
+        code.append(
+                CodeGenerator.updateColumn(cells, type, index, arguments.get(index), true, false))
+            .append('\n');
       } else {
-        code.append("%s.update(%d, %s.toJvm(%s));\n".formatted(cells, index, converter(instance, index), Code.boxed(arguments.get(index), type)));
+        code.append(
+            "%s.update(%d, %s.toJvm(%s));\n"
+                .formatted(
+                    cells,
+                    index,
+                    converter(instance, index),
+                    Code.boxed(arguments.get(index), type)));
       }
     }
-    return Code.guarded(context, rows.code(), code + "%s.update(%s, %s);".formatted(function, buffer, input));
+    return Code.guarded(
+        context, rows.code(), code + "%s.update(%s, %s);".formatted(function, buffer, input));
   }
 
   /** Returns empty if the input is built from fields that are not all primitive. */
@@ -115,26 +147,57 @@ record AddCode(CodegenContext context, String state, String accumulator, List<Ex
       if (shape.fields().size() != arguments.size()) {
         return Optional.empty();
       }
-      String fields = Code.field(context, StateRow.class, "new %s(%s)".formatted(StateRow.class.getName(), Code.reference(context, new StateRow.Layout(shape.cells()))));
+      String fields =
+          Code.field(
+              context,
+              StateRow.class,
+              "new %s(%s)"
+                  .formatted(
+                      StateRow.class.getName(),
+                      Code.reference(context, new StateRow.Layout(shape.cells()))));
       for (int index = 0; index < arguments.size(); index++) {
         StructuredType.Member member = type.members().get(index);
         int cell = shape.fields().indexOf(member.name());
         if (cell < 0) {
           return Optional.empty();
         }
-        code.append("%s.set%s(%d, %s);\n".formatted(fields, StringUtils.capitalize(member.className()), cell, argument(instance, index, member.type(), member.className())));
+        code.append(
+            "%s.set%s(%d, %s);\n"
+                .formatted(
+                    fields,
+                    StringUtils.capitalize(member.className()),
+                    cell,
+                    argument(instance, index, member.type(), member.className())));
       }
-      input = "%s.get(%s)".formatted(Code.field(context, ObjectCell.class, Code.reference(context, shape) + ".open()"), fields);
+      input =
+          "%s.get(%s)"
+              .formatted(
+                  Code.field(context, ObjectCell.class, Code.reference(context, shape) + ".open()"),
+                  fields);
     } else {
       input = argument(instance, 0, typed.input(), Object.class.getName());
     }
     String function = Code.field(context, Aggregator.class, instance + ".function()");
-    code.append("%1$s.set(%2$s, %3$s.reduce(%1$s.get(%2$s), %4$s));".formatted(Code.field(context, ObjectCell.class, instance + ".cell()"), state, function, input));
-    return Optional.of("if (%s) {\n%s}\n".formatted(ConversionCode.noneSkipped(typed.parameters(), arguments), Code.guarded(context, typed.code(), code.toString())));
+    code.append(
+        "%1$s.set(%2$s, %3$s.reduce(%1$s.get(%2$s), %4$s));"
+            .formatted(
+                Code.field(context, ObjectCell.class, instance + ".cell()"),
+                state,
+                function,
+                input));
+    return Optional.of(
+        "if (%s) {\n%s}\n"
+            .formatted(
+                ConversionCode.noneSkipped(typed.parameters(), arguments),
+                Code.guarded(context, typed.code(), code.toString())));
   }
 
   private String argument(String instance, int index, ValueType type, String className) {
-    return ConversionCode.toJvm(arguments.get(index), types.get(index), new Signature.Slot(type, className), () -> converter(instance, index));
+    return ConversionCode.toJvm(
+        arguments.get(index),
+        types.get(index),
+        new Signature.Slot(type, className),
+        () -> converter(instance, index));
   }
 
   private String opened(Class<?> type) {
@@ -142,6 +205,7 @@ record AddCode(CodegenContext context, String state, String accumulator, List<Ex
   }
 
   private String converter(String instance, int argument) {
-    return Code.field(context, Converter.class, "%s.arguments().converter(%d)".formatted(instance, argument));
+    return Code.field(
+        context, Converter.class, "%s.arguments().converter(%d)".formatted(instance, argument));
   }
 }

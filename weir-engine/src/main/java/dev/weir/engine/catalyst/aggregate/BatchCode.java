@@ -1,24 +1,26 @@
 package dev.weir.engine.catalyst.aggregate;
 
+import static dev.weir.engine.runtime.Scala.seq;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import dev.weir.engine.catalyst.Code;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodeGenerator;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
-import org.apache.spark.sql.catalyst.expressions.codegen.GenerateUnsafeProjection;
+import dev.weir.engine.runtime.Rows;
 import dev.weir.engine.runtime.aggregate.GroupKeys;
-import java.util.stream.IntStream;
-import java.util.List;
 import dev.weir.engine.runtime.aggregate.LongKeys;
-import java.util.Map;
 import dev.weir.engine.runtime.aggregate.Phase;
 import dev.weir.engine.runtime.aggregate.RowKeys;
-import dev.weir.engine.runtime.Rows;
 import dev.weir.engine.runtime.aggregate.StateRow;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNull;
-import static dev.weir.engine.runtime.Scala.seq;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodeGenerator;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
+import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
+import org.apache.spark.sql.catalyst.expressions.codegen.GenerateUnsafeProjection;
+import org.apache.spark.sql.types.DataType;
+
 /**
  * Generates the code that gathers input rows into a batch, and the method that adds a batch to the
  * table: it looks all the keys up, and then runs one tight loop per aggregate.
@@ -44,16 +46,24 @@ final class BatchCode {
     this.count = context.addMutableState("int", "batchRows", name -> "", true, true);
     for (int ordinal = phase.keyTypes().size(); ordinal < inputTypes.size(); ordinal++) {
       DataType type = inputTypes.get(ordinal);
-      columns.put(ordinal, new Column(type, array(CodeGenerator.isPrimitiveType(type) ? CodeGenerator.javaType(type) : "Object"), array("boolean")));
+      columns.put(
+          ordinal,
+          new Column(
+              type,
+              array(CodeGenerator.isPrimitiveType(type) ? CodeGenerator.javaType(type) : "Object"),
+              array("boolean")));
     }
     this.addBatch = defineAddBatch();
   }
 
   private String array(String element) {
-    return Code.field(context, element + "[]", "new %s[%d]".formatted(element, GroupKeys.BATCH_ROWS));
+    return Code.field(
+        context, element + "[]", "new %s[%d]".formatted(element, GroupKeys.BATCH_ROWS));
   }
 
-  /** Returns a condition that adds the rows gathered so far, and holds if the table is then full. */
+  /**
+   * Returns a condition that adds the rows gathered so far, and holds if the table is then full.
+   */
   String addBatch() {
     return addBatch + "()";
   }
@@ -63,13 +73,21 @@ final class BatchCode {
     String place = context.freshName("place");
     StringBuilder code = new StringBuilder("int %s = %s++;\n".formatted(place, count));
     code.append(stageKey(place, input));
-    columns.forEach((ordinal, column) -> {
+    columns.forEach(
+        (ordinal, column) -> {
           ExprCode value = input.get(ordinal);
           // The scan reuses the memory that a value points to.
-          String kept = CodeGenerator.isPrimitiveType(column.type) ? value.value().toString() : "InternalRow.copyValue(%s)".formatted(Code.boxed(value, column.type));
-          code.append("%s[%s] = %s;\n%s[%2$s] = %s;\n".formatted(column.values, place, kept, column.nulls, value.isNull()));
+          String kept =
+              CodeGenerator.isPrimitiveType(column.type)
+                  ? value.value().toString()
+                  : "InternalRow.copyValue(%s)".formatted(Code.boxed(value, column.type));
+          code.append(
+              "%s[%s] = %s;\n%s[%2$s] = %s;\n"
+                  .formatted(column.values, place, kept, column.nulls, value.isNull()));
         });
-    return code + "if (%s == %d && %s) {\n%s\n}\n".formatted(place, GroupKeys.BATCH_ROWS - 1, addBatch(), whenFull);
+    return code
+        + "if (%s == %d && %s) {\n%s\n}\n"
+            .formatted(place, GroupKeys.BATCH_ROWS - 1, addBatch(), whenFull);
   }
 
   private String stageKey(String place, List<ExprCode> input) {
@@ -77,11 +95,20 @@ final class BatchCode {
       return "";
     }
     if (LongKeys.canHold(phase.keyTypes())) {
-      return "%s.stage(%s, %s, (long) %s);\n".formatted(Code.field(context, LongKeys.class, table + ".keys()"), place, input.get(0).isNull(), input.get(0).value());
+      return "%s.stage(%s, %s, (long) %s);\n"
+          .formatted(
+              Code.field(context, LongKeys.class, table + ".keys()"),
+              place,
+              input.get(0).isNull(),
+              input.get(0).value());
     }
     context.currentVars_$eq(seq(input));
-    ExprCode key = GenerateUnsafeProjection.createCode(context, seq(Rows.references(phase.keyTypes(), 0)), false);
-    return "%s\n%s.stageKey(%s, %s);\n".formatted(key.code(), Code.field(context, RowKeys.class, table + ".keys()"), place, key.value());
+    ExprCode key =
+        GenerateUnsafeProjection.createCode(
+            context, seq(Rows.references(phase.keyTypes(), 0)), false);
+    return "%s\n%s.stageKey(%s, %s);\n"
+        .formatted(
+            key.code(), Code.field(context, RowKeys.class, table + ".keys()"), place, key.value());
   }
 
   private String defineAddBatch() {
@@ -105,13 +132,27 @@ final class BatchCode {
 
   private String defineLoop(int index) {
     Phase.Call call = phase.calls().get(index);
-    int end = index + 1 < phase.calls().size() ? phase.calls().get(index + 1).firstOrdinal() : inputTypes.size();
-    List<ExprCode> inputs = IntStream.range(call.firstOrdinal(), end).mapToObj(ordinal -> read(requireNonNull(columns.get(ordinal)))).toList();
+    int end =
+        index + 1 < phase.calls().size()
+            ? phase.calls().get(index + 1).firstOrdinal()
+            : inputTypes.size();
+    List<ExprCode> inputs =
+        IntStream.range(call.firstOrdinal(), end)
+            .mapToObj(ordinal -> read(requireNonNull(columns.get(ordinal))))
+            .toList();
     int filters = call.firstArgument() - call.firstOrdinal();
-    String counts = filters == 0 ? "true" : "!%s && %s".formatted(inputs.get(0).isNull(), inputs.get(0).value());
+    String counts =
+        filters == 0
+            ? "true"
+            : "!%s && %s".formatted(inputs.get(0).isNull(), inputs.get(0).value());
     String state = Code.field(context, StateRow.class, "%s.state(%d)".formatted(table, index));
     String add =
-        new AddCode(context, state, "%s.accumulator(%d)".formatted(table, index), inputs.subList(filters, inputs.size()), inputTypes.subList(call.firstArgument(), end))
+        new AddCode(
+                context,
+                state,
+                "%s.accumulator(%d)".formatted(table, index),
+                inputs.subList(filters, inputs.size()),
+                inputTypes.subList(call.firstArgument(), end))
             .generate(call);
     String name = context.freshName("addAll");
     String method =
@@ -126,14 +167,19 @@ final class BatchCode {
           }
         }
         """;
-    String declarations = inputs.stream().map(input -> input.code().toString()).collect(joining("\n"));
-    
-    return context.addNewFunction(name, method.formatted(name, declarations, counts, state, add), false);
+    String declarations =
+        inputs.stream().map(input -> input.code().toString()).collect(joining("\n"));
+
+    return context.addNewFunction(
+        name, method.formatted(name, declarations, counts, state, add), false);
   }
 
   private ExprCode read(Column column) {
     ExprCode value = Code.fresh(context, column.type);
     String type = CodeGenerator.javaType(column.type);
-    return Code.of(value, "boolean %s = %s[row];\n%s %s = (%3$s) %s[row];".formatted(value.isNull(), column.nulls, type, value.value(), column.values));
+    return Code.of(
+        value,
+        "boolean %s = %s[row];\n%s %s = (%3$s) %s[row];"
+            .formatted(value.isNull(), column.nulls, type, value.value(), column.values));
   }
 }

@@ -1,8 +1,8 @@
 package dev.weir.engine.catalyst.aggregate;
 
-import static java.util.Objects.requireNonNull;
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
+import static java.util.Objects.requireNonNull;
 
 import dev.weir.engine.catalyst.Code;
 import dev.weir.engine.catalyst.OperatorNode;
@@ -142,11 +142,17 @@ public final class LiveAggregateExec extends OperatorNode {
    */
   @Override
   public String doProduce(CodegenContext context) {
-    String pass = Code.field(
+    String pass =
+        Code.field(
             context,
             PartialPass.class,
             "new %s(%s)".formatted(PartialPass.class.getName(), Code.reference(context, phase)));
-    batch = new BatchCode(context, phase, Rows.typesOf(child().schema()), Code.field(context, GroupTable.class, pass + ".table()"));
+    batch =
+        new BatchCode(
+            context,
+            phase,
+            Rows.typesOf(child().schema()),
+            Code.field(context, GroupTable.class, pass + ".table()"));
     String feed = context.freshName("feed");
     String loop = ((CodegenSupport) child()).produce(context, this);
     String feedCall =
@@ -174,5 +180,6 @@ public final class LiveAggregateExec extends OperatorNode {
 
   @Override
   public String doConsume(CodegenContext context, Seq<ExprCode> input, ExprCode row) {
-    return requireNonNull(batch).gather(list(input), "append(null);");}
+    return requireNonNull(batch).gather(list(input), "append(null);");
+  }
 }

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.apache.spark.network.util.JavaUtils;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -37,6 +38,7 @@ import org.apache.spark.sql.catalyst.util.UnsafeRowUtils;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.SparkStrategy;
+import org.apache.spark.sql.internal.SQLConf;
 import scala.Tuple4;
 import scala.collection.immutable.Seq;
 
@@ -52,6 +54,8 @@ import scala.collection.immutable.Seq;
  * Arguments and results are left to ordinary projections below and above.
  */
 public final class LiveAggregateStrategy extends SparkStrategy {
+  public static final String MEMORY_SETTING = "weir.aggregate.maxBytes";
+
   /** An aggregate on its way through the phases, with what it reads in the next one. */
   private record Step(
       Aggregation aggregation, Phase.Input input, List<Expression> inputs, Attribute result) {
@@ -229,9 +233,15 @@ public final class LiveAggregateStrategy extends SparkStrategy {
       produced.add(column);
       next.add(step.readingStateFrom(column));
     }
+    long mostBytes =
+        JavaUtils.byteStringAsBytes(
+            SQLConf.get().getConfString(MEMORY_SETTING, Long.toString(Long.MAX_VALUE)));
     Phase phase =
         new Phase(
-            keyColumns.stream().map(key -> ((Expression) key).dataType()).toList(), calls, output);
+            keyColumns.stream().map(key -> ((Expression) key).dataType()).toList(),
+            calls,
+            output,
+            mostBytes);
     SparkPlan child =
         columns.equals(list(input.output())) ? input : new ProjectExec(seq(columns), input);
     return new Planned(new LiveAggregateExec(phase, seq(produced), child), keyColumns, next);

@@ -37,12 +37,12 @@ public final class Compiler {
   private final UserJars jars;
   private final Path folder;
 
-  public Compiler(UserJars jars) {
+  public Compiler(UserJars jars, Path cache) {
     this.jars = jars;
-    this.folder = cacheFolder().resolve("functions");
+    this.folder = cache.resolve("functions");
   }
 
-  private static Path cacheFolder() {
+  public static Path usersCache() {
     String chosen = System.getProperty("weir.cache", System.getenv("WEIR_CACHE"));
     String usual =
         StringUtils.defaultIfEmpty(

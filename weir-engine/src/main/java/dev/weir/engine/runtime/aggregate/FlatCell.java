@@ -1,15 +1,16 @@
 package dev.weir.engine.runtime.aggregate;
 
-import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.jspecify.annotations.Nullable;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps an object as its fields' values, and builds it anew whenever it is asked for.
  *
- * <p>This is a template, of which {@link StateShape} defines a hidden copy per class. That makes the
- * handles constants, so the JIT inlines them with the user's method and never allocates the object.
+ * <p>This is a template, of which {@link StateShape} defines a hidden copy per class. That makes
+ * the handles constants, so the JIT inlines them with the user's method and never allocates the
+ * object.
  */
 final class FlatCell implements ObjectCell {
   /**

@@ -1,8 +1,9 @@
 package dev.weir.engine.runtime.aggregate;
 
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.catalyst.InternalRow;
 import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.DataType;
+
 /**
  * Numbers the distinct keys that it sees, from zero up. Keys are staged, and looked up a batch at a
  * time: in a large table nearly every lookup misses the cache, and a batch's misses can overlap.

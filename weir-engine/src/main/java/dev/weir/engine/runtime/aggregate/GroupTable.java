@@ -1,10 +1,10 @@
 package dev.weir.engine.runtime.aggregate;
 
+import com.google.common.base.Suppliers;
+import dev.weir.engine.runtime.Rows;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import com.google.common.base.Suppliers;
-import dev.weir.engine.runtime.Rows;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -14,12 +14,11 @@ import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.JoinedRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import org.apache.spark.util.SizeEstimator;
 import org.jspecify.annotations.Nullable;
 
 /** The groups of one {@link Phase} that a task holds in memory, with their live states. */
 public final class GroupTable {
-  
+
   private static final int MOST_BATCH_BYTES = 1 << 20;
 
   /** Keeps every array's length within an int. */
@@ -30,7 +29,7 @@ public final class GroupTable {
   private final Accumulator[] accumulators;
   private final StateRow[] states;
   private final int[] storedWidths;
-  private final MemoryBudget budget = new MemoryBudget(TaskContext.get());
+  private final MemoryBudget budget;
   private final Supplier<UnsafeProjection> writeStored;
   private final Supplier<UnsafeProjection> writeOutput;
   private final GroupKeys keys;
@@ -42,11 +41,13 @@ public final class GroupTable {
   private int mostGroups = Integer.MAX_VALUE;
   private long rows;
 
-  @SuppressWarnings("UnusedVariable") // Storing what was read ahead keeps the JIT from dropping the reads.
+  @SuppressWarnings(
+      "UnusedVariable") // Storing what was read ahead keeps the JIT from dropping the reads.
   private long readAhead;
 
   public GroupTable(Phase phase) {
     this.phase = phase;
+    this.budget = new MemoryBudget(TaskContext.get(), Math.min(MOST_BYTES, phase.mostBytes()));
     this.calls = phase.calls().toArray(Phase.Call[]::new);
     this.accumulators =
         Stream.of(calls)
@@ -136,7 +137,8 @@ public final class GroupTable {
     int ordinal = calls[call].firstOrdinal();
     if (input == Phase.Input.STORED_STATE) {
       accumulators[call].merge(state, row.getStruct(ordinal, storedWidths[call]));
-    } else if (input == Phase.Input.ARGUMENTS || (!row.isNullAt(ordinal) && row.getBoolean(ordinal))) {
+    } else if (input == Phase.Input.ARGUMENTS
+        || (!row.isNullAt(ordinal) && row.getBoolean(ordinal))) {
       accumulators[call].add(state, row);
     }
   }
@@ -146,7 +148,9 @@ public final class GroupTable {
     keys.stage(0, stored);
     int group = admit(1);
     for (int call = 0; call < calls.length; call++) {
-      accumulators[call].restore(states[call].moveTo(group), stored.getStruct(phase.keyTypes().size() + call, storedWidths[call]));
+      accumulators[call].restore(
+          states[call].moveTo(group),
+          stored.getStruct(phase.keyTypes().size() + call, storedWidths[call]));
     }
   }
 
@@ -160,7 +164,7 @@ public final class GroupTable {
     for (StateRow state : states) {
       bytes += state.arrayBytes();
     }
-    return size > mostGroups || bytes > MOST_BYTES || !budget.allows(bytes);
+    return size > mostGroups || !budget.allows(bytes);
   }
 
   /** Returns how many rows have been added since the table was last empty. */
@@ -201,7 +205,7 @@ public final class GroupTable {
   }
 
   void clear() {
- keys.clear();
+    keys.clear();
     objectSizes = new ObjectSizes();
     size = 0;
     rows = 0;

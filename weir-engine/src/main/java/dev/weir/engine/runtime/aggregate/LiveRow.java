@@ -109,15 +109,39 @@ public final class LiveRow extends MutableAggregationBuffer {
     return new GenericInternalRow(values);
   }
 
+  /** Unboxes before anything else, so that the JIT can drop the box that the caller made. */
   @Override
   public void update(int cell, @Nullable Object value) {
-    Kind kind = kinds[cell];
-    if (kind == Kind.LONG && value instanceof Long number) {
-      cells.setLong(cell, number);
-    } else if (kind == Kind.DOUBLE && value instanceof Double number) {
-      cells.setDouble(cell, number);
-    } else if (kind == Kind.INT && value instanceof Integer number) {
-      cells.setInt(cell, number);
+    if (value instanceof Long number) {
+      updateLong(cell, number);
+    } else if (value instanceof Double number) {
+      updateDouble(cell, number);
+    } else if (value instanceof Integer number) {
+      updateInt(cell, number);
+    } else {
+      updateChecked(cell, value);
+    }
+  }
+
+  private void updateLong(int cell, long value) {
+    if (kinds[cell] == Kind.LONG) {
+      cells.setLong(cell, value);
+    } else {
+      updateChecked(cell, value);
+    }
+  }
+
+  private void updateDouble(int cell, double value) {
+    if (kinds[cell] == Kind.DOUBLE) {
+      cells.setDouble(cell, value);
+    } else {
+      updateChecked(cell, value);
+    }
+  }
+
+  private void updateInt(int cell, int value) {
+    if (kinds[cell] == Kind.INT) {
+      cells.setInt(cell, value);
     } else {
       updateChecked(cell, value);
     }

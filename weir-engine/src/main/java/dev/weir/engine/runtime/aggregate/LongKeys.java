@@ -1,11 +1,11 @@
 package dev.weir.engine.runtime.aggregate;
 
-import java.util.Arrays;
-import org.apache.spark.sql.types.DataType;
-import java.util.EnumSet;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.List;
 import dev.weir.engine.runtime.aggregate.StateRow.Kind;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.DataType;
 
 /**
  * Groups by one whole number, date or time, or by nothing at all. Open addressing, with each key
@@ -29,7 +29,8 @@ public final class LongKeys implements GroupKeys {
   private int size;
   private int nullGroup;
 
-  @SuppressWarnings("UnusedVariable") // Storing what was read ahead keeps the JIT from dropping the reads.
+  @SuppressWarnings(
+      "UnusedVariable") // Storing what was read ahead keeps the JIT from dropping the reads.
   private long readAhead;
 
   LongKeys(List<DataType> types) {
@@ -40,7 +41,8 @@ public final class LongKeys implements GroupKeys {
   }
 
   public static boolean canHold(List<DataType> types) {
-    return types.isEmpty() || (types.size() == 1 && EnumSet.of(Kind.INT, Kind.LONG).contains(Kind.of(types.get(0))));
+    return types.isEmpty()
+        || (types.size() == 1 && EnumSet.of(Kind.INT, Kind.LONG).contains(Kind.of(types.get(0))));
   }
 
   @Override
@@ -99,7 +101,9 @@ public final class LongKeys implements GroupKeys {
     return nullGroup;
   }
 
-  /** Fibonacci hashing, which spreads runs of ids evenly and is unrelated to Spark's partitioning. */
+  /**
+   * Fibonacci hashing, which spreads runs of ids evenly and is unrelated to Spark's partitioning.
+   */
   private int home(long value) {
     return (int) ((value * 0x9E3779B97F4A7C15L) >>> shift) << 1;
   }

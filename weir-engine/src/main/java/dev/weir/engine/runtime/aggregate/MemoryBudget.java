@@ -10,15 +10,12 @@ final class MemoryBudget extends MemoryConsumer {
   /** Allowed whatever the manager says, so that a starved task still makes progress. */
   private static final long FLOOR_BYTES = 4 << 20;
 
-  private static final String LIMIT_SETTING = "weir.aggregate.maxBytes";
-
   private final long limit;
   private volatile boolean askedToShrink;
 
-  MemoryBudget(TaskContext task) {
+  MemoryBudget(TaskContext task, long limit) {
     super(task.taskMemoryManager(), MemoryMode.ON_HEAP);
-    String setting = task.getLocalProperty(LIMIT_SETTING);
-    this.limit = setting == null ? Long.MAX_VALUE : Long.parseLong(setting);
+    this.limit = limit;
     task.addTaskCompletionListener((TaskCompletionListener) finished -> release());
   }
 

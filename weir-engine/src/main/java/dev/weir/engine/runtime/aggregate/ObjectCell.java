@@ -1,6 +1,7 @@
 package dev.weir.engine.runtime.aggregate;
 
 import org.jspecify.annotations.Nullable;
+
 /** Keeps an object of the user's in a {@link StateRow}. */
 public interface ObjectCell {
   /** Keeps the object itself, in the only cell. */

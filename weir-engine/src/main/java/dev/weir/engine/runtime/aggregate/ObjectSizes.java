@@ -1,10 +1,9 @@
 package dev.weir.engine.runtime.aggregate;
 
-import java.util.stream.IntStream;
 import java.util.Random;
-import org.apache.spark.util.SizeEstimator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import java.util.function.LongSupplier;
+import org.apache.spark.util.SizeEstimator;
 
 /**
  * Estimates the memory held by live states. Measuring walks the objects, so it is done ever more
@@ -14,7 +13,8 @@ final class ObjectSizes {
   private static final double ROWS_GROWTH = 1.3;
   private static final int GROUPS_SAMPLED = 32;
 
-  private final Random random = new Random(0);private long nextMeasuredAt;
+  private final Random random = new Random(0);
+  private long nextMeasuredAt;
   private long measuredAt;
   private long measuredBytes;
   private double bytesPerRow;
@@ -37,7 +37,8 @@ final class ObjectSizes {
     }
     int[] sample = random.ints(0, groups).distinct().limit(GROUPS_SAMPLED).toArray();
     long half = sizeOf(state, IntStream.of(sample).limit(GROUPS_SAMPLED / 2));
-    return half + Math.max(0, sizeOf(state, IntStream.of(sample)) - half) * groups / (GROUPS_SAMPLED / 2);
+    return half
+        + Math.max(0, sizeOf(state, IntStream.of(sample)) - half) * groups / (GROUPS_SAMPLED / 2);
   }
 
   private static long sizeOf(StateRow state, IntStream groups) {

@@ -12,8 +12,10 @@ import org.apache.spark.sql.types.DataType;
 /**
  * One pass of a grouped aggregation. Its input rows hold the keys and then each call's inputs, and
  * its output rows the keys and then one column per call.
+ *
+ * @param mostBytes caps a task's table, however much memory is free
  */
-public record Phase(List<DataType> keyTypes, List<Call> calls, Output output)
+public record Phase(List<DataType> keyTypes, List<Call> calls, Output output, long mostBytes)
     implements Serializable {
   /** What a phase gives for each group. */
   public enum Output {

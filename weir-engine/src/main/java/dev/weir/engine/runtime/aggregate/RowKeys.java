@@ -1,15 +1,16 @@
 package dev.weir.engine.runtime.aggregate;
 
-import java.util.Arrays;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.List;
-import org.apache.spark.unsafe.Platform;
-import dev.weir.engine.runtime.Rows;
-import java.util.function.Supplier;
 import com.google.common.base.Suppliers;
+import dev.weir.engine.runtime.Rows;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.unsafe.Platform;
+
 /** Groups by any keys, compared as the words of a row. The keys lie end to end in one array. */
 public final class RowKeys implements GroupKeys {
   private static final int INITIAL_SIZE = 1024;
@@ -22,7 +23,9 @@ public final class RowKeys implements GroupKeys {
   private final int[] stagedStarts = new int[BATCH_ROWS + 1];
   private long[] staged = new long[INITIAL_SIZE];
 
-  /** A key's hash in the high half, and in the low where its words start; zero marks a free entry. */
+  /**
+   * A key's hash in the high half, and in the low where its words start; zero marks a free entry.
+   */
   private long[] table = new long[0];
 
   /** Each key, after a word with its group in the high half and its length in the low. */
@@ -32,7 +35,8 @@ public final class RowKeys implements GroupKeys {
   private int used;
   private int size;
 
-  @SuppressWarnings("UnusedVariable") // Storing what was read ahead keeps the JIT from dropping the reads.
+  @SuppressWarnings(
+      "UnusedVariable") // Storing what was read ahead keeps the JIT from dropping the reads.
   private long readAhead;
 
   RowKeys(List<DataType> types) {
@@ -73,7 +77,9 @@ public final class RowKeys implements GroupKeys {
   }
 
   private static long[] withRoom(long[] array, int length) {
-    return length <= array.length ? array : Arrays.copyOf(array, Math.max(length, array.length * 2));
+    return length <= array.length
+        ? array
+        : Arrays.copyOf(array, Math.max(length, array.length * 2));
   }
 
   @Override
@@ -89,7 +95,11 @@ public final class RowKeys implements GroupKeys {
       readAhead = sum;
     }
     for (int place = 0; place < count; place++) {
-      groups[place] = groupOf(stagedHashes[place], stagedStarts[place], stagedStarts[place + 1] - stagedStarts[place]);
+      groups[place] =
+          groupOf(
+              stagedHashes[place],
+              stagedStarts[place],
+              stagedStarts[place + 1] - stagedStarts[place]);
     }
   }
 
@@ -159,12 +169,17 @@ public final class RowKeys implements GroupKeys {
   @Override
   public InternalRow keyOf(int group) {
     int start = starts[group];
-    key.pointTo(words, Platform.LONG_ARRAY_OFFSET + (long) Long.BYTES * start, Long.BYTES * (int) words[start - 1]);
+    key.pointTo(
+        words,
+        Platform.LONG_ARRAY_OFFSET + (long) Long.BYTES * start,
+        Long.BYTES * (int) words[start - 1]);
     return key;
   }
 
   @Override
   public long bytes() {
-    return (long) Long.BYTES * table.length + (long) Long.BYTES * words.length + (long) Integer.BYTES * starts.length;
+    return (long) Long.BYTES * table.length
+        + (long) Long.BYTES * words.length
+        + (long) Integer.BYTES * starts.length;
   }
 }

@@ -1,12 +1,12 @@
 package dev.weir.engine.runtime.aggregate;
 
-import java.util.Collection;
-import java.util.stream.IntStream;
-import java.util.Objects;
 import java.io.Serializable;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
@@ -69,12 +69,6 @@ public final class StateRow extends InternalRow {
       wordsPerGroup = words;
       objectsPerGroup = objects;
     }
-
-    
-
-    
-
-    
   }
 
   private final Kind[] kinds;
@@ -121,7 +115,12 @@ public final class StateRow extends InternalRow {
 
   /** Returns the live objects of some groups, for measuring them. */
   Object[] objectsOf(IntStream groups) {
-    return groups.boxed().flatMap(group -> Arrays.stream(objects, group * objectsPerGroup, (group + 1) * objectsPerGroup)).filter(Objects::nonNull).toArray();
+    return groups
+        .boxed()
+        .flatMap(
+            group -> Arrays.stream(objects, group * objectsPerGroup, (group + 1) * objectsPerGroup))
+        .filter(Objects::nonNull)
+        .toArray();
   }
 
   long[] words() {
@@ -155,8 +154,6 @@ public final class StateRow extends InternalRow {
     }
     return sum;
   }
-
-  
 
   public @Nullable Object object(int cell) {
     return objects[firstObject + places[cell]];

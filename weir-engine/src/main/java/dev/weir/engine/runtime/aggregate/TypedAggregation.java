@@ -1,28 +1,39 @@
 package dev.weir.engine.runtime.aggregate;
 
-import org.apache.spark.sql.expressions.Aggregator;
-import dev.weir.engine.runtime.types.Arguments;
-import org.apache.spark.sql.types.DataType;
-import java.util.function.Function;
-import scala.Function1;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.sql.types.StructType;
-import dev.weir.engine.runtime.types.StructuredType;
 import dev.weir.engine.runtime.UserCode;
+import dev.weir.engine.runtime.types.Arguments;
+import dev.weir.engine.runtime.types.StructuredType;
 import dev.weir.engine.runtime.types.ValueType;
+import java.util.List;
+import java.util.function.Function;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.expressions.Aggregator;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+import scala.Function1;
+
 /**
  * Adapts Spark's {@code Aggregator}, whose state is an object with an encoder of its own.
  *
  * @param spread whether the arguments are the fields of the input, rather than the input itself
  */
-public record TypedAggregation(UserCode code, String className, ValueType input, boolean spread, List<DataType> argumentTypes, StateShape shape, Encoding buffer, Encoding output)
+public record TypedAggregation(
+    UserCode code,
+    String className,
+    ValueType input,
+    boolean spread,
+    List<DataType> argumentTypes,
+    StateShape shape,
+    Encoding buffer,
+    Encoding output)
     implements UserAggregation {
 
   /** Returns what each argument is converted to. */
   public static List<ValueType> parametersOf(ValueType input, boolean spread) {
-    return spread ? ((StructuredType) input).members().stream().map(StructuredType.Member::type).toList() : List.of(input);
+    return spread
+        ? ((StructuredType) input).members().stream().map(StructuredType.Member::type).toList()
+        : List.of(input);
   }
 
   public List<ValueType> parameters() {
@@ -54,7 +65,7 @@ public record TypedAggregation(UserCode code, String className, ValueType input,
     private final Aggregator<@Nullable Object, @Nullable Object, @Nullable Object> function;
     private final int firstArgument;
     private final Arguments arguments;
-    private final Function<@Nullable Object[], @Nullable Object> inputOf;
+    private final Function<@Nullable Object[], ? extends @Nullable Object> inputOf;
     private final ObjectCell cell;
     private final Function1<Object, InternalRow> writeState;
     private final Function1<InternalRow, Object> readState;
@@ -65,10 +76,13 @@ public record TypedAggregation(UserCode code, String className, ValueType input,
     @SuppressWarnings("unchecked")
     private Instance(TypedAggregation aggregation, int firstArgument) {
       super(aggregation.code);
-      this.function = (Aggregator<@Nullable Object, @Nullable Object, @Nullable Object>) aggregation.code.instantiate(aggregation.className);
+      this.function =
+          (Aggregator<@Nullable Object, @Nullable Object, @Nullable Object>)
+              aggregation.code.instantiate(aggregation.className);
       this.firstArgument = firstArgument;
       this.arguments = new Arguments(aggregation.parameters(), aggregation.argumentTypes);
-      this.inputOf = aggregation.spread ? ((StructuredType) aggregation.input).builder()::apply : values -> values[0];
+      this.inputOf =
+          aggregation.spread ? ((StructuredType) aggregation.input).builder() : values -> values[0];
       this.cell = aggregation.shape.open();
       this.writeState = aggregation.buffer.writer();
       this.readState = aggregation.buffer.reader();
@@ -97,7 +111,9 @@ public record TypedAggregation(UserCode code, String className, ValueType input,
     @Override
     protected void doAdd(StateRow state, InternalRow row) {
       if (!arguments.skips(row, firstArgument)) {
-        cell.set(state, function.reduce(cell.get(state), inputOf.apply(arguments.readAll(row, firstArgument))));
+        cell.set(
+            state,
+            function.reduce(cell.get(state), inputOf.apply(arguments.readAll(row, firstArgument))));
       }
     }
 

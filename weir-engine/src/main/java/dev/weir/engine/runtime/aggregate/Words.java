@@ -1,6 +1,9 @@
 package dev.weir.engine.runtime.aggregate;
 
-/** Reads and writes numbers in the words of a {@link StateRow}, for {@link StateShape}'s method handles. */
+/**
+ * Reads and writes numbers in the words of a {@link StateRow}, for {@link StateShape}'s method
+ * handles.
+ */
 final class Words {
   private Words() {}
 

@@ -1,6 +1,5 @@
 package dev.weir.engine.runtime.types;
 
-import java.util.function.Function;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterables;
 import dev.weir.engine.runtime.ConversionException;
@@ -12,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -102,7 +102,10 @@ public record StructuredType(String className, List<Member> members, int constru
   @Override
   public Converter converter(DataType sql) {
     int[] ordinals = ordinalsIn((StructType) sql);
-    DataType[] types = IntStream.of(ordinals).mapToObj(ordinal -> ((StructType) sql).fields()[ordinal].dataType()).toArray(DataType[]::new);
+    DataType[] types =
+        IntStream.of(ordinals)
+            .mapToObj(ordinal -> ((StructType) sql).fields()[ordinal].dataType())
+            .toArray(DataType[]::new);
     Converter[] converters = new Converter[types.length];
     Arrays.setAll(converters, index -> members.get(index).type().converter(types[index]));
     Reflection objects = new Reflection(this);
@@ -110,7 +113,13 @@ public record StructuredType(String className, List<Member> members, int constru
         value -> {
           InternalRow row = (InternalRow) value;
           @Nullable Object[] fields = new Object[ordinals.length];
-          Arrays.setAll(fields, index -> converters[index].toJvm(row.isNullAt(ordinals[index]) ? null : row.get(ordinals[index], types[index])));
+          Arrays.setAll(
+              fields,
+              index ->
+                  converters[index].toJvm(
+                      row.isNullAt(ordinals[index])
+                          ? null
+                          : row.get(ordinals[index], types[index])));
           return objects.build(fields);
         },
         instance -> {
@@ -138,35 +147,55 @@ public record StructuredType(String className, List<Member> members, int constru
       Class<?> jvmClass = UserCode.load(type.className);
       this.type = type;
       this.tuple = type.isTuple();
-      this.fields = type.members.stream().map(member -> FieldUtils.getField(jvmClass, member.name(), true)).toArray(Field[]::new);
-      Class<?>[] parameters = Stream.of(fields).limit(type.constructorArity).map(Field::getType).toArray(Class<?>[]::new);
+      this.fields =
+          type.members.stream()
+              .map(member -> FieldUtils.getField(jvmClass, member.name(), true))
+              .toArray(Field[]::new);
+      Class<?>[] parameters =
+          Stream.of(fields)
+              .limit(type.constructorArity)
+              .map(Field::getType)
+              .toArray(Class<?>[]::new);
       this.constructor =
           Stream.of(jvmClass.getDeclaredConstructors())
-              .filter(candidate -> Arrays.equals(candidate.getParameterTypes(), parameters) && candidate.trySetAccessible())
+              .filter(
+                  candidate ->
+                      Arrays.equals(candidate.getParameterTypes(), parameters)
+                          && candidate.trySetAccessible())
               .findFirst()
               .orElse(null);
-      this.withoutConstructor = Suppliers.<ObjectInstantiator<?>>memoize(() -> new ObjenesisStd(false).getInstantiatorOf(jvmClass));
+      this.withoutConstructor =
+          Suppliers.<ObjectInstantiator<?>>memoize(
+              () -> new ObjenesisStd(false).getInstantiatorOf(jvmClass));
     }
 
     Object build(@Nullable Object[] values) {
       try {
         Object instance =
-            constructor == null ? withoutConstructor.get().newInstance() : constructor.newInstance(Arrays.copyOf(values, type.constructorArity));
-        for (int index = constructor == null ? 0 : type.constructorArity; index < values.length; index++) {
+            constructor == null
+                ? withoutConstructor.get().newInstance()
+                : constructor.newInstance(Arrays.copyOf(values, type.constructorArity));
+        for (int index = constructor == null ? 0 : type.constructorArity;
+            index < values.length;
+            index++) {
           fields[index].set(instance, values[index]);
         }
         return instance;
       } catch (ReflectiveOperationException failure) {
-        throw new ConversionException("cannot build a " + type.className + ": " + ExceptionUtils.getRootCause(failure));
+        throw new ConversionException(
+            "cannot build a " + type.className + ": " + ExceptionUtils.getRootCause(failure));
       }
     }
 
     @Nullable Object read(Object instance, int member) {
       try {
         // A specialized tuple keeps its elements in fields of a subclass.
-        return tuple ? ((scala.Product) instance).productElement(member) : fields[member].get(instance);
+        return tuple
+            ? ((scala.Product) instance).productElement(member)
+            : fields[member].get(instance);
       } catch (IllegalAccessException failure) {
-        throw new ConversionException("cannot read a " + type.className + ": " + failure.getMessage());
+        throw new ConversionException(
+            "cannot read a " + type.className + ": " + failure.getMessage());
       }
     }
   }

@@ -1,0 +1,77 @@
+package dev.weir.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.base.Splitter;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Runs every kind of function and operator on separate executor JVMs, which have only Spark's own
+ * jars.
+ */
+class ClusterTest {
+  @Test
+  void executorsRunTheUsersCode(@TempDir Path folder) throws Exception {
+    Weir.build();
+    Path sparkHome = folder.resolve("spark");
+    Files.createDirectories(sparkHome.resolve("jars"));
+    Files.createFile(sparkHome.resolve("RELEASE"));
+    for (String library :
+        Splitter.on(File.pathSeparator)
+            .split(Files.readString(Path.of("target/launcher/libraries")))) {
+      Path jar = Path.of(library);
+      if (!jar.getFileName()
+          .toString()
+          .matches("(picocli|joda-time|asm|scala-compiler|jspecify|flink)-.*")) {
+        Files.createSymbolicLink(sparkHome.resolve("jars").resolve(jar.getFileName()), jar);
+      }
+    }
+    Path script = Path.of("src/test/scripts/cluster.byzer").toAbsolutePath();
+    Weir run =
+        Weir.run(
+            Weir.CHECKOUT.resolve("bin/weir"),
+            folder,
+            Map.of(
+                "SPARK_HOME",
+                sparkHome.toString(),
+                "SPARK_SCALA_VERSION",
+                "2.13",
+                "SPARK_LOCAL_IP",
+                "127.0.0.1"),
+            "run",
+            script.toString(),
+            "--format",
+            "jsonl",
+            "--master",
+            "local-cluster[2,1,1024]",
+            "--jar",
+            libraryJar(folder).toString());
+    assertThat(run.out().lines())
+        .as(run.err())
+        .isEqualTo(Weir.expectedRows(Files.readString(script)));
+  }
+
+  private static Path libraryJar(Path folder) throws IOException {
+    Path source =
+        Files.writeString(
+            folder.resolve("Rates.java"),
+            "package shop; public class Rates { public long apply(long x) { return 3 * x; } }");
+    Path classes = folder.resolve("classes");
+    Path jar = folder.resolve("rates.jar");
+    assertThat(tool("javac", "-proc:none", "-d", classes.toString(), source.toString())).isZero();
+    assertThat(tool("jar", "cf", jar.toString(), "-C", classes.toString(), ".")).isZero();
+    return jar;
+  }
+
+  private static int tool(String name, String... arguments) {
+    return java.util.spi.ToolProvider.findFirst(name)
+        .orElseThrow()
+        .run(System.out, System.err, arguments);
+  }
+}

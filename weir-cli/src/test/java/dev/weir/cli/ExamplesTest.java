@@ -1,0 +1,56 @@
+package dev.weir.cli;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Runs the examples, and each page's SQL blocks as one script, and compares the rows that they end
+ * with.
+ */
+class ExamplesTest {
+  private static final Pattern SQL_BLOCK = Pattern.compile("```sql\n(.*?)```", Pattern.DOTALL);
+
+  static List<Path> pages() throws IOException {
+    List<Path> pages = new ArrayList<>();
+    for (String folder : List.of("", "docs", "examples")) {
+      try (Stream<Path> files = Files.list(Weir.CHECKOUT.resolve(folder))) {
+        for (Path file :
+            files.filter(path -> path.toString().matches(".*\\.(md|byzer)")).sorted().toList()) {
+          if (!scriptIn(file).isEmpty()) {
+            pages.add(file);
+          }
+        }
+      }
+    }
+    return pages;
+  }
+
+  private static String scriptIn(Path page) throws IOException {
+    String text = Files.readString(page);
+    return page.toString().endsWith(".md")
+        ? SQL_BLOCK.matcher(text).results().map(block -> block.group(1)).collect(joining())
+        : text;
+  }
+
+  @ParameterizedTest
+  @MethodSource("pages")
+  void printsWhatItSays(Path page, @TempDir Path home) throws Exception {
+    org.apache.commons.io.FileUtils.copyDirectory(
+        Weir.CHECKOUT.resolve("examples").toFile(), home.resolve("examples").toFile());
+    String script = scriptIn(page);
+    Files.writeString(home.resolve("page.byzer"), script);
+    Weir run = Weir.run(home, "run", "page.byzer", "--format", "jsonl");
+    assertThat(run.out().lines()).as(run.err()).isNotEmpty().isEqualTo(Weir.expectedRows(script));
+  }
+}

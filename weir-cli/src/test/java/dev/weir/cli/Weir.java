@@ -1,0 +1,52 @@
+package dev.weir.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Runs {@code bin/weir} as a user would. */
+record Weir(int status, String out, String err) {
+  static final Path CHECKOUT = Path.of("..").toAbsolutePath().normalize();
+
+  static Weir run(Path folder, String... arguments) throws Exception {
+    return run(CHECKOUT.resolve("bin/weir"), folder, Map.of(), arguments);
+  }
+
+  static Weir run(Path launcher, Path folder, Map<String, String> environment, String... arguments)
+      throws Exception {
+    Path err = Files.createTempFile("weir", ".err");
+    ProcessBuilder builder =
+        new ProcessBuilder(
+                Stream.concat(Stream.of(launcher.toString()), Stream.of(arguments)).toList())
+            .directory(folder.toFile())
+            .redirectError(err.toFile());
+    builder
+        .environment()
+        .put("WEIR_CACHE", Path.of("target/test-cache").toAbsolutePath().toString());
+    builder.environment().putAll(environment);
+    Process process = builder.start();
+    String out = new String(process.getInputStream().readAllBytes(), UTF_8);
+    Weir result = new Weir(process.waitFor(), out, Files.readString(err));
+    Files.delete(err);
+    return result;
+  }
+
+  /** Builds first, so that no test sees the build's messages. */
+  static void build() throws Exception {
+    Weir version = run(CHECKOUT, "--version");
+    assertThat(version.out()).as(version.err()).matches("weir \\d.*\n");
+  }
+
+  static List<String> expectedRows(String script) {
+    return script
+        .lines()
+        .filter(line -> line.startsWith("-- expect: "))
+        .map(line -> line.substring("-- expect: ".length()))
+        .toList();
+  }
+}

@@ -19,7 +19,7 @@ class ClusterTest {
   @Test
   void executorsRunTheUsersCode(@TempDir Path folder) throws Exception {
     Weir.build();
-    Path sparkHome = folder.resolve("spark");
+    Path sparkHome = Files.createTempDirectory(Path.of("target").toAbsolutePath(), "spark");
     Files.createDirectories(sparkHome.resolve("jars"));
     Files.createFile(sparkHome.resolve("RELEASE"));
     for (String library :

@@ -108,7 +108,7 @@ class CommandLineTest {
       run job.byzer --format xml       | Invalid value for option '--format'
       run job.byzer --now tomorrow     | --now takes a time
       run job.byzer --jar job.byzer    | job.byzer is not a jar
-      rnu job.byzer                    | Did you mean: weir run
+      runn job.byzer                   | Did you mean: weir run
       """)
   void wrongUsageExitsWithTwo(String arguments, String message) throws Exception {
     script("select 1");

@@ -72,7 +72,7 @@ public final class ResultRows {
     }
     // Each partition waits on its executor's disk, and is read from there a chunk at a time.
     JavaRDD<byte[]> packed =
-        query.toRdd().toJavaRDD().mapPartitions(json::pack).persist(StorageLevel.DISK_ONLY());
+        json.packEach(query.toRdd().toJavaRDD()).persist(StorageLevel.DISK_ONLY());
     cleanUp.register(() -> packed.unpersist(false));
     packed.count();
     Iterator<Integer> partitions = IntStream.range(0, packed.getNumPartitions()).iterator();

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import net.jpountz.lz4.LZ4BlockInputStream;
 import net.jpountz.lz4.LZ4BlockOutputStream;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.json.JSONOptions;
 import org.apache.spark.sql.catalyst.json.JacksonGenerator;
@@ -53,6 +54,11 @@ public record JsonRows(StructType schema, String timeZone) implements Serializab
         return packed.toByteArray();
       }
     };
+  }
+
+  /** The lambda lives here because an executor loads its class, and has no other module of Weir. */
+  public JavaRDD<byte[]> packEach(JavaRDD<InternalRow> partitions) {
+    return partitions.mapPartitions(this::pack);
   }
 
   public static List<String> unpack(byte[] chunk) throws IOException {

@@ -31,3 +31,10 @@ class Typed extends Aggregator[Double, Tally, Double] {
   def bufferEncoder: Encoder[Tally] = Encoders.product[Tally]
   def outputEncoder: Encoder[Double] = Encoders.scalaDouble
 }
+
+// As Flink's tutorials write it: with no merge, so every row is shuffled.
+class Unmerged extends org.apache.flink.table.functions.AggregateFunction[Double, Tally] {
+  def createAccumulator() = Tally(0, 0)
+  def accumulate(state: Tally, value: Double): Unit = { state.sum += value; state.count += 1 }
+  def getValue(state: Tally) = state.sum / state.count
+}

@@ -47,8 +47,11 @@ final class SparkContender {
           continue;
         }
         for (UserFunction function : workload.functions()) {
-          register(spark, instantiate(function));
-          Timing.measure(workload, () -> answer(spark, workload.withFunction()));
+          Object instance = instantiate(function);
+          if (!(instance instanceof org.apache.flink.table.functions.UserDefinedFunction)) {
+            register(spark, instance);
+            Timing.measure(workload, () -> answer(spark, workload.withFunction()));
+          }
         }
       }
     }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A query over the readings that gives one number.
@@ -78,8 +79,12 @@ record Workload(
    */
   private static Workload aggregate(
       String name, Map.Entry<String, String> keys, String file, String call, String builtIn) {
+    boolean alsoFlinks = file.equals("Mean.scala") && !keys.getValue().equals("site");
     List<UserFunction> forms =
-        List.of(UserFunction.aggregate(file, "OnRows"), UserFunction.aggregate(file, "Typed"));
+        Stream.of("OnRows", "Typed", "Unmerged")
+            .limit(alsoFlinks ? 3 : 2)
+            .map(form -> UserFunction.aggregate(file, form))
+            .toList();
     return new Workload(
         name + ", " + keys.getKey(), grouped(keys.getValue()), call, forms, builtIn, false);
   }

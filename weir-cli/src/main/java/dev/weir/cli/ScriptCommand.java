@@ -1,5 +1,7 @@
 package dev.weir.cli;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.weir.engine.Engine;
 import dev.weir.engine.EngineException;
 import dev.weir.engine.Request;
@@ -8,6 +10,7 @@ import dev.weir.engine.script.Progress;
 import dev.weir.lang.errors.DiagnosticPrinter;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.errors.Secrets;
+import dev.weir.lang.errors.Suggestions;
 import dev.weir.lang.run.ScriptClock;
 import dev.weir.lang.text.Source;
 import java.io.IOException;
@@ -19,7 +22,9 @@ import java.time.DateTimeException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
@@ -32,6 +37,8 @@ import picocli.CommandLine.Spec;
  */
 abstract class ScriptCommand implements Callable<Integer> {
   private static final long LARGEST_SCRIPT_BYTES = 256 << 20;
+
+  private static final Pattern REFERENCE = Pattern.compile("\\$!?\\{?(\\w+)");
 
   final Terminal terminal;
 
@@ -90,12 +97,31 @@ abstract class ScriptCommand implements Callable<Integer> {
     try (Engine engine = new Engine(engineConfig());
         Session session = engine.openSession(user, home)) {
       Logs.send(terminal.err(), engine.secrets(), verbose);
+      noteMisspeltVariables(request.source());
       try {
         perform(session, request);
         return CommandLine.ExitCode.OK;
       } catch (RuntimeException failure) {
         report(failure, engine.secrets());
         return Main.SCRIPT_FAILED;
+      }
+    }
+  }
+
+  /** A misspelt name would leave the script running on its default. */
+  private void noteMisspeltVariables(Source script) {
+    Set<String> used =
+        REFERENCE
+            .matcher(script.content())
+            .results()
+            .map(reference -> reference.group(1))
+            .collect(toSet());
+    for (String name : variables.keySet()) {
+      String suggestion = script.content().contains(name) ? "" : Suggestions.didYouMean(name, used);
+      if (!suggestion.isEmpty()) {
+        terminal
+            .err()
+            .println("note: the script never uses the variable '" + name + "'" + suggestion);
       }
     }
   }

@@ -7,7 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
+import org.apache.spark.SparkContext;
+import org.apache.spark.scheduler.SparkListener;
+import org.apache.spark.scheduler.SparkListenerTaskEnd;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -57,11 +61,18 @@ class AggregateOperatorTest {
         def finish(s: Items) = s.all.maxOption.orNull
         def bufferEncoder = Encoders.product[Items]
         def outputEncoder = Encoders.STRING
+      }
+      class Bag { val items = new java.util.ArrayList[java.lang.Long] }
+      class Unmerged extends org.apache.flink.table.functions.AggregateFunction[Long, Bag] {
+        def createAccumulator() = new Bag
+        def accumulate(bag: Bag, x: Long): Unit = bag.items.add(x)
+        def getValue(bag: Bag): Long = bag.items.size
       }''';
       load script.`source` as source;
       register ScriptUDF.`source` as my_sum where className="Sum";
       register ScriptUDF.`source` as my_count where className="Count";
       register ScriptUDF.`source` as pair_count where className="Pair";
+      register ScriptUDF.`source` as unmerged where className="Unmerged";
       register ScriptUDF.`source` as my_max where className="Longest";
       """;
 
@@ -114,7 +125,7 @@ class AggregateOperatorTest {
     String calls = random.ints(3, 0, CALLS.size()).mapToObj(CALLS::get).collect(joining(", "));
     String query =
         """
-        select array({sum}(x)) as s, string(struct(%s)) as v from (
+        select array({sum}(x), {count}(x)) as s, string(struct(%s)) as v from (
           select nullif(pmod(xxhash64(id, %d), %d), 1) as k, nullif(pmod(hash(id), 50), 7) as x from range(0, 12000, 1, 3))
         group by %s as out
         """
@@ -125,12 +136,42 @@ class AggregateOperatorTest {
     List<String> expected =
         rows(session, with(query, "sum", "count", "count", "max")).stream().sorted().toList();
     assertThat(
-            rows(session, settings + with(query, "my_sum", "my_count", "pair_count", "my_max"))
+            rows(
+                    session,
+                    settings
+                        + with(
+                            query,
+                            "my_sum",
+                            seed % 2 == 0 ? "my_count" : "unmerged",
+                            "pair_count",
+                            "my_max"))
                 .stream()
                 .sorted()
                 .toList())
         .as(query)
         .isEqualTo(expected);
+  }
+
+  @Test
+  void anAggregateWithNoMergeSpillsItsRows() {
+    AtomicLong spilled = new AtomicLong();
+    SparkListener listener =
+        new SparkListener() {
+          @Override
+          public void onTaskEnd(SparkListenerTaskEnd task) {
+            spilled.addAndGet(task.taskMetrics().diskBytesSpilled());
+          }
+        };
+    SparkContext spark = org.apache.spark.SparkContext.getOrCreate();
+    spark.addSparkListener(listener);
+    assertThat(
+            rows(
+                session,
+                "set weir.aggregate.maxBytes='200k' where type='conf'; select count_if(n = 4) as n from (select unmerged(id) as n from range(80000) group by id % 20000) as out"))
+        .containsExactly("{\"n\":20000}");
+    org.junit.jupiter.api.Assertions.assertDoesNotThrow(() -> spark.listenerBus().waitUntilEmpty());
+    spark.removeSparkListener(listener);
+    assertThat(spilled).hasPositiveValue();
   }
 
   @Test

@@ -5,6 +5,7 @@ import static dev.weir.engine.runtime.Scala.list;
 import com.google.common.base.Suppliers;
 import dev.weir.engine.runtime.Rows;
 import dev.weir.engine.runtime.Scala;
+import dev.weir.engine.runtime.UserCodeException;
 import dev.weir.engine.runtime.aggregate.Accumulator;
 import dev.weir.engine.runtime.aggregate.Aggregation;
 import dev.weir.engine.runtime.aggregate.KeptInputs;
@@ -15,6 +16,7 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.expressions.aggregate.ImperativeAggregate;
@@ -139,6 +141,20 @@ public final class AggregateCall extends TypedImperativeAggregate<StateRow>
   @Override
   public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
     return new AggregateCall(aggregation, children, bufferOffset, inputOffset);
+  }
+
+  /**
+   * Spark needs the result for no rows where it turns a subquery into a join. A function may have
+   * none.
+   */
+  @Override
+  public scala.Option<Literal> defaultResult() {
+    try {
+      return scala.Option.apply(eval(createAggregationBuffer()))
+          .map(value -> new Literal(InternalRow.copyValue(value), dataType()));
+    } catch (UserCodeException noResult) {
+      return scala.Option.empty();
+    }
   }
 
   @Override

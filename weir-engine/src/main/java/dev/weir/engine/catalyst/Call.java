@@ -3,12 +3,12 @@ package dev.weir.engine.catalyst;
 import static dev.weir.engine.runtime.Scala.seq;
 import static java.util.stream.Collectors.joining;
 
+import dev.weir.engine.runtime.BoundMethod;
 import dev.weir.engine.runtime.QueryException;
-import dev.weir.engine.runtime.Scala;
-import dev.weir.engine.runtime.ScalarMethod;
+import dev.weir.engine.runtime.Rows;
 import dev.weir.engine.runtime.SqlPlace;
+import dev.weir.engine.runtime.TableMethod;
 import dev.weir.engine.runtime.aggregate.Aggregation;
-import dev.weir.engine.runtime.types.SequenceType;
 import dev.weir.engine.runtime.types.Signature;
 import dev.weir.engine.runtime.types.ValueType;
 import java.util.ArrayList;
@@ -16,9 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import javax.lang.model.SourceVersion;
-import org.apache.spark.sql.catalyst.analysis.TypeCoercion;
 import org.apache.spark.sql.catalyst.expressions.Cast;
-import org.apache.spark.sql.catalyst.expressions.CreateArray;
 import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
@@ -96,9 +94,11 @@ public final class Call {
     Map.Entry<Signature, Call> best = null;
     int least = Integer.MAX_VALUE;
     for (Signature signature : overloads) {
-      Call packed = signature.varArgs() ? withVarArgs(signature) : this;
-      Call fitted = packed.fit(signature.parameterTypes()).orElse(null);
-      int cost = fitted == null ? Integer.MAX_VALUE : packed.cost(signature);
+      Call fitted =
+          signature.takes(arguments.size())
+              ? packed(signature).fit(signature.parameterTypes()).orElse(null)
+              : null;
+      int cost = fitted == null ? Integer.MAX_VALUE : cost(signature);
       if (fitted != null && cost < least) {
         best = Map.entry(signature, fitted);
         least = cost;
@@ -107,46 +107,26 @@ public final class Call {
     if (best == null) {
       throw misfit(
           overloads.stream().map(Signature::describe).toList(),
-          overloads.stream().anyMatch(this::takesAsMany));
+          overloads.stream().anyMatch(signature -> signature.takes(arguments.size())));
     }
     return best;
   }
 
-  private boolean takesAsMany(Signature signature) {
-    int count = signature.parameters().size();
-    return signature.varArgs() ? arguments.size() >= count - 1 : arguments.size() == count;
-  }
-
-  private Call withVarArgs(Signature signature) {
+  private Call packed(Signature signature) {
+    if (signature.varArgs().isEmpty()) {
+      return this;
+    }
     int fixed = signature.parameters().size() - 1;
-    if (arguments.size() < fixed
-        || !(signature.parameterTypes().get(fixed) instanceof SequenceType sequence)) {
-      return this;
-    }
-    List<Expression> rest = arguments.subList(fixed, arguments.size());
-    if (rest.stream()
-        .anyMatch(argument -> sequence.element().accept(argument.dataType()).isEmpty())) {
-      return this;
-    }
     List<Expression> packed = new ArrayList<>(arguments.subList(0, fixed));
-    packed.add(new Call(function, rest).asArray(sequence.element()));
+    packed.addAll(
+        new Call(function, arguments.subList(fixed, arguments.size())).asOneStruct().arguments);
     return new Call(function, packed);
   }
 
-  private Expression asArray(ValueType element) {
-    List<DataType> accepted =
-        argumentTypes().stream().map(type -> element.accept(type).orElseThrow()).toList();
-    DataType common =
-        Scala.optional(TypeCoercion.findWiderCommonType(seq(accepted)))
-            .orElseThrow(() -> misfit(List.of("arguments of one type"), true));
-    return new CreateArray(
-        seq(arguments.stream().map(argument -> cast(argument, common)).toList()), false);
-  }
-
   private int cost(Signature signature) {
-    int cost = signature.varArgs() ? COST_OF_NARROWING / 2 : 0;
+    int cost = signature.varArgs().isPresent() ? COST_OF_NARROWING / 2 : 0;
     for (int index = 0; index < arguments.size(); index++) {
-      ValueType parameter = signature.parameterTypes().get(index);
+      ValueType parameter = signature.parameterFor(index);
       DataType given = arguments.get(index).dataType();
       cost += parameter.sqlType().map(wanted -> cost(given, wanted)).orElse(COST_OF_NARROWING - 1);
       cost += parameter.isNullable() || !arguments.get(index).nullable() ? 0 : COST_OF_A_NULL_CHECK;
@@ -171,11 +151,12 @@ public final class Call {
     return steps <= 0 || wanted instanceof FloatType ? COST_OF_NARROWING : 2 * steps;
   }
 
-  /** Returns the call with all its arguments in one struct, whose fields have these names. */
-  public Call asOneStruct(List<String> names) {
+  /** Returns the call with all its arguments in one struct. */
+  public Call asOneStruct() {
+    String[] names = Rows.structOf(argumentTypes()).fieldNames();
     List<Expression> fields = new ArrayList<>();
     for (int index = 0; index < arguments.size(); index++) {
-      fields.add(Literal.create(names.get(index), DataTypes.StringType));
+      fields.add(Literal.create(names[index], DataTypes.StringType));
       fields.add(arguments.get(index));
     }
     return new Call(function, List.of(new CreateNamedStruct(seq(fields))));
@@ -198,12 +179,16 @@ public final class Call {
     return new QueryException(SqlPlace.of(CurrentOrigin.get()), reason);
   }
 
-  public Resolved toScalar(ScalarMethod method) {
+  public Resolved toScalar(BoundMethod method) {
     boolean direct = FastPaths.areOn() && SourceVersion.isName(method.signature().method());
     return new Resolved(new ScalarCall(method, direct, seq(arguments)));
   }
 
   public Resolved toAggregate(Aggregation aggregation) {
     return new Resolved(new AggregateCall(aggregation, seq(arguments), 0, 0));
+  }
+
+  public Resolved toTable(TableMethod method) {
+    return new Resolved(new TableCall(method, seq(arguments)));
   }
 }

@@ -5,4 +5,9 @@ package dev.weir.engine.catalyst;
 public interface FunctionDefinition {
   /** Binds the function to a call's arguments, or throws one of the call's own errors. */
   Call.Resolved resolve(Call call);
+
+  /** Tells whether it is a table function. */
+  default boolean givesRows() {
+    return false;
+  }
 }

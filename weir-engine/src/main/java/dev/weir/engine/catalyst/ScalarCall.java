@@ -3,7 +3,7 @@ package dev.weir.engine.catalyst;
 import static dev.weir.engine.runtime.Scala.list;
 import static java.util.stream.Collectors.joining;
 
-import dev.weir.engine.runtime.ScalarMethod;
+import dev.weir.engine.runtime.BoundMethod;
 import dev.weir.engine.runtime.types.Converter;
 import dev.weir.engine.runtime.types.Signature;
 import java.util.ArrayList;
@@ -21,15 +21,15 @@ import scala.collection.immutable.Seq;
 
 /** A call of a user's scalar function, which generated code makes directly. */
 public final class ScalarCall extends ExpressionNode {
-  private final ScalarMethod method;
+  private final BoundMethod method;
   private final boolean direct;
   private final Seq<Expression> arguments;
-  private transient ScalarMethod.@Nullable Instance instance;
+  private transient BoundMethod.@Nullable Instance instance;
 
   /**
    * Executors generate code too, and do not see Weir's settings, so {@code direct} is settled here.
    */
-  public ScalarCall(ScalarMethod method, boolean direct, Seq<Expression> arguments) {
+  public ScalarCall(BoundMethod method, boolean direct, Seq<Expression> arguments) {
     super(method, direct, arguments);
     this.direct = direct;
     this.method = method;
@@ -83,9 +83,7 @@ public final class ScalarCall extends ExpressionNode {
     if (instance == null) {
       instance = method.open();
     }
-    return instance.call(
-        new GenericInternalRow(
-            list(arguments).stream().map(argument -> argument.eval(input)).toArray()));
+    return instance.call(Expressions.evaluate(arguments, input));
   }
 
   @Override
@@ -94,7 +92,7 @@ public final class ScalarCall extends ExpressionNode {
         list(arguments).stream().map(argument -> argument.genCode(context)).toList();
     String opened =
         Code.field(
-            context, ScalarMethod.Instance.class, Code.reference(context, method) + ".open()");
+            context, BoundMethod.Instance.class, Code.reference(context, method) + ".open()");
 
     return Code.of(
         result,
@@ -146,5 +144,10 @@ public final class ScalarCall extends ExpressionNode {
         .formatted(
             ConversionCode.noneSkipped(signature.parameterTypes(), values),
             Code.guarded(context, method.code(), assignment));
+  }
+
+  @Override
+  public boolean deterministic() {
+    return method.code().deterministic() && super.deterministic();
   }
 }

@@ -1,11 +1,14 @@
 package dev.weir.engine.catalyst;
 
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Splitter;
 import dev.weir.engine.catalyst.aggregate.LiveAggregateStrategy;
 import dev.weir.engine.catalyst.coercion.TextJoinKeys;
 import dev.weir.engine.runtime.LocalFiles;
 import dev.weir.engine.runtime.Scala;
+import java.io.File;
 import java.io.IOException;
-import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -31,6 +34,9 @@ public final class SparkRuntime implements AutoCloseable {
     SparkConf conf = new SparkConf().setMaster(master).setAppName("Weir");
     settings.forEach(conf::set);
     defaults(master).forEach(conf::setIfMissing);
+    if (!master.matches("local(\\[.*)?")) {
+      conf.set("spark.jars", executorJars() + "," + conf.get("spark.jars", ""));
+    }
     SparkContext context = new SparkContext(conf);
     root =
         new SparkSession(
@@ -66,16 +72,19 @@ public final class SparkRuntime implements AutoCloseable {
           "spark.sql.shuffle.partitions",
           Integer.toString(4 * Runtime.getRuntime().availableProcessors()));
     }
-    if (!master.matches("local(\\[.*)?")) {
-      defaults.put("spark.jars", executorJars());
-    }
+
     return defaults;
   }
 
-  /** Executors have Spark already, and need only Weir's own classes. */
+  /** Executors have Spark already, and need only the engine and Flink's base classes. */
   private static String executorJars() {
-    URL location = SparkRuntime.class.getProtectionDomain().getCodeSource().getLocation();
-    return location.getPath().endsWith(".jar") ? location.toString() : "";
+    return Splitter.on(File.pathSeparator)
+        .splitToStream(System.getProperty("java.class.path"))
+        .map(File::new)
+        .filter(jar -> jar.getName().matches("(weir-engine|flink)-.*\\.jar"))
+        .map(jar -> jar.toURI().toString())
+        .distinct()
+        .collect(joining(","));
   }
 
   private static SparkSessionExtensions extensions() {

@@ -1,10 +1,8 @@
 package dev.weir.engine.catalyst;
 
 import static dev.weir.engine.runtime.Scala.list;
-import static dev.weir.engine.runtime.Scala.partial;
 import static dev.weir.engine.runtime.Scala.seq;
 
-import dev.weir.engine.runtime.Scala;
 import java.net.URI;
 import java.util.Arrays;
 import java.util.List;
@@ -14,9 +12,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.plans.logical.UnresolvedTableSpec;
-import org.apache.spark.sql.catalyst.plans.logical.UnresolvedWith;
 
 /** Resolves the paths that SQL itself names, as {@code load} and {@code save} resolve theirs. */
 final class SqlPaths {
@@ -25,12 +21,8 @@ final class SqlPaths {
 
   private SqlPaths() {}
 
-  static LogicalPlan resolve(LogicalPlan plan, UnaryOperator<String> paths) {
-    return plan.transformDownWithSubqueries(partial(node -> resolveIn(node, paths)));
-  }
-
-  /** Paths hide in a node's plain fields, and in plans that are not among its children. */
-  private static LogicalPlan resolveIn(LogicalPlan node, UnaryOperator<String> paths) {
+  /** Paths lie in a node's plain fields, which Catalyst does not walk. */
+  static LogicalPlan resolveIn(LogicalPlan node, UnaryOperator<String> paths) {
     Object[] fields =
         IntStream.range(0, node.productArity()).mapToObj(node::productElement).toArray();
     Object[] resolved = fields.clone();
@@ -39,13 +31,6 @@ final class SqlPaths {
       if (FILE_FORMATS.contains(format.toLowerCase(Locale.ROOT))) {
         resolved[0] = seq(List.of(format, paths.apply(table.multipartIdentifier().last())));
       }
-    }
-    if (node instanceof UnresolvedWith with) {
-      resolved[1] =
-          Scala.each(
-              with.cteRelations(),
-              cte ->
-                  new scala.Tuple3<>(cte._1(), (SubqueryAlias) resolve(cte._2(), paths), cte._3()));
     }
     for (int index = 0; index < fields.length; index++) {
       if (fields[index] instanceof UnresolvedTableSpec spec && spec.location().isDefined()) {

@@ -5,6 +5,8 @@ import static dev.weir.engine.runtime.Scala.partial;
 import static dev.weir.engine.runtime.Scala.seq;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Maps;
+import dev.weir.engine.runtime.Scala;
 import dev.weir.engine.runtime.text.TextInput;
 import dev.weir.engine.runtime.text.TextReader;
 import java.time.Instant;
@@ -28,21 +30,41 @@ import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
-import org.apache.spark.sql.catalyst.analysis.SimpleFunctionRegistry;
+import org.apache.spark.sql.catalyst.analysis.FunctionRegistryBase;
+import org.apache.spark.sql.catalyst.analysis.TableFunctionRegistry;
 import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.ExpressionInfo;
+import org.apache.spark.sql.catalyst.expressions.Generator;
+import org.apache.spark.sql.catalyst.optimizer.ConvertToLocalRelation;
 import org.apache.spark.sql.catalyst.parser.ParseException;
+import org.apache.spark.sql.catalyst.plans.logical.Generate;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
+import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
+import org.apache.spark.sql.catalyst.plans.logical.UnresolvedWith;
 import org.apache.spark.sql.catalyst.plans.logical.View;
 import org.apache.spark.sql.catalyst.types.DataTypeUtils;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.catalyst.util.QuotingUtils;
+import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.internal.SQLConf$;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.FloatType;
+import org.apache.spark.sql.types.IntegerType;
+import org.apache.spark.sql.types.IntegralType;
+import org.apache.spark.sql.types.NullType;
+import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.Utils;
+import scala.Function1;
 import scala.collection.immutable.Seq;
+import scala.jdk.javaapi.CollectionConverters;
 
 /** A Spark session, with the few things that Weir needs from beneath its public API. */
 public final class SqlSession implements AutoCloseable {
@@ -84,6 +106,22 @@ public final class SqlSession implements AutoCloseable {
     return SQLConf$.MODULE$.getConfigEntries().stream().map(entry -> entry.key()).toList();
   }
 
+  /**
+   * Tells whether a column of the first type can take every value of the second, as the same kind
+   * of value.
+   */
+  public static boolean holdsEveryValue(DataType column, DataType values) {
+    boolean widens =
+        column instanceof NumericType
+            && (column instanceof DecimalType
+                || column instanceof IntegralType
+                || values instanceof FloatType
+                || values instanceof IntegerType);
+    return DataType.equalsIgnoreNullability(column, values)
+        || values instanceof NullType
+        || (widens && !(column instanceof FloatType) && Cast.canUpCast(values, column));
+  }
+
   public Configuration hadoop() {
     return spark.sessionState().newHadoopConf();
   }
@@ -91,9 +129,63 @@ public final class SqlSession implements AutoCloseable {
   public ParsedSql parse(String sql, UnaryOperator<String> paths) {
     try {
       return new ParsedSql(
-          spark, SqlPaths.resolve(spark.sessionState().sqlParser().parsePlan(sql), paths));
+          spark,
+          rewrite(
+              spark.sessionState().sqlParser().parsePlan(sql),
+              node ->
+                  LateralTables.asGenerator(
+                      SqlPaths.resolveIn(node, paths), this::isTableFunction)));
     } catch (ParseException malformed) {
       throw new IllegalArgumentException(malformed);
+    }
+  }
+
+  /**
+   * Applies a change to every node of a parsed plan, those of its subqueries and "with" clauses
+   * too.
+   */
+  private static LogicalPlan rewrite(LogicalPlan plan, UnaryOperator<LogicalPlan> change) {
+    return plan.transformUpWithSubqueries(
+        partial(
+            node ->
+                node instanceof UnresolvedWith with
+                    ? new UnresolvedWith(
+                        with.child(),
+                        Scala.each(
+                            with.cteRelations(),
+                            cte ->
+                                new scala.Tuple3<>(
+                                    cte._1(), (SubqueryAlias) rewrite(cte._2(), change), cte._3())),
+                        with.allowRecursion())
+                    : change.apply(node)));
+  }
+
+  private boolean isTableFunction(String name) {
+    return spark
+        .sessionState()
+        .tableFunctionRegistry()
+        .lookupFunction(new FunctionIdentifier(name))
+        .exists(info -> TableCall.class.getName().equals(info.getClassName()));
+  }
+
+  /** Returns the settings that are neither Spark's nor Weir's. */
+  public Map<String, String> ownSettings() {
+    return Map.copyOf(
+        Maps.filterKeys(
+            CollectionConverters.asJava(spark.conf().getAll()),
+            key -> !key.startsWith("spark.") && !key.startsWith("weir.")));
+  }
+
+  /**
+   * The optimizer computes small tables itself, where there is no end of a task to close a function
+   * at.
+   */
+  public void callFunctionsOnlyInTasks() {
+    String setting = SQLConf.OPTIMIZER_EXCLUDED_RULES().key();
+    String rule = ConvertToLocalRelation.ruleName();
+    String excluded = spark.conf().get(setting, "");
+    if (!excluded.contains(rule)) {
+      spark.conf().set(setting, excluded + "," + rule);
     }
   }
 
@@ -162,26 +254,49 @@ public final class SqlSession implements AutoCloseable {
   }
 
   public void registerFunction(String name, FunctionDefinition definition) {
-    spark
-        .sessionState()
-        .functionRegistry()
-        .createOrReplaceTempFunction(
-            name,
-            arguments -> definition.resolve(new Call(name, list(arguments))).expression,
-            "java_udf");
+    restore(
+        new FunctionIdentifier(name),
+        spark.sessionState().tableFunctionRegistry(),
+        TableFunctionRegistry.builtin());
+    Function1<Seq<Expression>, Expression> call =
+        arguments -> definition.resolve(new Call(name, list(arguments))).expression;
+    spark.sessionState().functionRegistry().createOrReplaceTempFunction(name, call, "java_udf");
+    if (definition.givesRows()) {
+      spark
+          .sessionState()
+          .tableFunctionRegistry()
+          .registerFunction(
+              new FunctionIdentifier(name),
+              new ExpressionInfo(TableCall.class.getName(), name),
+              arguments ->
+                  new Generate(
+                      (Generator) call.apply(arguments),
+                      seq(List.of()),
+                      false,
+                      scala.Option.empty(),
+                      seq(List.of()),
+                      new OneRowRelation()));
+    }
   }
 
   /** Drops a function. A built-in that it was hiding comes back. */
   public void dropFunction(String name) {
-    FunctionIdentifier function = new FunctionIdentifier(name);
-    FunctionRegistry registry = spark.sessionState().functionRegistry();
-    SimpleFunctionRegistry builtIns = FunctionRegistry.builtin();
-    registry.dropFunction(function);
-    if (builtIns.functionExists(function)) {
+    restore(
+        new FunctionIdentifier(name),
+        spark.sessionState().functionRegistry(),
+        FunctionRegistry.builtin());
+    restore(
+        new FunctionIdentifier(name),
+        spark.sessionState().tableFunctionRegistry(),
+        TableFunctionRegistry.builtin());
+  }
+
+  private static <T> void restore(
+      FunctionIdentifier name, FunctionRegistryBase<T> registry, FunctionRegistryBase<T> builtIns) {
+    registry.dropFunction(name);
+    if (builtIns.functionExists(name)) {
       registry.registerFunction(
-          function,
-          builtIns.lookupFunction(function).get(),
-          builtIns.lookupFunctionBuilder(function).get());
+          name, builtIns.lookupFunction(name).get(), builtIns.lookupFunctionBuilder(name).get());
     }
   }
 

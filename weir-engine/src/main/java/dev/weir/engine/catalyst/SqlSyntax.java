@@ -17,7 +17,8 @@ public final class SqlSyntax {
   private SqlSyntax() {}
 
   /** Throws what Spark's parser would, under these settings. */
-  public static void check(String sql, Map<String, String> settings) {
+  public static void check(String written, Map<String, String> settings) {
+    String sql = LateralTables.inSparkSyntax(written);
     if (!matchesGrammar(sql)) {
       SQLConf conf = new SQLConf();
       conf.setConfString("spark.sql.variable.substitute", "false");

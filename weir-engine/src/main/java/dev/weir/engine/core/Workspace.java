@@ -4,6 +4,7 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.io.Closer;
 import dev.weir.engine.catalyst.FunctionDefinition;
+import dev.weir.engine.catalyst.LateralTables;
 import dev.weir.engine.catalyst.ParsedSql;
 import dev.weir.engine.catalyst.SqlSession;
 import dev.weir.engine.files.Locations;
@@ -82,8 +83,9 @@ public final class Workspace implements Closeable {
   }
 
   public ParsedSql parse(Rendered query) {
-    queries.put(query.text(), query);
-    return sql.parse(query.text(), path -> locations.resolve(path, query.position()));
+    String text = LateralTables.inSparkSyntax(query.text());
+    queries.put(text, query);
+    return sql.parse(text, path -> locations.resolve(path, query.position()));
   }
 
   /** Returns the query of this text with its origins, if it ran here recently. */

@@ -66,6 +66,15 @@ public final class Destination {
     return files.exists(target) && files.getFileStatus(target).isFile();
   }
 
+  /** Returns one file that a reader would take, relative to this folder. */
+  public Optional<String> anyDataFile() throws IOException {
+    return isFile()
+        ? Optional.empty()
+        : filesUnder(target, "").stream()
+            .filter(file -> !file.matches("(.*/)?[._][^=]*"))
+            .findFirst();
+  }
+
   public Staged stage() throws IOException {
     finishInterrupted();
     // Inside an existing folder, since its parent may be another device, or closed to this user.

@@ -9,7 +9,6 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.reflect.ConstructorUtils;
@@ -30,14 +29,25 @@ final class EntryClass {
     if (wanted.className().isPresent()) {
       return named(defined, wanted);
     }
-    List<Class<?>> aggregates = usable.stream().filter(Definitions::isAggregate).toList();
+    List<Class<?>> extending =
+        usable.stream().filter(type -> Contract.of(type).isPresent()).toList();
+    List<Class<?>> ofKind =
+        extending.stream()
+            .filter(
+                type ->
+                    wanted.kind().stream().allMatch(Contract.of(type).orElseThrow().kind()::equals))
+            .toList();
+    FunctionKind kind = wanted.kind().orElse(FunctionKind.UDF);
     List<Class<?>> withMethod =
         usable.stream()
-            .filter(type -> !isCompanion(type) && Definitions.hasScalarMethod(type, wanted))
+            .filter(
+                type ->
+                    kind == FunctionKind.UDF && !isCompanion(type) && hasPlainMethod(type, wanted))
             .toList();
-    if (wanted.kind().equals(Optional.of(FunctionKind.UDAF))
-        || (wanted.kind().isEmpty() && withMethod.isEmpty() && !aggregates.isEmpty())) {
-      return only(aggregates, "no class extends UserDefinedAggregateFunction or Aggregator");
+    if (withMethod.isEmpty() && (kind != FunctionKind.UDF || !extending.isEmpty())) {
+      // A class of another kind is taken too, so that the error can say what it is.
+      return only(
+          ofKind.isEmpty() ? extending : ofKind, "no class extends " + Contract.basesOf(kind));
     }
     List<Class<?>> usual =
         withMethod.stream()
@@ -48,13 +58,15 @@ final class EntryClass {
             .flatMap(type -> Signatures.callableMethods(type).stream())
             .map(Method::getName)
             .toList();
-    String missing =
-        aggregates.isEmpty()
-            ? "no class that can be made without arguments has a public method '%s'%s"
-                .formatted(wanted.method(), Suggestions.didYouMean(wanted.method(), methods))
-            : "%s is an aggregate, so udfType must be \"udaf\""
-                .formatted(nameOf(aggregates.get(0)));
-    return only(usual.isEmpty() ? withMethod : usual, missing);
+    return only(
+        usual.isEmpty() ? withMethod : usual,
+        "no class that can be made without arguments has a public method '%s'%s"
+            .formatted(wanted.method(), Suggestions.didYouMean(wanted.method(), methods)));
+  }
+
+  private static boolean hasPlainMethod(Class<?> type, Wanted wanted) {
+    return Contract.of(type).isEmpty()
+        && !Definitions.methods(type, wanted.methodOf(type)).isEmpty();
   }
 
   private static Class<?> named(List<Class<?>> defined, Wanted wanted) {
@@ -81,7 +93,7 @@ final class EntryClass {
             .sorted(Comparator.comparing(Class::getName))
             .toList();
     return usable.stream()
-        .filter(type -> Definitions.isAggregate(type) || Definitions.hasScalarMethod(type, wanted))
+        .filter(type -> Contract.of(type).isPresent() || hasPlainMethod(type, wanted))
         .findFirst()
         .or(() -> usable.stream().findFirst())
         .orElseThrow(
@@ -106,7 +118,9 @@ final class EntryClass {
     if (type.getName().endsWith("$")) {
       return FieldUtils.getDeclaredField(type, "MODULE$") != null;
     }
-    return !type.isAnonymousClass()
+    return type.getEnclosingMethod() == null
+        && !type.isAnonymousClass()
+        && !type.getName().contains("$$")
         && !Modifier.isAbstract(type.getModifiers())
         && ConstructorUtils.getAccessibleConstructor(type) != null;
   }

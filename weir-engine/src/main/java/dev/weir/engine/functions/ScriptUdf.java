@@ -42,9 +42,7 @@ public final class ScriptUdf implements FunctionSource {
       Option.choice("lang", "The source's language; scala by default.", Language.class);
   private static final Option<FunctionKind> KIND =
       Option.choice(
-          "udfType",
-          "A scalar function or an aggregate; by default the class tells.",
-          FunctionKind.class);
+          "udfType", "The kind of function; by default the class tells.", FunctionKind.class);
   private static final Option<Rendered> CLASS =
       Option.text("className", "The class to use. With no source, it comes from a jar.");
   private static final Option<Rendered> METHOD =
@@ -89,18 +87,41 @@ public final class ScriptUdf implements FunctionSource {
           "function '" + name + "' has no source",
           "give the option code, a table of source as the path, or the className of a class in a --jar");
     }
+    return hasSource
+        ? step(
+            name,
+            workspace ->
+                installSource(
+                    workspace,
+                    options.find(CODE).orElseGet(() -> sourceIn(workspace, invocation.path())),
+                    options,
+                    wanted))
+        : step(
+            name,
+            workspace -> installFromJar(workspace, options.find(CLASS).orElseThrow(), wanted));
+  }
+
+  /** Returns the step for {@code create temporary function NAME as 'CLASS'}. */
+  public static Step fromJar(Rendered name, Rendered className) {
+    Wanted wanted =
+        new Wanted(
+            name.text(),
+            Optional.empty(),
+            Optional.of(className.text()),
+            Optional.empty(),
+            Optional.empty());
+    return step(name, workspace -> installFromJar(workspace, className, wanted));
+  }
+
+  private interface Installation {
+    void into(Workspace workspace) throws IOException;
+  }
+
+  private static Step step(Rendered name, Installation installation) {
     return Step.of(
             workspace -> {
               try {
-                if (hasSource) {
-                  installSource(
-                      workspace,
-                      options.find(CODE).orElseGet(() -> sourceIn(workspace, invocation.path())),
-                      options,
-                      wanted);
-                } else {
-                  installFromJar(workspace, options.find(CLASS).orElseThrow(), wanted);
-                }
+                installation.into(workspace);
               } catch (DefinitionException | UnsupportedTypeException refused) {
                 throw new ScriptException(
                     name.position(),
@@ -127,14 +148,16 @@ public final class ScriptUdf implements FunctionSource {
   private static void installSource(
       Workspace workspace, Rendered source, Options options, Wanted wanted) throws IOException {
     boolean bareEntry =
-        wanted.className().isEmpty() && !wanted.kind().equals(Optional.of(FunctionKind.UDAF));
+        wanted.className().isEmpty() && wanted.kind().orElse(FunctionKind.UDF) == FunctionKind.UDF;
     CompiledCode compiled =
         compile(
             workspace,
             new CodeUnit(options.find(LANGUAGE).orElse(Language.SCALA), source.text(), bareEntry),
             source,
             wanted);
-    UserCode code = new UserCode(wanted.function(), compiled.packageName());
+    UserCode code =
+        new UserCode(
+            wanted.function(), compiled.packageName(), true, workspace.sql().ownSettings());
     workspace.rememberSource(code, source);
     FunctionDefinition definition =
         withLoader(
@@ -142,7 +165,7 @@ public final class ScriptUdf implements FunctionSource {
             () -> {
               List<Class<?>> defined =
                   compiled.classes().keySet().stream().<Class<?>>map(UserCode::load).toList();
-              return Definitions.of(EntryClass.find(defined, wanted), code, wanted);
+              return define(workspace, EntryClass.find(defined, wanted), code, wanted);
             });
     workspace.install(code, compiled.classes(), definition);
   }
@@ -185,8 +208,18 @@ public final class ScriptUdf implements FunctionSource {
           "pass its jar with --jar, or give its source in the option code");
     }
     Class<?> type = EntryClass.best(found, wanted);
-    UserCode code = new UserCode(wanted.function(), type.getName());
-    workspace.install(code, Map.of(), withLoader(loader, () -> Definitions.of(type, code, wanted)));
+    UserCode code =
+        new UserCode(wanted.function(), type.getName(), true, workspace.sql().ownSettings());
+    workspace.install(
+        code, Map.of(), withLoader(loader, () -> define(workspace, type, code, wanted)));
+  }
+
+  private static FunctionDefinition define(
+      Workspace workspace, Class<?> type, UserCode code, Wanted wanted) {
+    if (FlinkFunctions.closes(type)) {
+      workspace.sql().callFunctionsOnlyInTasks();
+    }
+    return Definitions.of(type, code, wanted);
   }
 
   private static <T> T withLoader(ClassLoader loader, Supplier<T> work) {

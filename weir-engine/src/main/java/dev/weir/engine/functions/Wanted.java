@@ -1,6 +1,7 @@
 package dev.weir.engine.functions;
 
 import java.util.Optional;
+import org.apache.commons.lang3.ClassUtils;
 import org.apache.spark.sql.types.DataType;
 
 /** What a {@code register} statement asks for, beside the code itself. */
@@ -12,5 +13,13 @@ record Wanted(
     Optional<DataType> resultType) {
   String method() {
     return methodName.orElse("apply");
+  }
+
+  /** A class that implements Spark's {@code UDF1} or its like is called as Spark would call it. */
+  String methodOf(Class<?> type) {
+    boolean sparks =
+        ClassUtils.getAllInterfaces(type).stream()
+            .anyMatch(face -> face.getName().startsWith("org.apache.spark.sql.api.java.UDF"));
+    return methodName.orElse(sparks ? "call" : method());
   }
 }

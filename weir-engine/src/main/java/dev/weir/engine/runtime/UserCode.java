@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.io.Serializable;
 import java.lang.reflect.InvocationTargetException;
+import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -12,11 +13,15 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.TaskKilledException;
 
 /**
- * Names a user's function in its failures.
+ * What is known of a user's function, whatever its kind: it makes its instances and names its
+ * failures.
  *
  * @param classPrefix what the names of its classes start with
+ * @param parameters what Flink's functions read as their job's parameters
  */
-public record UserCode(String function, String classPrefix) implements Serializable {
+public record UserCode(
+    String function, String classPrefix, boolean deterministic, Map<String, String> parameters)
+    implements Serializable {
   /** Every version of a script's code is compiled into its own package under this one. */
   public static final String ROOT_PACKAGE = "weirfn";
 
@@ -65,7 +70,18 @@ public record UserCode(String function, String classPrefix) implements Serializa
     }
   }
 
-  /** Makes an instance for one task. A Scala {@code object} has just the one. */
+  /** Makes an instance for one task, ready for its first call. */
+  public Object open(String className) {
+    Object instance = instantiate(className);
+    try {
+      Lifecycle.start(instance, this);
+    } catch (Exception | LinkageError thrown) {
+      throw failure(thrown);
+    }
+    return instance;
+  }
+
+  /** Makes an instance. A Scala {@code object} has just the one. */
   public Object instantiate(String className) {
     try {
       Class<?> type = load(className);

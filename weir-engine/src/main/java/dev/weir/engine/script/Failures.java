@@ -148,10 +148,10 @@ final class Failures {
   private static Diagnostic syntaxError(SparkFailure failure, Position place) {
     Diagnostic mistake = new Diagnostic(place, StringUtils.uncapitalize(failure.sentence()));
     String rest = place.source().content().substring(place.offset());
-    return Pattern.compile("(?i)as\\s+\\S+\\s*\\n\\s*(select|set|load|save|register|!)")
+    return Pattern.compile("(?i)(as\\s+\\S+\\s+)?((select|set|load|save|register)\\s|!\\w)")
             .matcher(rest)
             .lookingAt()
-        ? mistake.withNote("is a ';' missing after the table's name?")
+        ? mistake.withNote("is a ';' missing before the next statement?")
         : mistake;
   }
 

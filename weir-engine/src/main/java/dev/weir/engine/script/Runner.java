@@ -22,6 +22,18 @@ final class Runner extends SessionBackend {
   }
 
   @Override
+  public void step(Statement statement, Runnable work) {
+    if (statement instanceof Statement.SetVariable set
+        && set.options().isEmpty()
+        && set.name().text().startsWith("spark.")) {
+      progress.notice(
+          set.span().position().line(),
+          "this sets only a variable; add where type=\"conf\" to change Spark's setting");
+    }
+    super.step(statement, work);
+  }
+
+  @Override
   public void execute(Statement statement, Renderer renderer) {
     // Spark parses the SQL when the step runs.
     Step step = Steps.prepare(statement, script, renderer, sql -> {}).orElseThrow();

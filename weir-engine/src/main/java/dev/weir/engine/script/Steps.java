@@ -9,6 +9,7 @@ import dev.weir.engine.core.Declaration;
 import dev.weir.engine.core.Declarations;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Step;
+import dev.weir.engine.functions.ScriptUdf;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.options.Option;
 import dev.weir.lang.options.Options;
@@ -22,6 +23,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
@@ -41,6 +45,18 @@ final class Steps {
           SaveMode.Ignore,
           "errorIfExists",
           SaveMode.ErrorIfExists);
+
+  /** Spark and Flink both have this statement, and Spark would take the class for one of Hive's. */
+  private static final Pattern CREATE_FUNCTION =
+      Pattern.compile(
+          """
+          create \\s+ (or \\s+ replace \\s+)? temporary \\s+ (system \\s+)? function \\s+ `?(?<name>\\w+)`?
+          \\s+ as \\s* ['"](?<class>[^'"]+)['"] (\\s* language \\s+ (java|scala))? \\s*
+          """,
+          Pattern.CASE_INSENSITIVE | Pattern.COMMENTS);
+
+  private static final Pattern VARIABLE_AS_FOLDER =
+      Pattern.compile("(?<=/)\\$!?(\\{\\w+}|\\w+)(?=/|$)");
 
   private final ScriptContext script;
   private final Renderer renderer;
@@ -115,6 +131,12 @@ final class Steps {
   private Step sql(Statement.Sql statement) {
     Rendered text =
         statement.isQuery() ? renderer.query(statement.sql()) : renderer.sql(statement.sql());
+    Matcher function = CREATE_FUNCTION.matcher(text.text());
+    if (function.matches()) {
+      return ScriptUdf.fromJar(
+          text.part(function.start("name"), function.end("name")),
+          text.part(function.start("class"), function.end("class")));
+    }
     if (text.isKnown()) {
       sqlCheck.accept(text);
     }
@@ -144,6 +166,9 @@ final class Steps {
             .filter(Rendered::isKnown)
             .map(Option.choice("save mode", "", SAVE_MODES).parser())
             .orElse(SaveMode.ErrorIfExists);
+    if (mode == SaveMode.Overwrite) {
+      refuseEmptyFolderName(statement.sink().path());
+    }
     DataSink.Saving saving =
         new DataSink.Saving(
             name(statement.table()),
@@ -155,6 +180,20 @@ final class Steps {
             (sink, invocation) -> sink.save(invocation, saving))
         .map(
             step -> step.giving(workspace -> Optional.of(JobRow.of(script, statement, workspace))));
+  }
+
+  /** With an empty day, "report/${day}" would replace every day. */
+  private void refuseEmptyFolderName(Span path) {
+    for (MatchResult folder : VARIABLE_AS_FOLDER.matcher(path.text()).results().toList()) {
+      Rendered name =
+          renderer.text(
+              path.source().span(path.start() + folder.start(), path.start() + folder.end()));
+      if (name.isKnown() && name.text().isBlank()) {
+        throw new ScriptException(
+            name.position(),
+            "this variable is empty, so the save would replace the folder above it");
+      }
+    }
   }
 
   private static Step unregister(Rendered function) {

@@ -151,11 +151,25 @@ public abstract class FileSink implements DataSink {
                 + (destination.isFile() ? "" : ", and 'save append' adds to it"));
       }
     }
+    Destination.Replace replace = replaced(workspace, invocation.options(), saving);
+    Optional<ExistingData> kept =
+        replace == Destination.Replace.EVERYTHING
+            ? Optional.empty()
+            : ExistingData.in(destination, workspace, invocation.path());
+    if (kept.isPresent()) {
+      table =
+          kept.get()
+              .fit(
+                  table,
+                  name,
+                  saving.partitionBy().stream().map(Rendered::text).toList(),
+                  invocation.options().asText());
+    }
     Destination.Staged staged = destination.stage();
     boolean stillRead = false;
     try {
       write(table, staged.folder(), invocation.options(), saving);
-      stillRead = commit(workspace, staged, replaced(workspace, invocation.options(), saving));
+      stillRead = commit(workspace, staged, replace);
     } finally {
       if (stillRead) {
         workspace.closeLater(staged);

@@ -5,15 +5,19 @@ import dev.weir.engine.core.DataSource;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Workspace;
+import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.options.OptionSet;
-import dev.weir.lang.options.Options;
+import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.StructType;
 
 /** Loads a file, a folder or a glob. */
 public abstract class FileSource implements DataSource {
+  static final String CSV_READER = "dev.weir.engine.runtime.text.TextFiles$Csv";
+
   private final String name;
   private final String description;
   private final String sparkFormat;
@@ -22,11 +26,7 @@ public abstract class FileSource implements DataSource {
   /** {@code load csv}. */
   public static final class Csv extends FileSource {
     public Csv() {
-      super(
-          "csv",
-          "CSV files, by RFC 4180.",
-          "dev.weir.engine.runtime.text.TextFiles$Csv",
-          FormatOptions.CSV_IN);
+      super("csv", "CSV files, by RFC 4180.", CSV_READER, FormatOptions.CSV_IN);
     }
   }
 
@@ -76,20 +76,38 @@ public abstract class FileSource implements DataSource {
     return Step.of(
             workspace -> {
               invocation.locations().settle(path, workspace.sql().hadoop());
-              return Optional.of(read(workspace, path, invocation.options()));
+              return Optional.of(read(workspace, path, invocation));
             })
         .rehearsedBy(
             workspace ->
                 workspace
                     .findRehearsedSave(path)
-                    .or(() -> Optional.of(read(workspace, path, invocation.options()))))
+                    .or(() -> Optional.of(read(workspace, path, invocation))))
         .needing(Access.Kind.READ_PATH, path);
   }
 
-  private Dataset<Row> read(Workspace workspace, String path, Options given) {
+  private Dataset<Row> read(Workspace workspace, String path, Invocation invocation) {
+    // Spark would take one Parquet file's columns for all, and misread files that differ.
     DataFrameReader reader =
-        workspace.spark().read().format(sparkFormat).options(FormatOptions.forReading(given));
-    given.find(FormatOptions.SCHEMA).ifPresent(reader::schema);
-    return reader.load(path);
+        workspace
+            .spark()
+            .read()
+            .format(sparkFormat)
+            .option("mergeSchema", true)
+            .options(FormatOptions.forReading(invocation.options()));
+    Optional<StructType> given = invocation.options().find(FormatOptions.SCHEMA);
+    given.ifPresent(reader::schema);
+    Dataset<Row> table = reader.load(path);
+    List<String> files = List.of(table.inputFiles());
+    if (files.stream().map(file -> PartitionFolders.of(file).keySet()).distinct().count() > 1
+        && !invocation.options().asText().containsKey("recursiveFileLookup")) {
+      throw new ScriptException(
+          invocation.path().position(),
+          "some of these files lie in partition folders and some do not, so Spark would leave some out",
+          "load each kind by a path of its own");
+    }
+    StructType exact =
+        given.isPresent() ? table.schema() : PartitionFolders.withoutLoss(table.schema(), files);
+    return exact.equals(table.schema()) ? table : reader.schema(exact).load(path);
   }
 }

@@ -30,7 +30,7 @@ public final class Suggestions {
   public static String didYouMean(String name, Collection<String> known) {
     String wanted = name.toLowerCase(Locale.ROOT);
     LevenshteinDistance edits =
-        new LevenshteinDistance(Math.min(4, (name.length() + 2) / 3 + (name.length() > 2 ? 1 : 0)));
+        new LevenshteinDistance(name.length() < 3 ? 1 : Math.min(4, 2 + name.length() / 8));
     ToIntFunction<String> distance = other -> edits.apply(wanted, other.toLowerCase(Locale.ROOT));
     return known.stream()
         .filter(other -> !other.equals(name) && distance.applyAsInt(other) >= 0)

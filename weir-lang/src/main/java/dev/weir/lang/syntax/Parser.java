@@ -42,7 +42,7 @@ final class Parser {
 
     form(this::set, "set");
     form(this::load, "load");
-    form(this::query, "select", "with");
+    form(this::query, "select", "with", "values");
     form(this::sparkCommand, "insert", "create", "drop", "refresh", "merge", "update", "delete");
     form(this::save, "save");
     form(this::connect, "connect");

@@ -55,6 +55,10 @@ public final class Rendered {
     return positionOf(index);
   }
 
+  public Rendered part(int start, int end) {
+    return new Builder(positionOf(start)).part(this, start, end).build();
+  }
+
   @Override
   public String toString() {
     return text;
@@ -84,7 +88,7 @@ public final class Rendered {
     }
 
     /** Adds the characters from {@code start} up to {@code end} of another text. */
-    public Builder part(Rendered other, int start, int end) {
+    private Builder part(Rendered other, int start, int end) {
       int shift = text.length() - start;
       Map.Entry<Integer, Origin> first = other.origins.floorEntry(start);
       origins.put(

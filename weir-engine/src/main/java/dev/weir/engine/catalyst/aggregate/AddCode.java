@@ -1,6 +1,7 @@
 package dev.weir.engine.catalyst.aggregate;
 
 import static dev.weir.engine.runtime.Scala.seq;
+import static java.util.stream.Collectors.joining;
 
 import dev.weir.engine.catalyst.Code;
 import dev.weir.engine.catalyst.ConversionCode;
@@ -8,6 +9,7 @@ import dev.weir.engine.runtime.UserCode;
 import dev.weir.engine.runtime.aggregate.Accumulator;
 import dev.weir.engine.runtime.aggregate.Aggregation;
 import dev.weir.engine.runtime.aggregate.BuiltInAggregation;
+import dev.weir.engine.runtime.aggregate.FlinkAggregation;
 import dev.weir.engine.runtime.aggregate.LiveRow;
 import dev.weir.engine.runtime.aggregate.ObjectCell;
 import dev.weir.engine.runtime.aggregate.Phase;
@@ -23,6 +25,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
@@ -62,6 +65,9 @@ record AddCode(
       if (direct.isPresent()) {
         return direct.get();
       }
+    }
+    if (aggregation instanceof FlinkAggregation flink && flink.contract().changesInPlace()) {
+      return accumulate(flink);
     }
     return addThroughContract(call.firstArgument());
   }
@@ -190,6 +196,37 @@ record AddCode(
             .formatted(
                 ConversionCode.noneSkipped(typed.parameters(), arguments),
                 Code.guarded(context, typed.code(), code.toString())));
+  }
+
+  private String accumulate(FlinkAggregation flink) {
+    String instance = opened(FlinkAggregation.Instance.class);
+    List<Signature.Slot> parameters = flink.add().parameters();
+    String values =
+        IntStream.range(0, arguments.size())
+            .mapToObj(
+                index ->
+                    ", "
+                        + argument(
+                            instance,
+                            index,
+                            parameters.get(index).type(),
+                            parameters.get(index).className()))
+            .collect(joining());
+    String stateClass =
+        flink.accumulateIn(UserCode.load(flink.className())).getParameterTypes()[0].getTypeName();
+    String code =
+        "%1$s %2$s = (%1$s) %3$s.get(%4$s);\n%5$s.accumulate(%2$s%6$s);\n%3$s.set(%4$s, %2$s);"
+            .formatted(
+                stateClass,
+                context.freshName("soFar"),
+                Code.field(context, ObjectCell.class, instance + ".cell()"),
+                state,
+                Code.field(context, flink.className(), instance + ".function()"),
+                values);
+    return "if (%s) {\n%s}\n"
+        .formatted(
+            ConversionCode.noneSkipped(flink.add().parameterTypes(), arguments),
+            Code.guarded(context, flink.code(), code));
   }
 
   private String argument(String instance, int index, ValueType type, String className) {

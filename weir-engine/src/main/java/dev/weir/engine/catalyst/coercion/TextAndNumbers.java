@@ -30,6 +30,8 @@ import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.expressions.Pmod;
 import org.apache.spark.sql.catalyst.expressions.Remainder;
 import org.apache.spark.sql.catalyst.expressions.Subtract;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.types.BooleanType;
@@ -62,6 +64,12 @@ public final class TextAndNumbers extends Rule<LogicalPlan> implements TypeCoerc
   }
 
   private static Expression rewrite(Expression expression) {
+    if ((expression instanceof Sum || expression instanceof Average)
+        && expression.childrenResolved()
+        && isText(expression.children().head())) {
+      return expression.mapChildren(
+          text -> new ExactNumber(text, DataTypes.DoubleType, ExactNumber.Use.OPERAND));
+    }
     if (!(expression instanceof BinaryOperator || expression instanceof In)
         || !expression.childrenResolved()) {
       return expression;

@@ -49,6 +49,17 @@ final class ScalaTypes {
     }
   }
 
+  /** Tells whether the last parameter is written {@code A*}, which Java sees as a {@code Seq}. */
+  static boolean endsInRepeated(Class<?> owner, Method method) {
+    return method.getParameterTypes()[method.getParameterCount() - 1] == Seq.class
+        && isScala(owner)
+        && list(new ScalaTypes(owner).member(method.getName()).alternatives()).stream()
+            .anyMatch(
+                overload ->
+                    overload.info().params().size() == method.getParameterCount()
+                        && overload.info().toString().contains("*)"));
+  }
+
   /** Returns the parameters' types, then the result's; or empty if Scala has no such method. */
   Optional<List<JvmType>> ofMethod(Method method) {
     for (Symbol overload : list(member(method.getName()).alternatives())) {

@@ -2,12 +2,16 @@ package dev.weir.engine.functions.signature;
 
 import dev.weir.engine.runtime.types.Atom;
 import dev.weir.engine.runtime.types.EnumType;
+import dev.weir.engine.runtime.types.ExactText;
+import dev.weir.engine.runtime.types.Faithful;
 import dev.weir.engine.runtime.types.MappingType;
+import dev.weir.engine.runtime.types.Opaque;
 import dev.weir.engine.runtime.types.OptionalType;
 import dev.weir.engine.runtime.types.SequenceType;
 import dev.weir.engine.runtime.types.StructuredType;
 import dev.weir.engine.runtime.types.Untyped;
 import dev.weir.engine.runtime.types.ValueType;
+import java.io.Externalizable;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -21,19 +25,67 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.reflect.FieldUtils;
+import org.apache.flink.table.annotation.DataTypeHint;
 import org.apache.spark.sql.Row;
 
 /** Finds how a JVM type maps to SQL. */
 final class ValueTypes {
   private final Deque<Class<?>> enclosing = new ArrayDeque<>();
 
-  private ValueTypes() {}
+  private final boolean ofState;
+
+  private ValueTypes(boolean ofState) {
+    this.ofState = ofState;
+  }
+
+  /** Returns a mapping that loses nothing, whatever the type. */
+  static ValueType ofState(JvmType type) {
+    return new ValueTypes(true).read(type);
+  }
 
   static ValueType of(JvmType type) {
-    return new ValueTypes().read(type);
+    return new ValueTypes(false).read(type);
   }
 
   private ValueType read(JvmType type) {
+    if (!ofState) {
+      return byClass(type);
+    }
+    int depth = enclosing.size();
+    try {
+      ValueType read = storesItself(type.raw()) ? Opaque.BYTES : byClass(type);
+      if (read instanceof Atom atom) {
+        return ExactText.inState(atom);
+      }
+      boolean hasParts =
+          read instanceof StructuredType
+              || read instanceof SequenceType
+              || read instanceof MappingType;
+      return read.sqlType().isEmpty() ? Opaque.BYTES : hasParts ? new Faithful(read) : read;
+    } catch (UnsupportedTypeException noFieldsToRead) {
+      while (enclosing.size() > depth) {
+        enclosing.pop();
+      }
+      return Opaque.BYTES;
+    }
+  }
+
+  /** A comparator, or a class's own way of serializing, would be lost field by field. */
+  private static boolean storesItself(Class<?> type) {
+    boolean plainCollection =
+        type.getName().matches("(java|scala)\\..*") && !Faithful.keepsAnOrder(type);
+    boolean customized =
+        Externalizable.class.isAssignableFrom(type)
+            || Stream.of(type.getDeclaredMethods())
+                .anyMatch(method -> method.getName().equals("writeObject"));
+    boolean foreignCollection =
+        Iterable.class.isAssignableFrom(type)
+            || Map.class.isAssignableFrom(type)
+            || Faithful.keepsAnOrder(type);
+    return !plainCollection && (customized || foreignCollection);
+  }
+
+  private ValueType byClass(JvmType type) {
     Class<?> raw = type.raw();
     Optional<ValueType> atom = Atom.of(raw);
     if (atom.isPresent()) {
@@ -41,6 +93,9 @@ final class ValueTypes {
     }
     if (raw == Object.class || Row.class.isAssignableFrom(raw)) {
       return raw == Object.class ? Untyped.ANY : Untyped.ROW;
+    }
+    if (raw == org.apache.flink.types.Row.class) {
+      return Untyped.FLINK_ROW;
     }
     if (raw.isEnum()) {
       return new EnumType(raw.getName());
@@ -81,16 +136,19 @@ final class ValueTypes {
     List<Field> constructed = constructorFields(raw, fields);
     // A case class is what its constructor takes; its other fields are computed from those.
     Stream<Field> others =
-        scala.Product.class.isAssignableFrom(raw)
+        scala.Product.class.isAssignableFrom(raw) && !ofState
             ? Stream.empty()
             : fields.stream().filter(field -> !constructed.contains(field));
+    boolean isFlinkTuple = org.apache.flink.api.java.tuple.Tuple.class.isAssignableFrom(raw);
     enclosing.push(raw);
     List<StructuredType.Member> members =
-        Stream.concat(constructed.stream(), others.sorted(Comparator.comparing(Field::getName)))
+        Stream.concat(
+                constructed.stream(),
+                isFlinkTuple ? others : others.sorted(Comparator.comparing(Field::getName)))
             .map(
                 field ->
                     new StructuredType.Member(
-                        field.getName(), field.getType().getTypeName(), read(typeOf(field, type))))
+                        field.getName(), field.getType().getTypeName(), readField(field, type)))
             .toList();
     enclosing.pop();
     return new StructuredType(raw.getName(), members, constructed.size());
@@ -102,7 +160,8 @@ final class ValueTypes {
             field ->
                 (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0
                     && !field.isSynthetic()
-                    && !field.getName().startsWith("bitmap$"))
+                    && !field.getName().startsWith("bitmap$")
+                    && !field.getName().equals("$outer"))
         .toList();
   }
 
@@ -134,7 +193,14 @@ final class ValueTypes {
     return best;
   }
 
-  private static JvmType typeOf(Field field, JvmType owner) {
+  private ValueType readField(Field field, JvmType owner) {
+    ValueType type = read(typeOf(field, owner));
+    return ofState
+        ? type
+        : FlinkTypes.hinted(type, FlinkTypes.of(field.getAnnotation(DataTypeHint.class)));
+  }
+
+  static JvmType typeOf(Field field, JvmType owner) {
     JvmType type = JvmType.of(field.getGenericType(), owner);
     return type.mayHideScalaPrimitive() && ScalaTypes.isScala(field.getDeclaringClass())
         ? new ScalaTypes(owner.raw()).ofField(field, owner).orElse(type)

@@ -120,6 +120,15 @@ public record CsvReader(ReadOptions options) implements TextReader {
         && IntStream.of(byName).allMatch(place -> place >= 0)) {
       return byName;
     }
+    boolean misplaced =
+        IntStream.range(0, byName.length)
+            .anyMatch(column -> byName[column] >= 0 && byName[column] != column);
+    if (options.hasHeader() && misplaced && options.find(ReadOptions.SCHEMA_GIVEN).isPresent()) {
+      throw table.bad(
+          "this header, %s, fits the schema, %s, neither by name nor by position"
+              .formatted(header, columns),
+          "the schema must list every column");
+    }
     if (options.hasHeader()
         && !header.isEmpty()
         && options.find(ReadOptions.SCHEMA_GIVEN).isEmpty()) {

@@ -1,6 +1,8 @@
 package dev.weir.engine.runtime.text;
 
+import java.io.BufferedReader;
 import java.io.Closeable;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,8 +28,8 @@ final class CsvTable implements Closeable {
   private @Nullable String @Nullable [] pending;
   private boolean atFirst;
 
-  CsvTable(TextInput input, ReadOptions options) {
-    this.options = options;
+  CsvTable(TextInput input, ReadOptions given) {
+    this.options = withStatedSeparator(input, given);
     this.csv =
         sparkOptions(
             options,
@@ -44,6 +46,22 @@ final class CsvTable implements Closeable {
       throw records.bad("this line looks like a title, not a header", skipAdvice());
     }
     this.names = List.of(CSVUtils.makeSafeHeader(trimmed, false, csv));
+  }
+
+  /** Excel may start a file with a line such as "sep=;". */
+  private static ReadOptions withStatedSeparator(TextInput input, ReadOptions given) {
+    char[] start = new char["sep=;\n".length()];
+    try (BufferedReader text = input.openText(given.charset())) {
+      if (text.read(start) < start.length || !new String(start).matches("sep=.[\r\n]")) {
+        return given;
+      }
+    } catch (IOException failure) {
+      throw input.unreadable(failure, given.charset());
+    }
+    ReadOptions stated = ReadOptions.of(given.values(), given.timeZone());
+    stated.values().putIfAbsent("sep", String.valueOf(start["sep=".length()]));
+    stated.values().putIfAbsent("skipFirstNLines", "1");
+    return stated;
   }
 
   static CSVOptions sparkOptions(ReadOptions options, String separator) {
@@ -128,7 +146,7 @@ final class CsvTable implements Closeable {
         return row;
       }
       if (options.isStrict()) {
-        boolean underTitle = width == 1 && row.length > 1;
+
         throw records.bad(
             "this row has %d %s where %d %s expected"
                 .formatted(
@@ -136,14 +154,21 @@ final class CsvTable implements Closeable {
                     row.length == 1 ? "field" : "fields",
                     width,
                     width == 1 ? "is" : "are"),
-            underTitle
-                ? "if line " + firstLine + " is a title, " + skipAdvice()
-                : ReadOptions.LENIENT_ADVICE);
+            advice(row, width));
       }
       if (!options.dropsMalformed()) {
         return row;
       }
     }
+  }
+
+  private String advice(@Nullable String[] row, int width) {
+    if (width == 1 && row.length > 1) {
+      return "if line " + firstLine + " is a title, " + skipAdvice();
+    }
+    return Stream.of(row).anyMatch(field -> field != null && field.matches("(?s) +\".*"))
+        ? "a quote counts only at the very start of a field; ignoreLeadingWhiteSpace=\"true\" allows blanks before it"
+        : ReadOptions.LENIENT_ADVICE;
   }
 
   private static String skipAdvice() {

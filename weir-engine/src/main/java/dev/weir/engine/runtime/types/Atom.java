@@ -166,7 +166,11 @@ public enum Atom implements ValueType {
                 ? DateTimeUtils.localDateToDays(date)
                 : DateTimeUtils.fromJavaDate((java.sql.Date) value);
         case SQL_TIMESTAMP, INSTANT, UTIL_DATE -> micros(value);
-        case LOCAL_DATE_TIME -> DateTimeUtils.localDateTimeToMicros((LocalDateTime) value);
+        case LOCAL_DATE_TIME ->
+            DateTimeUtils.localDateTimeToMicros(
+                value instanceof Timestamp timestamp
+                    ? timestamp.toLocalDateTime()
+                    : (LocalDateTime) value);
         case DURATION -> IntervalUtils.durationToMicros((Duration) value);
         case PERIOD -> IntervalUtils.periodToMonths((Period) value);
       };

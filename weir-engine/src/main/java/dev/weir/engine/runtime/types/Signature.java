@@ -6,16 +6,12 @@ import dev.weir.engine.runtime.UserCode;
 import java.io.Serializable;
 import java.lang.reflect.Method;
 import java.util.List;
+import java.util.Optional;
 import org.apache.commons.lang3.ClassUtils;
 import org.apache.spark.sql.types.DataType;
 
-/**
- * A method that SQL can call, in whichever language it was written.
- *
- * @param varArgs whether the last parameter, a sequence, takes all remaining arguments
- */
-public record Signature(
-    String method, List<Slot> parameters, Slot result, boolean varArgs, boolean isStatic)
+/** A method that SQL can call, in whichever language it was written. */
+public record Signature(String method, List<Slot> parameters, Slot result, boolean isStatic)
     implements Serializable {
 
   /** A parameter or result: its meaning, and the erased class that the JVM declares for it. */
@@ -23,6 +19,27 @@ public record Signature(
 
   public List<ValueType> parameterTypes() {
     return parameters.stream().map(Slot::type).toList();
+  }
+
+  public Optional<VarArgs> varArgs() {
+    return !parameters.isEmpty()
+            && parameters.get(parameters.size() - 1).type() instanceof VarArgs rest
+        ? Optional.of(rest)
+        : Optional.empty();
+  }
+
+  /** Returns what the argument at this place is converted to. */
+  public ValueType parameterFor(int argument) {
+    int last = parameters.size() - 1;
+    return argument >= last && varArgs().isPresent()
+        ? varArgs().get().element(argument - last)
+        : parameters.get(argument).type();
+  }
+
+  public boolean takes(int arguments) {
+    return varArgs()
+        .map(rest -> rest.takes(arguments - parameters.size() + 1))
+        .orElse(arguments == parameters.size());
   }
 
   public Method find(Class<?> owner) throws NoSuchMethodException {
@@ -45,6 +62,6 @@ public record Signature(
                     .sqlType()
                     .map(DataType::simpleString)
                     .orElse(ClassUtils.getShortClassName(slot.className())))
-        .collect(joining(", ", "(", varArgs ? "...)" : ")"));
+        .collect(joining(", ", "(", varArgs().isPresent() ? "...)" : ")"));
   }
 }

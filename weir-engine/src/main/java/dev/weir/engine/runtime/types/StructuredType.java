@@ -81,7 +81,10 @@ public record StructuredType(String className, List<Member> members, int constru
   private int[] ordinalsIn(StructType struct) {
     List<String> names = List.of(struct.fieldNames());
     int[] byName = members.stream().mapToInt(member -> indexOf(member.name(), names)).toArray();
-    boolean positional = isTuple() || names.stream().allMatch(name -> name.matches("(col|_)\\d+"));
+    boolean positional =
+        isTuple()
+            || className.startsWith("org.apache.flink.api.java.tuple.")
+            || names.stream().allMatch(name -> name.matches("(col|_)\\d+"));
     return positional
             && names.size() == members.size()
             && IntStream.of(byName).anyMatch(ordinal -> ordinal < 0)
@@ -95,7 +98,7 @@ public record StructuredType(String className, List<Member> members, int constru
         : Iterables.indexOf(names, name::equalsIgnoreCase);
   }
 
-  private boolean isTuple() {
+  boolean isTuple() {
     return className.startsWith("scala.Tuple");
   }
 

@@ -10,8 +10,8 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
-/** One overload of a scalar function, bound to the SQL types of a call's arguments. */
-public record ScalarMethod(
+/** One overload of a function, bound to the SQL types of a call's arguments. */
+public record BoundMethod(
     UserCode code, String className, Signature signature, List<DataType> argumentTypes)
     implements Serializable {
 
@@ -39,10 +39,10 @@ public record ScalarMethod(
     private final Arguments arguments;
     private final Converter result;
 
-    private Instance(ScalarMethod bound) {
+    private Instance(BoundMethod bound) {
       Signature signature = bound.signature;
       this.code = bound.code;
-      this.receiver = signature.isStatic() ? null : code.instantiate(bound.className);
+      this.receiver = signature.isStatic() ? null : code.open(bound.className);
       this.arguments = new Arguments(signature.parameterTypes(), bound.argumentTypes);
       this.result = signature.result().type().converter(bound.resultType());
       try {

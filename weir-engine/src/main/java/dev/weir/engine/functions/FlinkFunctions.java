@@ -1,0 +1,122 @@
+package dev.weir.engine.functions;
+
+import dev.weir.engine.catalyst.Call;
+import dev.weir.engine.catalyst.FunctionDefinition;
+import dev.weir.engine.functions.signature.FlinkTypes;
+import dev.weir.engine.functions.signature.Signatures;
+import dev.weir.engine.runtime.BoundMethod;
+import dev.weir.engine.runtime.TableMethod;
+import dev.weir.engine.runtime.UserCode;
+import dev.weir.engine.runtime.types.Signature;
+import dev.weir.engine.runtime.types.ValueType;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.table.functions.ScalarFunction;
+import org.apache.flink.table.functions.TableFunction;
+import org.apache.flink.table.functions.UserDefinedFunction;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
+
+/** Reads Flink's scalar and table functions. */
+@SuppressWarnings("deprecation") // Older classes state their types with getResultType.
+final class FlinkFunctions {
+  private FlinkFunctions() {}
+
+  static FunctionDefinition scalar(Object function, UserCode code, Wanted wanted) {
+    Class<?> type = function.getClass();
+    List<Signature> overloads = new ArrayList<>();
+    for (Method method : Definitions.requiredMethods(type, wanted.methodName().orElse("eval"))) {
+      for (FlinkHints hints : FlinkHints.of(type, method)) {
+        Supplier<Optional<DataType>> stated =
+            () ->
+                wanted
+                    .resultType()
+                    .or(
+                        () ->
+                            legacy(
+                                function,
+                                () ->
+                                    ((ScalarFunction) function)
+                                        .getResultType(method.getParameterTypes())));
+        overloads.add(
+            Signatures.of(
+                type,
+                method,
+                0,
+                hints.inputs(),
+                Signatures.resultOf(type, method, hints.output(), stated)));
+      }
+    }
+    return Definitions.scalar(type, withTraits(code, function), overloads);
+  }
+
+  static FunctionDefinition table(Object function, UserCode code, Wanted wanted) {
+    Class<?> type = function.getClass();
+    String className = type.getName();
+    Supplier<Optional<DataType>> stated =
+        () ->
+            wanted
+                .resultType()
+                .or(() -> legacy(function, ((TableFunction<?>) function)::getResultType));
+    List<Signature> overloads = new ArrayList<>();
+    for (Method method : Definitions.requiredMethods(type, "eval")) {
+      for (FlinkHints hints : FlinkHints.of(type, method)) {
+        ValueType row =
+            Signatures.resultArgument(type, TableFunction.class, 0, hints.output(), stated);
+        overloads.add(Signatures.of(type, method, 0, hints.inputs(), row));
+      }
+    }
+    UserCode described = withTraits(code, function);
+    return new FunctionDefinition() {
+      @Override
+      public Call.Resolved resolve(Call call) {
+        Map.Entry<Signature, Call> chosen = call.choose(overloads);
+        return chosen
+            .getValue()
+            .toTable(
+                new TableMethod(
+                    new BoundMethod(
+                        described, className, chosen.getKey(), chosen.getValue().argumentTypes())));
+      }
+
+      @Override
+      public boolean givesRows() {
+        return true;
+      }
+    };
+  }
+
+  /** Returns the type that the class states in the old way, if it overrides that method. */
+  static Optional<DataType> legacy(
+      Object function, Supplier<@Nullable TypeInformation<?>> resultType) {
+    boolean overridden =
+        Definitions.methods(function.getClass(), "getResultType").stream()
+            .anyMatch(method -> !isFlinks(method));
+    return overridden
+        ? Optional.ofNullable(resultType.get()).map(FlinkTypes::of)
+        : Optional.empty();
+  }
+
+  private static boolean isFlinks(Method method) {
+    return method.getDeclaringClass().getName().startsWith("org.apache.flink.table.functions.");
+  }
+
+  /** Tells whether the class has something to do when its task ends. */
+  static boolean closes(Class<?> type) {
+    return UserDefinedFunction.class.isAssignableFrom(type)
+        && !Definitions.methods(type, "close").stream().allMatch(FlinkFunctions::isFlinks);
+  }
+
+  private static UserCode withTraits(UserCode code, Object function) {
+    return new UserCode(
+        code.function(),
+        code.classPrefix(),
+        ((UserDefinedFunction) function).isDeterministic(),
+        code.parameters());
+  }
+}

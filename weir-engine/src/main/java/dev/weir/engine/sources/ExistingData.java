@@ -1,0 +1,136 @@
+package dev.weir.engine.sources;
+
+import dev.weir.engine.catalyst.SqlSession;
+import dev.weir.engine.core.Workspace;
+import dev.weir.engine.files.Destination;
+import dev.weir.lang.errors.ScriptException;
+import dev.weir.lang.text.Rendered;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+
+/** Refuses a save whose files could not be read together with those that it leaves in place. */
+final class ExistingData {
+  private static final List<String> FORMATS = List.of("csv", "json", "parquet");
+
+  private final Workspace workspace;
+  private final Rendered path;
+  private final String file;
+  private final String relativeFile;
+
+  private ExistingData(
+      Workspace workspace, Rendered path, Destination destination, String relativeFile) {
+    this.workspace = workspace;
+    this.path = path;
+    this.file = (destination.path() + "/" + relativeFile).replaceAll("[\\\\*?\\[\\]{}]", "\\\\$0");
+    this.relativeFile = relativeFile;
+  }
+
+  /** Takes one file to stand for all, since every earlier save was checked like this. */
+  static Optional<ExistingData> in(Destination destination, Workspace workspace, Rendered path)
+      throws IOException {
+    return destination
+        .anyDataFile()
+        .map(file -> new ExistingData(workspace, path, destination, file));
+  }
+
+  /** Returns the table with its columns' types and order as they are in the folder. */
+  Dataset<Row> fit(
+      Dataset<Row> table, String format, List<String> partitionBy, Map<String, String> options) {
+    String name = relativeFile.substring(relativeFile.lastIndexOf('/') + 1);
+    FORMATS.stream()
+        .filter(other -> !other.equals(format) && (name + ".").contains("." + other + "."))
+        .findFirst()
+        .ifPresent(
+            other -> {
+              throw misfit("it holds " + other + " files");
+            });
+    List<String> partitions = List.copyOf(PartitionFolders.of(relativeFile).keySet());
+    if (!partitions.equals(
+        partitionBy.stream().map(column -> column.toLowerCase(Locale.ROOT)).toList())) {
+      throw misfit(
+          partitions.isEmpty()
+              ? "it is not partitioned"
+              : "it is partitioned by " + String.join(", ", partitions));
+    }
+    if (format.equals("csv")) {
+      checkColumns(table, partitionBy, options);
+    }
+    return format.equals("parquet")
+        ? withTypes(table, workspace.spark().read().parquet(file).schema())
+        : table;
+  }
+
+  private void checkColumns(
+      Dataset<Row> table, List<String> partitionBy, Map<String, String> options) {
+    Map<String, String> reading = new HashMap<>(options);
+    reading.putIfAbsent("sep", options.getOrDefault("delimiter", ","));
+    List<String> existing =
+        List.of(
+            workspace
+                .spark()
+                .read()
+                .format(FileSource.CSV_READER)
+                .options(reading)
+                .load(file)
+                .columns());
+    List<String> added =
+        Stream.of(table.columns())
+            .filter(column -> partitionBy.stream().noneMatch(column::equalsIgnoreCase))
+            .toList();
+    boolean named = Boolean.parseBoolean(options.get("header"));
+    boolean same =
+        existing.size() == added.size()
+            && (!named
+                || added.stream()
+                    .allMatch(column -> existing.stream().anyMatch(column::equalsIgnoreCase)));
+    if (!same && !existing.isEmpty()) {
+      throw misfit(
+          named
+              ? "its columns are " + String.join(", ", existing)
+              : "it has " + existing.size() + " columns");
+    }
+  }
+
+  private Dataset<Row> withTypes(Dataset<Row> table, StructType existing) {
+    List<Column> columns = new ArrayList<>();
+    for (StructField added : table.schema().fields()) {
+      DataType type =
+          Stream.of(existing.fields())
+              .filter(old -> old.name().equalsIgnoreCase(added.name()))
+              .map(StructField::dataType)
+              .findFirst()
+              .orElse(added.dataType());
+      if (!SqlSession.holdsEveryValue(type, added.dataType())) {
+        throw misfit(
+            "its column %s has the type %s, not %s"
+                .formatted(added.name(), type.simpleString(), added.dataType().simpleString()));
+      }
+      columns.add(
+          functions
+              .col("`" + added.name().replace("`", "``") + "`")
+              .cast(type.asNullable())
+              .as(added.name()));
+    }
+    return table.select(columns.toArray(Column[]::new));
+  }
+
+  private ScriptException misfit(String reason) {
+    return new ScriptException(
+        path.position(),
+        "cannot add these rows to '%s': %s".formatted(path, reason),
+        "make the table match, or replace everything with 'save overwrite'");
+  }
+}

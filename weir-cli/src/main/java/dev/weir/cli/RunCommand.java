@@ -104,5 +104,6 @@ final class RunCommand extends ScriptCommand {
           case JSONL -> new JsonLinesPrinter(terminal.out());
           case CSV -> new CsvPrinter(terminal.out());
         });
+    session.awaitStreams();
   }
 }

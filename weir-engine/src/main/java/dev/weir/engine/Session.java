@@ -54,12 +54,19 @@ public final class Session implements Closeable {
    * was.
    */
   public void dryRun(Request request) {
-    contextOf(request).dryRun(request.progress());
+    contextOf(request).dryRun();
   }
 
   /** Runs a script, and hands the result of its last statement, if that has one, to the sink. */
   public void run(Request request, ResultSink sink) {
-    contextOf(request).run(sink, request.progress());
+    contextOf(request).run(sink);
+  }
+
+  /**
+   * Waits until every stream that was left running has stopped. The first to fail ends the wait.
+   */
+  public void awaitStreams() {
+    ScriptContext.awaitStreams(context.workspace().get());
   }
 
   private ScriptContext contextOf(Request request) {
@@ -70,7 +77,8 @@ public final class Session implements Closeable {
     return new ScriptContext(
         context,
         Script.parse(request.source()),
-        new Environment(own, clock, owner, context.locations().home(), engine.secrets()));
+        new Environment(own, clock, owner, context.locations().home(), engine.secrets()),
+        request.progress());
   }
 
   private synchronized Workspace workspace(Locations locations) {

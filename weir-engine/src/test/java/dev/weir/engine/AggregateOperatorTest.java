@@ -80,7 +80,7 @@ class AggregateOperatorTest {
       List.of(
           "int(k)",
           "k * 4294967296",
-          "string(k)",
+          "repeat(string(k), int(k % 7))",
           "k % 3, string(k)",
           "k / 2",
           "date_add('2000-01-01', int(k))",

@@ -8,7 +8,7 @@ import dev.weir.engine.runtime.Scala;
 import dev.weir.engine.runtime.UserCodeException;
 import dev.weir.engine.runtime.aggregate.Accumulator;
 import dev.weir.engine.runtime.aggregate.Aggregation;
-import dev.weir.engine.runtime.aggregate.KeptInputs;
+import dev.weir.engine.runtime.aggregate.CountedInputs;
 import dev.weir.engine.runtime.aggregate.StateRow;
 import java.io.Serializable;
 import java.util.List;
@@ -60,7 +60,7 @@ public final class AggregateCall extends TypedImperativeAggregate<StateRow>
   private Opened opened() {
     if (opened == null) {
       Aggregation merging =
-          KeptInputs.ifNeeded(
+          CountedInputs.ableToMerge(
               aggregation, list(arguments).stream().map(Expression::dataType).toList());
       List<DataType> stored = Rows.typesOf(merging.storedType());
       opened =

@@ -3,20 +3,16 @@ package dev.weir.engine.catalyst;
 import static dev.weir.engine.runtime.Scala.seq;
 
 import java.util.List;
-import org.apache.spark.rdd.RDD;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.execution.CodegenSupport;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
 
-/**
- * Likewise to {@link ExpressionNode}, for a physical operator with one child that generates code.
- */
-public abstract class OperatorNode extends SparkPlan implements CodegenSupport {
+/** Likewise to {@link ExpressionNode}, for a physical operator with one child. */
+public abstract class OperatorNode extends SparkPlan {
   private final SparkPlan child;
-  private final List<Object> elements;
-  private transient @Nullable CodegenSupport parent;
+
+  /** A task may be sent the operator, but never compares or copies it. */
+  private final transient List<Object> elements;
 
   /** The child is the last of the elements. */
   protected OperatorNode(Object... elements) {
@@ -31,21 +27,6 @@ public abstract class OperatorNode extends SparkPlan implements CodegenSupport {
   @Override
   public final Seq<SparkPlan> children() {
     return seq(List.of(child));
-  }
-
-  @Override
-  public final @Nullable CodegenSupport parent() {
-    return parent;
-  }
-
-  @Override
-  public final void parent_$eq(CodegenSupport parent) {
-    this.parent = parent;
-  }
-
-  @Override
-  public final Seq<RDD<InternalRow>> inputRDDs() {
-    return ((CodegenSupport) child).inputRDDs();
   }
 
   @Override

@@ -24,7 +24,12 @@ import org.apache.spark.sql.catalyst.trees.SQLQueryContext;
 public record SparkFailure(
     String condition, Map<String, String> parameters, String message, Optional<SqlPlace> place) {
   private static final Set<String> WRAPPERS =
-      Set.of("TASK_WRITE_FAILED", "FAILED_READ_FILE.NO_HINT", "INTERNAL_ERROR");
+      Set.of(
+          "TASK_WRITE_FAILED",
+          "FOREACH_BATCH_USER_FUNCTION_ERROR",
+          "STREAM_FAILED",
+          "FAILED_READ_FILE.NO_HINT",
+          "INTERNAL_ERROR");
 
   public static SparkFailure of(Throwable thrown) {
     List<Throwable> causes = ExceptionUtils.getThrowableList(thrown);

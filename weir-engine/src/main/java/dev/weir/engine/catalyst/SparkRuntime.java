@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Splitter;
 import dev.weir.engine.catalyst.aggregate.LiveAggregateStrategy;
 import dev.weir.engine.catalyst.coercion.TextJoinKeys;
+import dev.weir.engine.catalyst.stream.StreamAggregate;
 import dev.weir.engine.runtime.LocalFiles;
 import dev.weir.engine.runtime.Scala;
 import java.io.File;
@@ -92,6 +93,7 @@ public final class SparkRuntime implements AutoCloseable {
     extensions.injectPostHocResolutionRule(session -> new TextJoinKeys());
     extensions.injectPlanNormalizationRule(session -> new PinnedClock(session.sparkContext()));
     extensions.injectPlannerStrategy(session -> new LiveAggregateStrategy());
+    extensions.injectPlannerStrategy(session -> new StreamAggregate.Strategy());
     return extensions;
   }
 
@@ -104,7 +106,8 @@ public final class SparkRuntime implements AutoCloseable {
             scala.Option.apply(pristine),
             root.extensions(),
             Scala.map(Map.of()),
-            Scala.map(Map.of())));
+            Scala.map(Map.of())),
+        scratch);
   }
 
   @Override

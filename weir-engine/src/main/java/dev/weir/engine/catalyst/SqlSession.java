@@ -9,6 +9,7 @@ import com.google.common.collect.Maps;
 import dev.weir.engine.runtime.Scala;
 import dev.weir.engine.runtime.text.TextInput;
 import dev.weir.engine.runtime.text.TextReader;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -50,6 +51,7 @@ import org.apache.spark.sql.catalyst.plans.logical.View;
 import org.apache.spark.sql.catalyst.types.DataTypeUtils;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.catalyst.util.QuotingUtils;
+import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.internal.SQLConf$;
 import org.apache.spark.sql.types.DataType;
@@ -70,8 +72,16 @@ import scala.jdk.javaapi.CollectionConverters;
 public final class SqlSession implements AutoCloseable {
   private final org.apache.spark.sql.classic.SparkSession spark;
 
-  SqlSession(org.apache.spark.sql.classic.SparkSession spark) {
+  private final Path scratchFolder;
+
+  SqlSession(org.apache.spark.sql.classic.SparkSession spark, Path scratchFolder) {
     this.spark = spark;
+    this.scratchFolder = scratchFolder;
+  }
+
+  /** Returns a local folder that goes when the engine stops. */
+  public Path scratchFolder() {
+    return scratchFolder;
   }
 
   public SparkSession spark() {
@@ -80,7 +90,7 @@ public final class SqlSession implements AutoCloseable {
 
   /** Returns a session that starts with this one's tables, functions and settings. */
   public SqlSession copy() {
-    return new SqlSession(spark.cloneSession());
+    return new SqlSession(spark.cloneSession(), scratchFolder);
   }
 
   /** Runs work with this session's classes and settings, in a job group, at a fixed time. */
@@ -133,8 +143,8 @@ public final class SqlSession implements AutoCloseable {
           rewrite(
               spark.sessionState().sqlParser().parsePlan(sql),
               node ->
-                  LateralTables.asGenerator(
-                      SqlPaths.resolveIn(node, paths), this::isTableFunction)));
+                  LateralJoins.asGenerator(
+                      WindowsOf.fromCall(SqlPaths.resolveIn(node, paths)), this::isTableFunction)));
     } catch (ParseException malformed) {
       throw new IllegalArgumentException(malformed);
     }
@@ -308,9 +318,9 @@ public final class SqlSession implements AutoCloseable {
 
   /** Returns the physical plan that a table would run with. */
   public static String explain(Dataset<Row> table) {
-    return table
-        .queryExecution()
-        .executedPlan()
+    QueryExecution query = table.queryExecution();
+    // A stream has a physical plan only batch by batch.
+    return (table.isStreaming() ? query.analyzed() : query.executedPlan())
         .treeString(false, false, Integer.MAX_VALUE, false, false);
   }
 

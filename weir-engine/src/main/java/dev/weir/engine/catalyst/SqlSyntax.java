@@ -18,7 +18,7 @@ public final class SqlSyntax {
 
   /** Throws what Spark's parser would, under these settings. */
   public static void check(String written, Map<String, String> settings) {
-    String sql = LateralTables.inSparkSyntax(written);
+    String sql = FlinkSyntax.forSpark(written);
     if (!matchesGrammar(sql)) {
       SQLConf conf = new SQLConf();
       conf.setConfString("spark.sql.variable.substitute", "false");

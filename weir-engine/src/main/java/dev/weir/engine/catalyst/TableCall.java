@@ -1,17 +1,9 @@
 package dev.weir.engine.catalyst;
 
-import static dev.weir.engine.runtime.Scala.seq;
-
 import dev.weir.engine.runtime.TableMethod;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.Generator;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodegenFallback;
-import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
-import org.apache.spark.sql.catalyst.trees.TreePattern;
-import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import scala.collection.IterableOnce;
@@ -20,7 +12,7 @@ import scala.collection.immutable.Seq;
 import scala.jdk.javaapi.CollectionConverters;
 
 /** A call of a user's table function, which gives any number of rows. */
-public final class TableCall extends ExpressionNode implements Generator, CodegenFallback {
+public final class TableCall extends GeneratorNode {
   private final TableMethod method;
   private final Seq<Expression> arguments;
   private transient TableMethod.@Nullable Instance instance;
@@ -57,16 +49,6 @@ public final class TableCall extends ExpressionNode implements Generator, Codege
   }
 
   @Override
-  public DataType dataType() {
-    return Generator.super.dataType();
-  }
-
-  @Override
-  public boolean nullable() {
-    return false;
-  }
-
-  @Override
   public boolean stateful() {
     return true;
   }
@@ -75,15 +57,6 @@ public final class TableCall extends ExpressionNode implements Generator, Codege
   public boolean deterministic() {
     return method.bound().code().deterministic() && super.deterministic();
   }
-
-  @Override
-  public Seq<scala.Enumeration.Value> nodePatterns() {
-    return seq(List.of(TreePattern.GENERATOR()));
-  }
-
-  @Override
-  public void org$apache$spark$sql$catalyst$expressions$Generator$_setter_$nodePatterns_$eq(
-      Seq<scala.Enumeration.Value> unused) {}
 
   @Override
   public IterableOnce<InternalRow> eval(InternalRow input) {
@@ -96,10 +69,5 @@ public final class TableCall extends ExpressionNode implements Generator, Codege
   @Override
   public IterableOnce<InternalRow> terminate() {
     return CollectionConverters.asScala(instance == null ? List.of() : instance.lastRows());
-  }
-
-  @Override
-  public ExprCode doGenCode(CodegenContext context, ExprCode result) {
-    return CodegenFallback.super.doGenCode(context, result);
   }
 }

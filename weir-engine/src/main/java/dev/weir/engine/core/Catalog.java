@@ -9,12 +9,12 @@ public record Catalog(
   private static final String OTHER_FORMATS =
       """
       text orc avro xml libsvm binaryFile image excel FS Rest jdbc delta hive kafka adHocKafka mockStream
-      streamParquet streamJDBC rate console webConsole custom es mongo hbase solr redis binlog carbondata
+      streamJDBC rate webConsole custom es mongo hbase solr redis binlog carbondata
       modelList modelParams modelExample modelExplain model _mlsql_ Everything
       """;
   private static final String OTHER_FUNCTION_SOURCES =
       """
-      WaterMarkInPlace RandomForest NaiveBayes LogisticRegression LinearRegression GBTClassifier GBTRegressor
+      RandomForest NaiveBayes LogisticRegression LinearRegression GBTClassifier GBTRegressor
       KMeans AutoML LDA ALSInPlace ScalerInPlace NormalizeInPlace Discretizer VecMapInPlace TfIdfInPlace
       Word2VecInPlace FeatureExtractInPlace Ray
       """;

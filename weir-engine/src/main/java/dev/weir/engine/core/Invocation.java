@@ -8,4 +8,5 @@ import dev.weir.lang.text.Rendered;
 /**
  * The {@code KIND.`path` where ...} of a statement, rendered and checked against its declaration.
  */
-public record Invocation(Rendered path, Options options, Renderer renderer, Locations locations) {}
+public record Invocation(
+    Rendered path, Options options, Renderer renderer, Locations locations, Caller caller) {}

@@ -3,8 +3,8 @@ package dev.weir.engine.core;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.io.Closer;
+import dev.weir.engine.catalyst.FlinkSyntax;
 import dev.weir.engine.catalyst.FunctionDefinition;
-import dev.weir.engine.catalyst.LateralTables;
 import dev.weir.engine.catalyst.ParsedSql;
 import dev.weir.engine.catalyst.SqlSession;
 import dev.weir.engine.files.Locations;
@@ -44,6 +44,7 @@ public final class Workspace implements Closeable {
   private final Set<String> installedPackages = new HashSet<>();
   private final Map<String, Rendered> codeByPackage = new ConcurrentHashMap<>();
   private final Map<String, Dataset<Row>> rehearsedSaves = new ConcurrentHashMap<>();
+  private final RunningStreams streams = new RunningStreams();
   private final Queue<Closeable> leftovers = new ConcurrentLinkedQueue<>();
 
   public Workspace(SqlSession sql, Locations locations, UserJars jars) {
@@ -78,12 +79,16 @@ public final class Workspace implements Closeable {
     return sql.spark();
   }
 
+  public RunningStreams streams() {
+    return streams;
+  }
+
   public UserJars jars() {
     return jars;
   }
 
   public ParsedSql parse(Rendered query) {
-    String text = LateralTables.inSparkSyntax(query.text());
+    String text = FlinkSyntax.forSpark(query.text());
     queries.put(text, query);
     return sql.parse(text, path -> locations.resolve(path, query.position()));
   }
@@ -168,6 +173,7 @@ public final class Workspace implements Closeable {
     try (Closer closer = Closer.create()) {
       closer.register(sql::close);
       leftovers.forEach(closer::register);
+      closer.register(streams);
     }
   }
 }

@@ -170,6 +170,24 @@ public final class Destination {
       return new Journal(removed, added);
     }
 
+    /**
+     * Plans to add the new files under names that start with a prefix, in place of any that do
+     * already.
+     */
+    public Journal planUnder(String prefix) throws IOException {
+      List<String> added = new ArrayList<>();
+      for (String file : filesUnder(folder(), "").stream().filter(Staged::isData).toList()) {
+        String renamed = folderOf(file) + prefix + file.substring(folderOf(file).length());
+        Journal.move(files, Journal.child(folder(), file), Journal.child(folder(), renamed));
+        added.add(renamed);
+      }
+      return new Journal(
+          filesUnder(target, "").stream()
+              .filter(old -> old.startsWith(prefix, folderOf(old).length()))
+              .toList(),
+          added);
+    }
+
     private static boolean isData(String file) {
       return !file.equals("_SUCCESS");
     }

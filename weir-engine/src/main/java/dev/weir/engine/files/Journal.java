@@ -86,11 +86,11 @@ public record Journal(int version, List<String> removed, List<String> added) {
   }
 
   /** Hadoop would read a colon in a relative name as the end of a scheme. */
-  private static Path child(Path folder, String name) {
+  static Path child(Path folder, String name) {
     return new Path(folder + "/" + name);
   }
 
-  private static void move(FileSystem files, Path from, Path to) throws IOException {
+  static void move(FileSystem files, Path from, Path to) throws IOException {
     if (!files.exists(from)) {
       return;
     }

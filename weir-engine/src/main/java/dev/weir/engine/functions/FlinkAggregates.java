@@ -14,6 +14,7 @@ import dev.weir.engine.runtime.types.Signature;
 import dev.weir.engine.runtime.types.ValueType;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads Flink's aggregates: the Table API's two kinds, and DataStream's. */
 final class FlinkAggregates {
   /** One way to call the function, with what it then gives. */
-  private record Form(Signature add, ValueType result) {}
+  private record Form(Signature add, ValueType result, boolean retracts) {}
 
   private FlinkAggregates() {}
 
@@ -51,7 +52,12 @@ final class FlinkAggregates {
         forms.add(
             new Form(
                 Signatures.of(type, accumulate, 1, hints.inputs(), result),
-                emits ? new SequenceType(List.class.getName(), result) : result));
+                emits ? new SequenceType(List.class.getName(), result) : result,
+                Definitions.methods(type, "retract").stream()
+                    .anyMatch(
+                        retract ->
+                            Arrays.equals(
+                                retract.getParameterTypes(), accumulate.getParameterTypes()))));
       }
     }
     Object sample = function.createAccumulator();
@@ -118,7 +124,8 @@ final class FlinkAggregates {
             List.of(new Signature.Slot(input, erased)),
             new Signature.Slot(result, erased),
             false),
-        result);
+        result,
+        false);
   }
 
   private static FunctionDefinition definition(
@@ -134,7 +141,7 @@ final class FlinkAggregates {
     List<Signature> overloads = forms.stream().map(Form::add).toList();
     return call -> {
       Map.Entry<Signature, Call> chosen = call.choose(overloads);
-      ValueType result = forms.get(overloads.indexOf(chosen.getKey())).result();
+      Form form = forms.get(overloads.indexOf(chosen.getKey()));
       return chosen
           .getValue()
           .toAggregate(
@@ -146,8 +153,9 @@ final class FlinkAggregates {
                   chosen.getValue().argumentTypes(),
                   FastPaths.areOn() ? shape : StateShape.LIVE,
                   codec,
-                  result,
-                  merges));
+                  form.result(),
+                  merges,
+                  form.retracts()));
     };
   }
 }

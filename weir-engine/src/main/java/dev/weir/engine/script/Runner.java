@@ -4,10 +4,13 @@ import com.google.common.collect.Iterables;
 import dev.weir.engine.catalyst.ResultRows;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Workspace;
+import dev.weir.engine.streams.StreamSaves;
 import dev.weir.lang.results.ResultSink;
 import dev.weir.lang.syntax.Statement;
 import dev.weir.lang.template.Renderer;
 import dev.weir.lang.text.Rendered;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Optional;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -39,7 +42,19 @@ final class Runner extends SessionBackend {
     Step step = Steps.prepare(statement, script, renderer, sql -> {}).orElseThrow();
     Optional<Dataset<Row>> result = perform(step.action(), step.table());
     if (statement.equals(Iterables.getLast(script.script().statements()))) {
-      result.ifPresent(table -> ResultRows.deliver(table, sink));
+      result.ifPresent(table -> deliver(table, statement));
+    }
+  }
+
+  private void deliver(Dataset<Row> table, Statement statement) {
+    try {
+      if (table.isStreaming()) {
+        StreamSaves.deliver(workspace, table, script.callerOf(statement), sink);
+      } else {
+        ResultRows.deliver(table, sink);
+      }
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
     }
   }
 

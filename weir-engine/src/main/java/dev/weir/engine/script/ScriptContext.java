@@ -1,6 +1,7 @@
 package dev.weir.engine.script;
 
 import dev.weir.engine.access.Access;
+import dev.weir.engine.core.Caller;
 import dev.weir.engine.core.Catalog;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.files.Locations;
@@ -11,6 +12,7 @@ import dev.weir.lang.run.Computation;
 import dev.weir.lang.run.Environment;
 import dev.weir.lang.run.Interpreter;
 import dev.weir.lang.syntax.Script;
+import dev.weir.lang.syntax.Statement;
 import dev.weir.lang.text.Position;
 import dev.weir.lang.text.Rendered;
 import java.io.IOException;
@@ -28,12 +30,15 @@ public final class ScriptContext {
   private final SessionContext session;
   private final Script script;
   private final Environment environment;
+  private final Progress progress;
   private final String id = UUID.randomUUID().toString();
   private final Instant started = Instant.now();
   private final Map<String, String> compileTimeValues = new HashMap<>();
   private final Set<String> undefinedTables = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
-  public ScriptContext(SessionContext session, Script script, Environment environment) {
+  public ScriptContext(
+      SessionContext session, Script script, Environment environment, Progress progress) {
+    this.progress = progress;
     this.session = session;
     this.script = script;
     this.environment = environment;
@@ -45,7 +50,7 @@ public final class ScriptContext {
   }
 
   /** Checks the script, then runs it and hands its last statement's result to the sink. */
-  public void run(ResultSink sink, Progress progress) {
+  public void run(ResultSink sink) {
     prepare();
     new Interpreter(environment, new Runner(this, session.workspace().get(), sink, progress))
         .run(script);
@@ -54,7 +59,7 @@ public final class ScriptContext {
   /**
    * Compiles the functions and resolves the queries in a copy of the session, and writes nothing.
    */
-  public void dryRun(Progress progress) {
+  public void dryRun() {
     prepare();
     try (Workspace scratch = session.workspace().get().scratchCopy()) {
       new Interpreter(environment.scratchCopy(), new DryRunner(this, scratch, progress))
@@ -69,6 +74,19 @@ public final class ScriptContext {
     if (new Checker(this, false).check().metCompileTimeQuery()) {
       new Checker(this, true).check();
     }
+  }
+
+  Caller callerOf(Statement statement) {
+    return new Caller(
+        statement.span(),
+        message ->
+            progress.notice(
+                statement.span().position().line(), environment.secrets().mask(message)));
+  }
+
+  /** Waits for the streams that a session's scripts left running, and throws the first failure. */
+  public static void awaitStreams(Workspace workspace) {
+    workspace.streams().awaitAll(Failures.in(workspace)::explain);
   }
 
   void authorize(List<Access> wanted, Position place) {

@@ -2,6 +2,7 @@ package dev.weir.engine.script;
 
 import dev.weir.engine.access.Access;
 import dev.weir.engine.catalyst.ParsedSql;
+import dev.weir.engine.core.Caller;
 import dev.weir.engine.core.Command;
 import dev.weir.engine.core.DataSink;
 import dev.weir.engine.core.DataSource;
@@ -59,11 +60,14 @@ final class Steps {
       Pattern.compile("(?<=/)\\$!?(\\{\\w+}|\\w+)(?=/|$)");
 
   private final ScriptContext script;
+  private final Caller caller;
   private final Renderer renderer;
   private final Consumer<Rendered> sqlCheck;
 
-  private Steps(ScriptContext script, Renderer renderer, Consumer<Rendered> sqlCheck) {
+  private Steps(
+      ScriptContext script, Caller caller, Renderer renderer, Consumer<Rendered> sqlCheck) {
     this.script = script;
+    this.caller = caller;
     this.renderer = renderer;
     this.sqlCheck = sqlCheck;
   }
@@ -72,7 +76,7 @@ final class Steps {
   static Optional<Step> prepare(
       Statement statement, ScriptContext script, Renderer renderer, Consumer<Rendered> sqlCheck) {
     Optional<Step> step =
-        new Steps(script, renderer, sqlCheck)
+        new Steps(script, script.callerOf(statement), renderer, sqlCheck)
             .prepare(statement)
             .filter(ready -> renderer.isAllKnown());
     step.ifPresent(ready -> script.authorize(ready.access(), statement.span().position()));
@@ -236,7 +240,8 @@ final class Steps {
     options.asText().forEach(script.environment().secrets()::addIfNamedLikeOne);
     return renderer.isAllKnown()
         ? Optional.of(
-            prepare.apply(declaration, new Invocation(path, options, renderer, script.locations())))
+            prepare.apply(
+                declaration, new Invocation(path, options, renderer, script.locations(), caller)))
         : Optional.empty();
   }
 }

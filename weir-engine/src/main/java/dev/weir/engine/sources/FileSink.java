@@ -2,12 +2,15 @@ package dev.weir.engine.sources;
 
 import dev.weir.engine.access.Access;
 import dev.weir.engine.catalyst.MovedFiles;
+import dev.weir.engine.catalyst.stream.OutputMode;
 import dev.weir.engine.core.DataSink;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.files.Destination;
 import dev.weir.engine.files.Journal;
+import dev.weir.engine.streams.StreamOptions;
+import dev.weir.engine.streams.StreamSaves;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.errors.Suggestions;
 import dev.weir.lang.options.OptionSet;
@@ -78,6 +81,11 @@ public abstract class FileSink implements DataSink {
     }
 
     @Override
+    public List<String> aliases() {
+      return List.of("streamParquet");
+    }
+
+    @Override
     Map<String, String> defaults(Map<String, String> given, int columns) {
       return Map.of();
     }
@@ -109,17 +117,101 @@ public abstract class FileSink implements DataSink {
   @Override
   public final Step save(Invocation invocation, Saving saving) {
     String path = invocation.locations().resolve(invocation.path());
-    return Step.of(
-            workspace -> {
-              save(workspace, invocation, saving);
-              return Optional.empty();
-            })
-        .rehearsedBy(
-            workspace -> {
-              workspace.rehearseSave(path, tableOf(workspace, saving));
-              return Optional.empty();
-            })
-        .needing(Access.Kind.WRITE_PATH, path);
+    StreamOptions stream = StreamOptions.of(invocation);
+    Step step =
+        Step.of(
+                workspace -> {
+                  Dataset<Row> table = tableOf(workspace, saving);
+                  if (table.isStreaming()) {
+                    checkForStream(invocation, stream);
+                    StreamSaves.start(
+                        workspace,
+                        table,
+                        stream,
+                        invocation.caller(),
+                        columns ->
+                            (rows, id, batch) ->
+                                saveBatch(
+                                    workspace,
+                                    rows,
+                                    invocation,
+                                    saving,
+                                    "batch-" + id + "-" + batch + "-"));
+                  } else {
+                    save(workspace, stream.asOnlyBatch(table), invocation, saving);
+                  }
+                  return Optional.empty();
+                })
+            .rehearsedBy(
+                workspace -> {
+                  Dataset<Row> table = tableOf(workspace, saving);
+                  if (table.isStreaming()) {
+                    checkForStream(invocation, stream);
+                  }
+                  workspace.rehearseSave(
+                      path,
+                      table.isStreaming()
+                          ? StreamSaves.rehearse(workspace, table, stream)
+                          : stream.asOnlyBatch(table));
+                  return Optional.empty();
+                });
+    return stream.authorizing(step.needing(Access.Kind.WRITE_PATH, path));
+  }
+
+  private static void checkForStream(Invocation invocation, StreamOptions stream) {
+    if (stream.checkpoint().isEmpty()) {
+      throw new ScriptException(
+          invocation.path().position(),
+          "a stream into files needs the option checkpointLocation, so that it can resume");
+    }
+    if (stream.mode() == OutputMode.UPDATE || stream.mode() == OutputMode.COMPLETE) {
+      throw new ScriptException(
+          invocation.path().position(),
+          "files can only be added to, so a stream into them takes mode=\"append\" or \"changelog\"");
+    }
+  }
+
+  /**
+   * A batch that is run again after a crash replaces the files of its first attempt, which share
+   * its prefix.
+   */
+  private void saveBatch(
+      Workspace workspace, Dataset<Row> batch, Invocation invocation, Saving saving, String prefix)
+      throws IOException {
+    Destination destination =
+        invocation.locations().destination(invocation.path(), workspace.sql().hadoop());
+    // Counting also runs the batch through, which an empty one needs as well.
+    Dataset<Row> rows = batch.persist();
+    try {
+      if (rows.count() > 0 || !destination.holdsAnything()) {
+        Dataset<Row> fitted = fitted(workspace, rows, destination, invocation, saving);
+        try (Destination.Staged staged = destination.stage()) {
+          write(fitted, staged.folder(), invocation.options(), saving);
+          staged.commit(staged.planUnder(prefix));
+        }
+      }
+    } finally {
+      rows.unpersist();
+    }
+  }
+
+  private Dataset<Row> fitted(
+      Workspace workspace,
+      Dataset<Row> table,
+      Destination destination,
+      Invocation invocation,
+      Saving saving)
+      throws IOException {
+    List<String> partitionBy = saving.partitionBy().stream().map(Rendered::text).toList();
+    return ExistingData.in(destination, workspace, invocation.path())
+        .map(kept -> kept.fit(table, name, partitionBy, forSpark(invocation.options())))
+        .orElse(table);
+  }
+
+  private static Map<String, String> forSpark(Options given) {
+    Map<String, String> settings = given.asText();
+    StreamOptions.ALL.declared().forEach(option -> settings.remove(option.name()));
+    return settings;
   }
 
   private static Dataset<Row> tableOf(Workspace workspace, Saving saving) {
@@ -134,8 +226,8 @@ public abstract class FileSink implements DataSink {
     return table;
   }
 
-  private void save(Workspace workspace, Invocation invocation, Saving saving) throws IOException {
-    Dataset<Row> table = tableOf(workspace, saving);
+  private void save(Workspace workspace, Dataset<Row> table, Invocation invocation, Saving saving)
+      throws IOException {
     Destination destination =
         invocation.locations().destination(invocation.path(), workspace.sql().hadoop());
     if (saving.mode() != SaveMode.Overwrite && destination.holdsAnything()) {
@@ -152,23 +244,14 @@ public abstract class FileSink implements DataSink {
       }
     }
     Destination.Replace replace = replaced(workspace, invocation.options(), saving);
-    Optional<ExistingData> kept =
+    Dataset<Row> rows =
         replace == Destination.Replace.EVERYTHING
-            ? Optional.empty()
-            : ExistingData.in(destination, workspace, invocation.path());
-    if (kept.isPresent()) {
-      table =
-          kept.get()
-              .fit(
-                  table,
-                  name,
-                  saving.partitionBy().stream().map(Rendered::text).toList(),
-                  invocation.options().asText());
-    }
+            ? table
+            : fitted(workspace, table, destination, invocation, saving);
     Destination.Staged staged = destination.stage();
     boolean stillRead = false;
     try {
-      write(table, staged.folder(), invocation.options(), saving);
+      write(rows, staged.folder(), invocation.options(), saving);
       stillRead = commit(workspace, staged, replace);
     } finally {
       if (stillRead) {
@@ -180,7 +263,7 @@ public abstract class FileSink implements DataSink {
   }
 
   private void write(Dataset<Row> table, Path folder, Options given, Saving saving) {
-    Map<String, String> settings = given.asText();
+    Map<String, String> settings = forSpark(given);
     defaults(settings, table.columns().length - saving.partitionBy().size())
         .forEach(settings::putIfAbsent);
     settings.put(FormatOptions.DYNAMIC_OVERWRITE.name(), "static");

@@ -7,6 +7,7 @@ import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Workspace;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.options.OptionSet;
+import dev.weir.lang.options.Options;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.DataFrameReader;
@@ -52,7 +53,7 @@ public abstract class FileSource implements DataSource {
     this.name = name;
     this.description = description;
     this.sparkFormat = sparkFormat;
-    this.options = options;
+    this.options = options.and(FormatOptions.STREAM, FormatOptions.FILES_PER_BATCH);
   }
 
   @Override
@@ -87,6 +88,26 @@ public abstract class FileSource implements DataSource {
   }
 
   private Dataset<Row> read(Workspace workspace, String path, Invocation invocation) {
+    Options given = invocation.options();
+    if (!given.find(FormatOptions.STREAM).orElse(false)) {
+      return readBatch(workspace, path, invocation);
+    }
+    StructType schema =
+        given
+            .find(FormatOptions.SCHEMA)
+            .orElseGet(() -> readBatch(workspace, path, invocation).schema());
+    // By default Spark passes over a file that arrives with a date a week behind the newest.
+    return workspace
+        .spark()
+        .readStream()
+        .format(sparkFormat)
+        .option("maxFileAge", "36500d")
+        .options(FormatOptions.forReading(given))
+        .schema(schema)
+        .load(path);
+  }
+
+  private Dataset<Row> readBatch(Workspace workspace, String path, Invocation invocation) {
     // Spark would take one Parquet file's columns for all, and misread files that differ.
     DataFrameReader reader =
         workspace

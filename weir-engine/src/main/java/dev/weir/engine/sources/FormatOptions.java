@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toMap;
 import dev.weir.engine.catalyst.SparkOptionNames;
 import dev.weir.engine.core.Schemas;
 import dev.weir.engine.runtime.text.ReadOptions;
+import dev.weir.engine.streams.StreamOptions;
 import dev.weir.lang.options.Option;
 import dev.weir.lang.options.OptionSet;
 import dev.weir.lang.options.Options;
@@ -33,6 +34,11 @@ final class FormatOptions {
           Charset::forName);
   static final Option<Charset> CHARSET =
       Option.parsed("charset", "Another name for encoding.", ENCODING.values(), Charset::forName);
+
+  static final Option<Boolean> STREAM =
+      Option.flag("stream", "Whether to read the folder as a stream, oldest file first.");
+  static final Option<Integer> FILES_PER_BATCH =
+      Option.count("maxFilesPerTrigger", "How many files a stream's batch takes at most.", 1);
 
   private static final Option<String> MODE =
       Option.choice(
@@ -73,7 +79,7 @@ final class FormatOptions {
   static final OptionSet PARQUET_IN =
       OptionSet.of(SCHEMA).handingOn(SparkOptionNames::parquetToRead, "parquet.");
 
-  private static final OptionSet ANY_OUT = OptionSet.of(FILE_COUNT, DYNAMIC_OVERWRITE);
+  private static final OptionSet ANY_OUT = StreamOptions.ALL.and(FILE_COUNT, DYNAMIC_OVERWRITE);
   static final OptionSet CSV_OUT =
       ANY_OUT
           .and(

@@ -13,6 +13,7 @@ import org.apache.commons.lang3.StringEscapeUtils;
  */
 public final class CsvPrinter implements ResultSink {
   private final Writer out;
+  private boolean started;
 
   public CsvPrinter(Writer out) {
     this.out = out;
@@ -20,7 +21,10 @@ public final class CsvPrinter implements ResultSink {
 
   @Override
   public void start(List<Column> columns) throws IOException {
-    line(columns.stream().map(column -> Optional.of(column.name())).toList());
+    if (!started) {
+      line(columns.stream().map(column -> Optional.of(column.name())).toList());
+    }
+    started = true;
   }
 
   @Override

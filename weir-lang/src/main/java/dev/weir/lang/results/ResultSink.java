@@ -4,7 +4,10 @@ import java.io.IOException;
 import java.util.List;
 import java.util.OptionalInt;
 
-/** Receives a script's result, if it has one: its columns, then each row, then the end. */
+/**
+ * Receives a script's result, if it has one: its columns, then each row, then the end. A stream
+ * does all three for each batch.
+ */
 public interface ResultSink {
   /** Returns how many rows are wanted at most, or empty for all. */
   default OptionalInt mostRows() {

@@ -41,6 +41,9 @@ public final class TablePrinter implements ResultSink {
   @Override
   public void start(List<Column> columns) {
     this.columns = columns;
+    rows.clear();
+    rowsCut = false;
+    cellsCut = false;
   }
 
   @Override

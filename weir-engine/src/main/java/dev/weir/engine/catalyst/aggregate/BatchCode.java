@@ -20,6 +20,7 @@ import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
 import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.catalyst.expressions.codegen.GenerateUnsafeProjection;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 
 /**
  * Generates the code that gathers input rows into a batch, and the method that adds a batch to the
@@ -106,9 +107,12 @@ final class BatchCode {
     ExprCode key =
         GenerateUnsafeProjection.createCode(
             context, seq(Rows.references(phase.keyTypes(), 0)), false);
-    return "%s\n%s.stageKey(%s, %s);\n"
-        .formatted(
-            key.code(), Code.field(context, RowKeys.class, table + ".keys()"), place, key.value());
+    String keys = Code.field(context, RowKeys.class, table + ".keys()");
+    String asRow = "%s\n%s.stageKey(%s, %s);\n".formatted(key.code(), keys, place, key.value());
+    return phase.keyTypes().equals(List.of(DataTypes.StringType))
+        ? "if (%s) {\n%s} else {\n%s.stageText(%s, %s);\n}\n"
+            .formatted(input.get(0).isNull(), asRow, keys, place, input.get(0).value())
+        : asRow;
   }
 
   private String defineAddBatch() {

@@ -38,10 +38,11 @@ import scala.collection.immutable.Seq;
  * joins its child's generated loop; those after a shuffle see each group only a few times, and do
  * not.
  */
-public final class LiveAggregateExec extends OperatorNode {
+public final class LiveAggregateExec extends OperatorNode implements CodegenSupport {
   private final Phase phase;
   private final Seq<Attribute> output;
   private transient @Nullable BatchCode batch;
+  private transient @Nullable CodegenSupport parent;
 
   public LiveAggregateExec(Phase phase, Seq<Attribute> output, SparkPlan child) {
     super(phase, output, child);
@@ -119,6 +120,21 @@ public final class LiveAggregateExec extends OperatorNode {
   public boolean supportCodegen() {
     return phase.output() == Phase.Output.PARTIAL
         && phase.calls().stream().allMatch(call -> call.input() != Phase.Input.STORED_STATE);
+  }
+
+  @Override
+  public @Nullable CodegenSupport parent() {
+    return parent;
+  }
+
+  @Override
+  public void parent_$eq(CodegenSupport parent) {
+    this.parent = parent;
+  }
+
+  @Override
+  public Seq<RDD<InternalRow>> inputRDDs() {
+    return ((CodegenSupport) child()).inputRDDs();
   }
 
   @Override

@@ -6,9 +6,6 @@ import static dev.weir.engine.runtime.Scala.seq;
 import dev.weir.engine.catalyst.AggregateCall;
 import dev.weir.engine.catalyst.Expressions;
 import dev.weir.engine.catalyst.FastPaths;
-import dev.weir.engine.runtime.aggregate.Aggregation;
-import dev.weir.engine.runtime.aggregate.BuiltInAggregation;
-import dev.weir.engine.runtime.aggregate.KeptInputs;
 import dev.weir.engine.runtime.aggregate.Phase;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,17 +16,10 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.spark.network.util.JavaUtils;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.If;
-import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.SessionWindow;
-import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
-import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
-import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
-import org.apache.spark.sql.catalyst.expressions.aggregate.ImperativeAggregate;
 import org.apache.spark.sql.catalyst.optimizer.NormalizeFloatingNumbers$;
 import org.apache.spark.sql.catalyst.planning.PhysicalAggregation;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
@@ -56,26 +46,8 @@ import scala.collection.immutable.Seq;
 public final class LiveAggregateStrategy extends SparkStrategy {
   public static final String MEMORY_SETTING = "weir.aggregate.maxBytes";
 
-  /** An aggregate on its way through the phases, with what it reads in the next one. */
-  private record Step(
-      Aggregation aggregation, Phase.Input input, List<Expression> inputs, Attribute result) {
-    Step readingStateFrom(Attribute stored) {
-      return new Step(aggregation, Phase.Input.STORED_STATE, List.of(stored), result);
-    }
-
-    Step ableToMerge() {
-      List<Expression> arguments =
-          inputs.subList(input == Phase.Input.FILTERED_ARGUMENTS ? 1 : 0, inputs.size());
-      return new Step(
-          KeptInputs.ifNeeded(aggregation, arguments.stream().map(Expression::dataType).toList()),
-          input,
-          inputs,
-          result);
-    }
-  }
-
   /** A phase's plan, with its keys and its steps as the next phase reads them. */
-  private record Planned(SparkPlan plan, List<NamedExpression> keys, List<Step> steps) {
+  private record Planned(SparkPlan plan, List<NamedExpression> keys, List<PlannedCall> steps) {
     Planned then(Phase.Output output) {
       return phase(plan, keys, steps, output);
     }
@@ -114,11 +86,7 @@ public final class LiveAggregateStrategy extends SparkStrategy {
         && calls.stream().noneMatch(call -> call.isDistinct() && call.filter().isDefined())
         && calls.stream()
             .map(AggregateExpression::aggregateFunction)
-            .allMatch(
-                function ->
-                    (function instanceof DeclarativeAggregate
-                            || function instanceof ImperativeAggregate)
-                        && !function.children().exists(child -> child instanceof SortOrder));
+            .allMatch(PlannedCall::isSupported);
   }
 
   private static List<Expression> distinctValues(List<AggregateExpression> calls) {
@@ -136,12 +104,14 @@ public final class LiveAggregateStrategy extends SparkStrategy {
     if (calls.stream().anyMatch(AggregateExpression::isDistinct)) {
       return planDistinct(keys, calls, input);
     }
-    List<Step> steps = calls.stream().map(call -> step(call, UnaryOperator.identity())).toList();
+    List<PlannedCall> steps =
+        calls.stream().map(call -> PlannedCall.of(call, UnaryOperator.identity())).toList();
     return finish(input, keys, steps);
   }
 
-  private static SparkPlan finish(SparkPlan input, List<NamedExpression> keys, List<Step> steps) {
-    return steps.stream().allMatch(step -> step.aggregation.canMerge())
+  private static SparkPlan finish(
+      SparkPlan input, List<NamedExpression> keys, List<PlannedCall> steps) {
+    return steps.stream().allMatch(step -> step.aggregation().canMerge())
         ? phase(input, keys, steps, Phase.Output.PARTIAL).then(Phase.Output.RESULT).plan
         : phase(input, keys, steps, Phase.Output.RESULT).plan;
   }
@@ -156,80 +126,47 @@ public final class LiveAggregateStrategy extends SparkStrategy {
       keysAndValues.add(column);
       columns.put(value.canonicalized(), column.toAttribute());
     }
-    List<Step> regular =
+    List<PlannedCall> regular =
         calls.stream()
             .filter(call -> !call.isDistinct())
-            .map(call -> step(call, UnaryOperator.identity()).ableToMerge())
+            .map(call -> PlannedCall.of(call, UnaryOperator.identity()).ableToMerge())
             .toList();
     Planned deduplicated =
         phase(input, keysAndValues, regular, Phase.Output.PARTIAL).then(Phase.Output.MERGED);
 
-    List<Step> steps = new ArrayList<>(deduplicated.steps);
+    List<PlannedCall> steps = new ArrayList<>(deduplicated.steps);
     calls.stream()
         .filter(AggregateExpression::isDistinct)
         .forEach(
             call ->
-                steps.add(step(call, value -> columns.getOrDefault(value.canonicalized(), value))));
+                steps.add(
+                    PlannedCall.of(
+                        call, value -> columns.getOrDefault(value.canonicalized(), value))));
     return finish(deduplicated.plan, deduplicated.keys.subList(0, keys.size()), steps);
   }
 
-  private static Step step(AggregateExpression call, UnaryOperator<Expression> source) {
-    AggregateFunction function = call.aggregateFunction();
-    List<Expression> inputs = new ArrayList<>();
-    Aggregation aggregation;
-    if (function instanceof AggregateCall user) {
-      aggregation = user.aggregation();
-      list(function.children()).forEach(argument -> inputs.add(source.apply(argument)));
-    } else {
-      // Constants stay in place, since a built-in may read them before any row.
-      List<Expression> bound = new ArrayList<>();
-      for (Expression argument : list(function.children())) {
-        bound.add(
-            argument.foldable()
-                ? argument
-                : new BoundReference(inputs.size(), argument.dataType(), argument.nullable()));
-        if (!argument.foldable()) {
-          inputs.add(source.apply(argument));
-        }
-      }
-      aggregation =
-          new BuiltInAggregation((AggregateFunction) function.withNewChildren(seq(bound)));
-    }
-    if (call.filter().isEmpty()) {
-      return new Step(aggregation, Phase.Input.ARGUMENTS, inputs, call.resultAttribute());
-    }
-    // An argument may fail on the very rows that the filter leaves out.
-    Expression filter = call.filter().get();
-    inputs.replaceAll(
-        argument ->
-            argument instanceof Attribute
-                ? argument
-                : new If(filter, argument, Literal.create(null, argument.dataType())));
-    inputs.add(0, filter);
-    return new Step(aggregation, Phase.Input.FILTERED_ARGUMENTS, inputs, call.resultAttribute());
-  }
-
   private static Planned phase(
-      SparkPlan input, List<NamedExpression> keys, List<Step> steps, Phase.Output output) {
+      SparkPlan input, List<NamedExpression> keys, List<PlannedCall> steps, Phase.Output output) {
     List<NamedExpression> columns = new ArrayList<>(keys);
     List<Attribute> produced =
         new ArrayList<>(keys.stream().map(NamedExpression::toAttribute).toList());
     List<NamedExpression> keyColumns = List.copyOf(produced);
     List<Phase.Call> calls = new ArrayList<>();
-    List<Step> next = new ArrayList<>();
-    for (Step step : steps) {
-      calls.add(new Phase.Call(step.aggregation, step.input, columns.size()));
-      step.inputs.forEach(
-          expression ->
-              columns.add(
-                  expression instanceof Attribute column && !columns.contains(column)
-                      ? column
-                      : named(expression)));
+    List<PlannedCall> next = new ArrayList<>();
+    for (PlannedCall step : steps) {
+      calls.add(new Phase.Call(step.aggregation(), step.input(), columns.size()));
+      step.inputs()
+          .forEach(
+              expression ->
+                  columns.add(
+                      expression instanceof Attribute column && !columns.contains(column)
+                          ? column
+                          : named(expression)));
       Attribute column =
           output == Phase.Output.RESULT
-              ? step.result
+              ? step.result()
               : Expressions.attribute(
-                  step.aggregation.name(), step.aggregation.storedType(), false);
+                  step.aggregation().name(), step.aggregation().storedType(), false);
       produced.add(column);
       next.add(step.readingStateFrom(column));
     }

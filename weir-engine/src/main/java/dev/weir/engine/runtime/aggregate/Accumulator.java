@@ -9,6 +9,11 @@ public interface Accumulator {
 
   void add(StateRow state, InternalRow input);
 
+  /** Takes back a row that was added, if {@link Aggregation#canRetract()}. */
+  default void retract(StateRow state, InternalRow input) {
+    throw new UnsupportedOperationException("this aggregate cannot retract");
+  }
+
   /** Adds a stored state to this one, if {@link Aggregation#canMerge()}. */
   void merge(StateRow state, InternalRow stored);
 

@@ -34,4 +34,9 @@ public interface Aggregation extends Serializable {
 
   /** Prepares for one task, whose input rows hold the arguments from this ordinal on. */
   Accumulator open(int firstArgument);
+
+  /** Tells whether an added row can be taken back. */
+  default boolean canRetract() {
+    return false;
+  }
 }

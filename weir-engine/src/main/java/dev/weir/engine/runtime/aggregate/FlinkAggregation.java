@@ -40,7 +40,8 @@ public record FlinkAggregation(
     StateShape shape,
     StateCodec codec,
     ValueType result,
-    boolean canMerge)
+    boolean canMerge,
+    boolean canRetract)
     implements UserAggregation {
 
   /** Which of Flink's types the class extends. */
@@ -80,10 +81,14 @@ public record FlinkAggregation(
   }
 
   public Method accumulateIn(Class<?> type) {
+    return overloadIn(type, "accumulate");
+  }
+
+  private Method overloadIn(Class<?> type, String name) {
     List<String> taken = add.parameters().stream().map(Signature.Slot::className).toList();
     return method(
         type,
-        "accumulate",
+        name,
         found ->
             Stream.of(found.getParameterTypes())
                 .skip(1)
@@ -115,7 +120,9 @@ public record FlinkAggregation(
     private final StateCodec.Instance codec;
     private final Converter result;
     private final Supplier<Method> accumulate;
+    private final Supplier<Method> retract;
     private final Supplier<Method> merge;
+    private final UserCode code;
     private final Supplier<Method> emit;
 
     private Instance(FlinkAggregation aggregation, int firstArgument) {
@@ -129,6 +136,8 @@ public record FlinkAggregation(
       this.result = aggregation.result.converter(aggregation.resultType());
       Class<?> type = function.getClass();
       this.accumulate = Suppliers.memoize(() -> aggregation.accumulateIn(type));
+      this.code = aggregation.code;
+      this.retract = Suppliers.memoize(() -> aggregation.overloadIn(type, "retract"));
       this.merge =
           Suppliers.memoize(() -> method(type, "merge", found -> found.getParameterCount() == 2));
       this.emit =
@@ -191,6 +200,21 @@ public record FlinkAggregation(
                     ? values[0]
                     : ((ReduceFunction<Object>) function).reduce(soFar, values[0]);
         cell.set(state, next);
+      }
+    }
+
+    @Override
+    public void retract(StateRow state, InternalRow row) {
+      try {
+        if (!arguments.skips(row, firstArgument)) {
+          Object soFar = cell.get(state);
+          retract
+              .get()
+              .invoke(function, ObjectArrays.concat(soFar, arguments.readAll(row, firstArgument)));
+          cell.set(state, soFar);
+        }
+      } catch (ReflectiveOperationException | RuntimeException thrown) {
+        throw code.failure(thrown);
       }
     }
 

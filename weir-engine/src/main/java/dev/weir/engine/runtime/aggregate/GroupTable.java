@@ -133,12 +133,10 @@ public final class GroupTable {
   }
 
   private void add(int call, StateRow state, InternalRow row) {
-    Phase.Input input = calls[call].input();
-    int ordinal = calls[call].firstOrdinal();
-    if (input == Phase.Input.STORED_STATE) {
-      accumulators[call].merge(state, row.getStruct(ordinal, storedWidths[call]));
-    } else if (input == Phase.Input.ARGUMENTS
-        || (!row.isNullAt(ordinal) && row.getBoolean(ordinal))) {
+    if (calls[call].input() == Phase.Input.STORED_STATE) {
+      accumulators[call].merge(
+          state, row.getStruct(calls[call].firstOrdinal(), storedWidths[call]));
+    } else if (calls[call].counts(row)) {
       accumulators[call].add(state, row);
     }
   }

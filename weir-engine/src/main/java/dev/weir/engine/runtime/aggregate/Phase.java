@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
 
 /**
@@ -37,6 +38,12 @@ public record Phase(List<DataType> keyTypes, List<Call> calls, Output output, lo
   /** One aggregate of the phase, with the ordinal of its first input. */
   public record Call(Aggregation aggregation, Input input, int firstOrdinal)
       implements Serializable {
+    /** Tells whether the call's filter, if it has one, lets this row in. */
+    public boolean counts(InternalRow row) {
+      return input != Input.FILTERED_ARGUMENTS
+          || (!row.isNullAt(firstOrdinal) && row.getBoolean(firstOrdinal));
+    }
+
     public int firstArgument() {
       return input == Input.FILTERED_ARGUMENTS ? firstOrdinal + 1 : firstOrdinal;
     }

@@ -10,6 +10,7 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.unsafe.Platform;
+import org.apache.spark.unsafe.types.UTF8String;
 
 /** Groups by any keys, compared as the words of a row. The keys lie end to end in one array. */
 public final class RowKeys implements GroupKeys {
@@ -70,10 +71,48 @@ public final class RowKeys implements GroupKeys {
     for (int index = 0; index < length; index++) {
       long word = Platform.getLong(base, offset + (long) Long.BYTES * index);
       staged[start + index] = word;
-      hash = (hash ^ (hash >>> 32) ^ word) * MIXER;
+      hash = mix(hash, word);
     }
-    stagedHashes[place] = (int) (((hash ^ (hash >>> 32)) * MIXER) >>> 32);
-    stagedStarts[place + 1] = start + length;
+    finishStaging(place, start + length, hash);
+  }
+
+  /** Stages a lone text key as the same words, without the cost of writing a row first. */
+  public void stageText(int place, UTF8String text) {
+    int start = stagedStarts[place];
+    int bytes = text.numBytes();
+    int end = start + 2 + (bytes + Long.BYTES - 1) / Long.BYTES;
+    staged = withRoom(staged, end);
+    staged[end - 1] = 0;
+    staged[start] = 0;
+    staged[start + 1] = ((long) (2 * Long.BYTES) << 32) | bytes;
+    Object base = text.getBaseObject();
+    long from = text.getBaseOffset();
+    long to = Platform.LONG_ARRAY_OFFSET + (long) Long.BYTES * (start + 2);
+    if (bytes >= Long.BYTES) {
+      for (int at = 0; at < bytes - Long.BYTES; at += Long.BYTES) {
+        Platform.putLong(staged, to + at, Platform.getLong(base, from + at));
+      }
+      Platform.putLong(
+          staged, to + bytes - Long.BYTES, Platform.getLong(base, from + bytes - Long.BYTES));
+    } else {
+      for (int at = 0; at < bytes; at++) {
+        Platform.putByte(staged, to + at, Platform.getByte(base, from + at));
+      }
+    }
+    long hash = 0;
+    for (int index = start; index < end; index++) {
+      hash = mix(hash, staged[index]);
+    }
+    finishStaging(place, end, hash);
+  }
+
+  private static long mix(long hash, long word) {
+    return (hash ^ (hash >>> 32) ^ word) * MIXER;
+  }
+
+  private void finishStaging(int place, int end, long hash) {
+    stagedHashes[place] = (int) (mix(hash, 0) >>> 32);
+    stagedStarts[place + 1] = end;
   }
 
   private static long[] withRoom(long[] array, int length) {

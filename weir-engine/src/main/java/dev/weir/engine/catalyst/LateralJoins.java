@@ -3,16 +3,8 @@ package dev.weir.engine.catalyst;
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Deque;
 import java.util.List;
-import java.util.Objects;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
-import org.antlr.v4.runtime.CharStreams;
-import org.antlr.v4.runtime.Token;
 import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedGenerator;
@@ -22,7 +14,6 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Generator;
 import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
 import org.apache.spark.sql.catalyst.plans.LeftOuter$;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.Generate;
@@ -31,52 +22,9 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
 
-/** Flink's {@code LATERAL TABLE(f(x))}, which is Spark's {@code LATERAL f(x)}. */
-public final class LateralTables {
-  private static final Pattern MAY_OCCUR = Pattern.compile("(?i)lateral\\s+table\\s*\\(");
-
-  private LateralTables() {}
-
-  /** Blanks out the {@code TABLE( )} around each call, so that every position stays true. */
-  public static String inSparkSyntax(String sql) {
-    if (!MAY_OCCUR.matcher(sql).find()) {
-      return sql;
-    }
-    int[] text = sql.codePoints().toArray();
-    SqlBaseLexer lexer =
-        new SqlBaseLexer(
-            CharStreams.fromString(
-                new String(
-                    IntStream.of(text).map(Character::toUpperCase).toArray(), 0, text.length)));
-    lexer.removeErrorListeners();
-    List<? extends Token> tokens =
-        lexer.getAllTokens().stream()
-            .filter(token -> token.getChannel() == Token.DEFAULT_CHANNEL)
-            .toList();
-    Deque<Boolean> openIsWrapper = new ArrayDeque<>();
-    for (int index = 0; index < tokens.size(); index++) {
-      Token token = tokens.get(index);
-      if (token.getType() == SqlBaseLexer.LEFT_PAREN) {
-        boolean wrapper =
-            index >= 2
-                && tokens.get(index - 1).getType() == SqlBaseLexer.TABLE
-                && tokens.get(index - 2).getType() == SqlBaseLexer.LATERAL;
-        openIsWrapper.push(wrapper);
-        if (wrapper) {
-          Arrays.fill(
-              text,
-              tokens.get(index - 1).getStartIndex(),
-              tokens.get(index - 1).getStopIndex() + 1,
-              ' ');
-          text[token.getStartIndex()] = ' ';
-        }
-      } else if (token.getType() == SqlBaseLexer.RIGHT_PAREN
-          && Objects.equals(openIsWrapper.poll(), true)) {
-        text[token.getStartIndex()] = ' ';
-      }
-    }
-    return new String(text, 0, text.length);
-  }
+/** Lateral joins with a table function. */
+final class LateralJoins {
+  private LateralJoins() {}
 
   /**
    * Turns a lateral join with a user's function into a generator over its left side. Spark would

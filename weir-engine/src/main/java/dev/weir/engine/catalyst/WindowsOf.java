@@ -1,0 +1,245 @@
+package dev.weir.engine.catalyst;
+
+import static dev.weir.engine.runtime.Scala.list;
+import static dev.weir.engine.runtime.Scala.seq;
+
+import com.google.common.collect.Iterables;
+import dev.weir.engine.runtime.QueryException;
+import dev.weir.engine.runtime.SqlPlace;
+import dev.weir.engine.runtime.stream.Windows;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.commons.lang3.EnumUtils;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedFunction;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedTableValuedFunction;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.FunctionTableSubqueryArgumentExpression;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
+import org.apache.spark.sql.catalyst.plans.logical.Generate;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DayTimeIntervalType;
+import org.apache.spark.sql.types.Metadata;
+import org.apache.spark.sql.types.MetadataBuilder;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.TimestampNTZType;
+import org.apache.spark.sql.types.TimestampType;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import scala.collection.IterableOnce;
+import scala.collection.immutable.IndexedSeq;
+import scala.collection.immutable.Seq;
+import scala.jdk.javaapi.CollectionConverters;
+
+/**
+ * Flink's TUMBLE, HOP, CUMULATE and SESSION: gives a row once for each window that its time lies
+ * in.
+ */
+public final class WindowsOf extends GeneratorNode {
+  /** Marks a column as a window's "start" or "end". */
+  public static final String BOUND = "weir.window.bound";
+
+  /** Marks the columns of a window over a column that has a watermark. */
+  public static final String EVENT_TIME = "weir.window.eventTime";
+
+  private static final int MOST_WINDOWS_PER_ROW = 100_000;
+  private static final long MILLISECOND = 1000;
+
+  private final Windows windows;
+  private final String zone;
+  private final boolean onStream;
+  private final Seq<Expression> timeAndPartition;
+
+  /** On a stream there is one more column, which tells a row's last window. */
+  public WindowsOf(
+      Windows windows, String zone, boolean onStream, Seq<Expression> timeAndPartition) {
+    super(windows, zone, onStream, timeAndPartition);
+    this.windows = windows;
+    this.zone = zone;
+    this.onStream = onStream;
+    this.timeAndPartition = timeAndPartition;
+  }
+
+  /** Replaces a parsed call of one of the four functions, and returns any other node as it is. */
+  static LogicalPlan fromCall(LogicalPlan node) {
+    if (!(node instanceof UnresolvedTableValuedFunction call)) {
+      return node;
+    }
+    Windows.Kind kind = EnumUtils.getEnumIgnoreCase(Windows.Kind.class, call.name().mkString("."));
+    if (kind == null) {
+      return node;
+    }
+    List<Expression> arguments = list(call.functionArgs());
+    int descriptor =
+        Iterables.indexOf(
+            arguments,
+            argument ->
+                argument instanceof UnresolvedFunction function
+                    && function.nameParts().head().equalsIgnoreCase("descriptor")
+                    && function.arguments().size() == 1);
+    List<Long> lengths =
+        arguments.stream()
+            .skip(descriptor + 1L)
+            .map(
+                length ->
+                    length instanceof Literal literal
+                            && literal.dataType() instanceof DayTimeIntervalType
+                        ? (Long) literal.value()
+                        : null)
+            .toList();
+    int needed = kind == Windows.Kind.HOP || kind == Windows.Kind.CUMULATE ? 2 : 1;
+    boolean session = kind == Windows.Kind.SESSION;
+    if (descriptor < 1
+        || (descriptor > 1 && !session)
+        || lengths.stream().anyMatch(Objects::isNull)
+        || lengths.size() < needed
+        || lengths.size() > needed + (session ? 0 : 1)) {
+      throw refuse(
+          node,
+          kind
+              + " takes TABLE t, DESCRIPTOR(column), and "
+              + (needed == 1 ? "an interval" : "two intervals")
+              + " such as INTERVAL '10' SECOND");
+    }
+    Windows windows =
+        new Windows(
+            kind,
+            lengths.get(0),
+            lengths.get(needed - 1),
+            lengths.size() > needed ? lengths.get(needed) : 0);
+    if (windows.step() <= 0
+        || windows.size() <= 0
+        || windows.size() / windows.step() > MOST_WINDOWS_PER_ROW
+        || (kind == Windows.Kind.CUMULATE && windows.size() % windows.step() != 0)) {
+      throw refuse(
+          node,
+          "a window's size and step must be positive, with at most "
+              + MOST_WINDOWS_PER_ROW
+              + " steps to a window; for CUMULATE, a whole number of them");
+    }
+    List<Expression> children = new ArrayList<>(list(arguments.get(descriptor).children()));
+    arguments
+        .subList(1, descriptor)
+        .forEach(
+            keys ->
+                children.addAll(
+                    keys instanceof CreateNamedStruct several
+                        ? list(several.valExprs())
+                        : List.of(keys)));
+    WindowsOf generator =
+        new WindowsOf(windows, SQLConf.get().sessionLocalTimeZone(), false, seq(children));
+    return new Generate(
+        generator,
+        seq(List.of()),
+        false,
+        scala.Option.empty(),
+        seq(List.of()),
+        tableOf(node, arguments.get(0)));
+  }
+
+  private static LogicalPlan tableOf(LogicalPlan call, Expression argument) {
+    if (argument instanceof FunctionTableSubqueryArgumentExpression query) {
+      return query.plan();
+    }
+    if (argument instanceof UnresolvedAttribute name) {
+      return CurrentOrigin.withOrigin(
+          name.origin(),
+          () -> new UnresolvedRelation(name.nameParts(), CaseInsensitiveStringMap.empty(), false));
+    }
+    throw refuse(call, "a window's first argument is a table, as in TABLE t");
+  }
+
+  private static QueryException refuse(LogicalPlan call, String reason) {
+    return new QueryException(SqlPlace.of(call.origin()), reason);
+  }
+
+  public WindowsOf forStream() {
+    return new WindowsOf(windows, zone, true, timeAndPartition);
+  }
+
+  /** Returns the keys of a session, or empty for any other kind of window. */
+  public Optional<List<Expression>> sessionKeys() {
+    return Optional.of(list(timeAndPartition).subList(1, timeAndPartition.size()))
+        .filter(keys -> windows.kind() == Windows.Kind.SESSION);
+  }
+
+  private Expression time() {
+    return timeAndPartition.head();
+  }
+
+  @Override
+  public Seq<Expression> children() {
+    return timeAndPartition;
+  }
+
+  @Override
+  public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
+    return new WindowsOf(windows, zone, onStream, children);
+  }
+
+  @Override
+  public StructType elementSchema() {
+    DataType type = time().dataType();
+    if (!(type instanceof TimestampType || type instanceof TimestampNTZType)) {
+      throw new QueryException(
+          SqlPlace.of(time().origin()),
+          "a window needs a timestamp, and this column is of the type " + type.simpleString());
+    }
+    boolean timed = time() instanceof Attribute column && isEventTime(column.metadata());
+    Function<String, Metadata> marked =
+        bound ->
+            new MetadataBuilder().putString(BOUND, bound).putBoolean(EVENT_TIME, timed).build();
+    StructType columns =
+        new StructType()
+            .add("window_start", type, false, marked.apply("start"))
+            .add("window_end", type, false, marked.apply("end"))
+            .add("window_time", type, false, marked.apply("time"));
+    return onStream ? columns.add("last_window", DataTypes.BooleanType, false) : columns;
+  }
+
+  public static boolean isEventTime(Metadata column) {
+    return column.contains(EventTimeWatermark.delayKey())
+        || (column.contains(EVENT_TIME) && column.getBoolean(EVENT_TIME));
+  }
+
+  @Override
+  public IterableOnce<InternalRow> eval(InternalRow input) {
+    if (windows.kind() == Windows.Kind.SESSION && !onStream) {
+      throw new QueryException(
+          SqlPlace.of(origin()),
+          "SESSION works only on a stream; on a table, group by session_window(column, gap)");
+    }
+    List<InternalRow> rows = new ArrayList<>();
+    if (time().eval(input) instanceof Long time) {
+      for (Windows.Window window :
+          windows.of(
+              time,
+              time().dataType() instanceof TimestampType
+                  ? DateTimeUtils.getZoneId(zone)
+                  : ZoneOffset.UTC)) {
+        Object[] columns = {
+          window.start(), window.end(), window.end() - MILLISECOND, rows.isEmpty()
+        };
+        rows.add(
+            new GenericInternalRow(
+                onStream ? columns : Arrays.copyOf(columns, columns.length - 1)));
+      }
+    }
+    return CollectionConverters.asScala(rows);
+  }
+}

@@ -1,0 +1,92 @@
+package dev.weir.engine.catalyst.aggregate;
+
+import static dev.weir.engine.runtime.Scala.list;
+import static dev.weir.engine.runtime.Scala.seq;
+
+import dev.weir.engine.catalyst.AggregateCall;
+import dev.weir.engine.runtime.aggregate.Aggregation;
+import dev.weir.engine.runtime.aggregate.BuiltInAggregation;
+import dev.weir.engine.runtime.aggregate.CountedInputs;
+import dev.weir.engine.runtime.aggregate.Phase;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.If;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
+import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
+import org.apache.spark.sql.catalyst.expressions.aggregate.ImperativeAggregate;
+import org.apache.spark.sql.types.DataType;
+
+/**
+ * An aggregate of a query, a user's or Spark's, as an {@link Aggregation} and the expressions that
+ * feed it.
+ */
+public record PlannedCall(
+    Aggregation aggregation, Phase.Input input, List<Expression> inputs, Attribute result) {
+  /** Tells whether Weir's operators can run it. An ordered aggregate needs Spark's. */
+  public static boolean isSupported(AggregateFunction function) {
+    return (function instanceof DeclarativeAggregate || function instanceof ImperativeAggregate)
+        && !function.children().exists(child -> child instanceof SortOrder);
+  }
+
+  /** Reads a call, whose arguments come from wherever {@code source} says. */
+  public static PlannedCall of(AggregateExpression call, UnaryOperator<Expression> source) {
+    AggregateFunction function = call.aggregateFunction();
+    List<Expression> inputs = new ArrayList<>();
+    Aggregation aggregation;
+    if (function instanceof AggregateCall user) {
+      aggregation = user.aggregation();
+      list(function.children()).forEach(argument -> inputs.add(source.apply(argument)));
+    } else {
+      // Constants stay in place, since a built-in may read them before any row.
+      List<Expression> bound = new ArrayList<>();
+      for (Expression argument : list(function.children())) {
+        bound.add(
+            argument.foldable()
+                ? argument
+                : new BoundReference(inputs.size(), argument.dataType(), argument.nullable()));
+        if (!argument.foldable()) {
+          inputs.add(source.apply(argument));
+        }
+      }
+      aggregation =
+          new BuiltInAggregation((AggregateFunction) function.withNewChildren(seq(bound)));
+    }
+    if (call.filter().isEmpty()) {
+      return new PlannedCall(aggregation, Phase.Input.ARGUMENTS, inputs, call.resultAttribute());
+    }
+    // An argument may fail on the very rows that the filter leaves out.
+    Expression filter = call.filter().get();
+    inputs.replaceAll(
+        argument ->
+            argument instanceof Attribute
+                ? argument
+                : new If(filter, argument, Literal.create(null, argument.dataType())));
+    inputs.add(0, filter);
+    return new PlannedCall(
+        aggregation, Phase.Input.FILTERED_ARGUMENTS, inputs, call.resultAttribute());
+  }
+
+  PlannedCall readingStateFrom(Attribute stored) {
+    return new PlannedCall(aggregation, Phase.Input.STORED_STATE, List.of(stored), result);
+  }
+
+  public PlannedCall ableToMerge() {
+    return aggregation.canMerge() ? this : countingInputs(false);
+  }
+
+  public PlannedCall countingInputs(boolean distinct) {
+    List<DataType> types =
+        inputs.stream()
+            .skip(input == Phase.Input.FILTERED_ARGUMENTS ? 1 : 0)
+            .map(Expression::dataType)
+            .toList();
+    return new PlannedCall(new CountedInputs(aggregation, types, distinct), input, inputs, result);
+  }
+}

@@ -1,0 +1,66 @@
+package dev.weir.engine.catalyst.stream;
+
+import dev.weir.engine.catalyst.Expressions;
+import dev.weir.engine.runtime.stream.Change;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+
+/**
+ * A part of a stream's plan after rewriting, with what is known about its rows.
+ *
+ * @param changes if rows can be taken back: the columns of the change symbol and of the change's
+ *     number
+ * @param pairsBroken whether a filter or join may have dropped one half of an update
+ * @param deletes whether a row can vanish for good, beyond what a filter does
+ * @param lastWindow the column that marks a row's last window, where rows are repeated for several
+ */
+record Flow(
+    LogicalPlan plan,
+    List<Attribute> changes,
+    boolean pairsBroken,
+    boolean deletes,
+    List<Watermark> watermarks,
+    Optional<Attribute> lastWindow) {
+  static Flow ofInserts(LogicalPlan plan) {
+    return new Flow(plan, List.of(), false, false, List.of(), Optional.empty());
+  }
+
+  boolean retracts() {
+    return !changes.isEmpty();
+  }
+
+  /** Returns the columns that must be passed on, though the query does not name them. */
+  List<Attribute> carried() {
+    return Stream.concat(changes.stream(), lastWindow.stream()).toList();
+  }
+
+  Flow through(LogicalPlan next) {
+    return new Flow(
+        next,
+        changes,
+        pairsBroken,
+        deletes,
+        watermarks,
+        lastWindow.filter(next.outputSet()::contains));
+  }
+
+  Flow droppingRowsIn(LogicalPlan next) {
+    return new Flow(next, changes, retracts(), deletes, watermarks, lastWindow);
+  }
+
+  Flow markingLastWindow(LogicalPlan next, Attribute column) {
+    return new Flow(next, changes, pairsBroken, deletes, watermarks, Optional.of(column));
+  }
+
+  Flow withWatermarks(List<Watermark> all) {
+    return new Flow(plan, changes, pairsBroken, deletes, all, lastWindow);
+  }
+
+  Expression changeSymbol() {
+    return retracts() ? changes.get(0) : Expressions.literal(Change.INSERT.symbol());
+  }
+}

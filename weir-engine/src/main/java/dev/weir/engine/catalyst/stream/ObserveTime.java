@@ -1,0 +1,79 @@
+package dev.weir.engine.catalyst.stream;
+
+import static dev.weir.engine.runtime.Scala.seq;
+
+import dev.weir.engine.catalyst.Code;
+import dev.weir.engine.catalyst.ExpressionNode;
+import dev.weir.engine.runtime.stream.NewestTime;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
+import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import scala.collection.immutable.IndexedSeq;
+import scala.collection.immutable.Seq;
+
+/** A condition that always holds, and notes each row's event time on the way. */
+public final class ObserveTime extends ExpressionNode {
+  private final Expression time;
+  private final NewestTime newest;
+
+  public ObserveTime(Expression time, NewestTime newest) {
+    super(time, newest);
+    this.time = time;
+    this.newest = newest;
+  }
+
+  @Override
+  public Seq<Expression> children() {
+    return seq(List.of(time));
+  }
+
+  @Override
+  public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
+    return new ObserveTime(children.head(), newest);
+  }
+
+  @Override
+  public DataType dataType() {
+    return DataTypes.BooleanType;
+  }
+
+  @Override
+  public boolean nullable() {
+    return false;
+  }
+
+  /**
+   * Keeps later filters from being moved beneath it, where they would hide rows from the watermark.
+   */
+  @Override
+  public boolean deterministic() {
+    return false;
+  }
+
+  @Override
+  public Object eval(InternalRow input) {
+    if (time.eval(input) instanceof Long micros) {
+      newest.observe(micros);
+    }
+    return true;
+  }
+
+  @Override
+  public ExprCode doGenCode(CodegenContext context, ExprCode result) {
+    ExprCode value = time.genCode(context);
+    return Code.of(
+        result,
+        "%s\nif (!%s) %s.observe(%s);\nboolean %s = false;\nboolean %s = true;"
+            .formatted(
+                value.code(),
+                value.isNull(),
+                Code.reference(context, newest),
+                value.value(),
+                result.isNull(),
+                result.value()));
+  }
+}

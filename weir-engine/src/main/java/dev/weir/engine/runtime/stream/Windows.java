@@ -1,0 +1,51 @@
+package dev.weir.engine.runtime.stream;
+
+import java.io.Serializable;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongUnaryOperator;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+
+/**
+ * The event-time windows that a moment belongs to, as Flink's table functions define them. All
+ * times are microseconds.
+ */
+public record Windows(Kind kind, long step, long size, long offset) implements Serializable {
+  private static final long HOUR = Duration.ofHours(1).toNanos() / 1000;
+
+  /** Flink's four functions. */
+  public enum Kind {
+    TUMBLE,
+    HOP,
+    CUMULATE,
+    /** Gives the moment and its gap, which the aggregate merges with its neighbours. */
+    SESSION
+  }
+
+  /** From {@code start} up to, and not including, {@code end}. */
+  public record Window(long start, long end) {}
+
+  /** Returns the windows, the one that ends last first. They are aligned to the zone's clock. */
+  public List<Window> of(long time, ZoneId zone) {
+    if (kind == Kind.SESSION) {
+      return List.of(new Window(time, time + size));
+    }
+    long local = DateTimeUtils.fromUTCTime(time, zone.getId());
+    // A day is 23 or 25 hours long when the clocks change, but an hour that repeats is two windows.
+    LongUnaryOperator toInstant =
+        size <= HOUR
+            ? bound -> bound - (local - time)
+            : bound -> DateTimeUtils.toUTCTime(bound, zone.getId());
+    List<Window> windows = new ArrayList<>();
+    long start = local - Math.floorMod(local - offset, kind == Kind.HOP ? step : size);
+    for (long end = start + size; end > local; end -= step) {
+      windows.add(
+          new Window(
+              toInstant.applyAsLong(kind == Kind.CUMULATE ? start : end - size),
+              toInstant.applyAsLong(end)));
+    }
+    return windows;
+  }
+}

@@ -1,0 +1,122 @@
+package dev.weir.engine.streams;
+
+import dev.weir.engine.catalyst.stream.OutputMode;
+import dev.weir.engine.catalyst.stream.StreamRun;
+import dev.weir.engine.core.DataSink;
+import dev.weir.engine.core.Invocation;
+import dev.weir.engine.core.Step;
+import dev.weir.engine.core.Workspace;
+import dev.weir.lang.options.OptionSet;
+import dev.weir.lang.results.TablePrinter;
+import java.io.StringWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+
+/** A sink that needs no checkpoint, since what it writes ends with the session. */
+public abstract class SessionSink implements DataSink {
+  /** {@code save ... as memory}. */
+  public static final class Memory extends SessionSink {
+    @Override
+    public String name() {
+      return "memory";
+    }
+
+    @Override
+    public String description() {
+      return "Collects the rows as the table that the path names.";
+    }
+
+    @Override
+    StreamRun.BatchWriter open(
+        Workspace workspace, Invocation invocation, Dataset<Row> columns, OutputMode mode) {
+      List<Row> collected = new ArrayList<>();
+      Runnable publish =
+          () ->
+              workspace
+                  .sql()
+                  .defineTable(
+                      invocation.path().text(),
+                      workspace.spark().createDataFrame(collected, columns.schema().asNullable()));
+      publish.run();
+      return (rows, stream, batch) -> {
+        List<Row> news = rows.collectAsList();
+        if (mode == OutputMode.COMPLETE) {
+          collected.clear();
+        }
+        collected.addAll(news);
+        publish.run();
+      };
+    }
+  }
+
+  /** {@code save ... as console}. */
+  public static final class Console extends SessionSink {
+    @Override
+    public String name() {
+      return "console";
+    }
+
+    @Override
+    public String description() {
+      return "Prints each batch as a table, on standard error.";
+    }
+
+    @Override
+    StreamRun.BatchWriter open(
+        Workspace workspace, Invocation invocation, Dataset<Row> columns, OutputMode mode) {
+      return (rows, stream, batch) -> {
+        StringWriter table = new StringWriter();
+        StreamSaves.deliver(rows, new TablePrinter(table));
+        if (!table.toString().isEmpty()) {
+          invocation.caller().notice("batch " + batch + "\n" + table.toString().stripTrailing());
+        }
+      };
+    }
+  }
+
+  abstract StreamRun.BatchWriter open(
+      Workspace workspace, Invocation invocation, Dataset<Row> columns, OutputMode mode);
+
+  @Override
+  public final OptionSet options() {
+    return StreamOptions.ALL;
+  }
+
+  @Override
+  public final Step save(Invocation invocation, Saving saving) {
+    StreamOptions options = StreamOptions.of(invocation);
+    Step step =
+        Step.of(
+            workspace -> {
+              Dataset<Row> table = workspace.table(saving.table());
+              if (table.isStreaming()) {
+                StreamSaves.start(
+                    workspace,
+                    table,
+                    options,
+                    invocation.caller(),
+                    columns -> open(workspace, invocation, columns, options.mode()));
+              } else {
+                Dataset<Row> rows = options.asOnlyBatch(table);
+                open(workspace, invocation, rows, options.mode()).write(rows, "", 0);
+              }
+              return Optional.empty();
+            });
+    return options.authorizing(
+        step.rehearsedBy(
+            workspace -> {
+              Dataset<Row> table = workspace.table(saving.table());
+              open(
+                  workspace,
+                  invocation,
+                  table.isStreaming()
+                      ? StreamSaves.rehearse(workspace, table, options)
+                      : options.asOnlyBatch(table),
+                  options.mode());
+              return Optional.empty();
+            }));
+  }
+}

@@ -1,0 +1,66 @@
+package dev.weir.engine.streams;
+
+import dev.weir.engine.access.Access;
+import dev.weir.engine.catalyst.stream.OutputMode;
+import dev.weir.engine.core.Invocation;
+import dev.weir.engine.core.Step;
+import dev.weir.lang.options.Option;
+import dev.weir.lang.options.OptionSet;
+import dev.weir.lang.options.Options;
+import dev.weir.lang.text.Rendered;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+
+/**
+ * The options of a {@code save} whose table is a stream. A batch table is saved as a stream of one
+ * batch would be, so one script serves both.
+ */
+public record StreamOptions(
+    OutputMode mode, Optional<Until> until, Duration betweenBatches, Optional<String> checkpoint) {
+  /** When the statement returns. */
+  public enum Until {
+    CAUGHT_UP,
+    END
+  }
+
+  private static final Option<OutputMode> MODE =
+      Option.choice(
+          "mode", "What a stream writes for each batch; append by default.", OutputMode.class);
+  private static final Option<Until> UNTIL =
+      Option.choice(
+          "until",
+          "Waits for the input that is there now; with end, every window then fires.",
+          Map.of("caughtUp", Until.CAUGHT_UP, "end", Until.END));
+  private static final Option<Integer> DURATION =
+      Option.count("duration", "The seconds between a stream's batches.", 0);
+  private static final Option<Rendered> CHECKPOINT =
+      Option.text(
+          "checkpointLocation",
+          "The folder for a stream's offsets and state, from which it resumes.");
+
+  public static final OptionSet ALL = OptionSet.of(MODE, UNTIL, DURATION, CHECKPOINT);
+
+  public static StreamOptions of(Invocation invocation) {
+    Options given = invocation.options();
+    return new StreamOptions(
+        given.find(MODE).orElse(OutputMode.APPEND),
+        given.find(UNTIL),
+        Duration.ofSeconds(given.find(DURATION).orElse(0)),
+        given.find(CHECKPOINT).map(invocation.locations()::resolve));
+  }
+
+  /** Adds what the stream itself writes to a step's needs. */
+  public Step authorizing(Step step) {
+    return checkpoint.map(path -> step.needing(Access.Kind.WRITE_PATH, path)).orElse(step);
+  }
+
+  /** Returns a batch table as the one batch of a stream would be. */
+  public Dataset<Row> asOnlyBatch(Dataset<Row> table) {
+    return mode == OutputMode.CHANGELOG
+        ? table.selectExpr("'+I' as _op", "0L as _batch", "*")
+        : table;
+  }
+}

@@ -1,0 +1,94 @@
+package dev.weir.engine.streams;
+
+import com.google.common.io.Closer;
+import dev.weir.engine.catalyst.ResultRows;
+import dev.weir.engine.catalyst.stream.OutputMode;
+import dev.weir.engine.catalyst.stream.StreamRun;
+import dev.weir.engine.catalyst.stream.StreamSources;
+import dev.weir.engine.core.Caller;
+import dev.weir.engine.core.Workspace;
+import dev.weir.lang.results.ResultSink;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+
+/** Starts the stream of a {@code save}, and waits for it as its options say. */
+public final class StreamSaves {
+  /** Makes the sink ready, given the columns that it will get. */
+  @FunctionalInterface
+  public interface Sink {
+    StreamRun.BatchWriter open(Dataset<Row> columns) throws IOException;
+  }
+
+  private StreamSaves() {}
+
+  /** Returns what the sink would get, or refuses the stream. Nothing runs. */
+  public static Dataset<Row> rehearse(
+      Workspace workspace, Dataset<Row> table, StreamOptions options) throws IOException {
+    try (StreamRun run = new StreamRun(workspace.sql(), table, options.mode(), notice -> {})) {
+      return workspace.spark().createDataFrame(List.<Row>of(), run.columns().schema());
+    }
+  }
+
+  public static void start(
+      Workspace workspace, Dataset<Row> table, StreamOptions options, Caller caller, Sink sink)
+      throws IOException {
+    Closer resources = Closer.create();
+    try {
+      String checkpoint =
+          options.checkpoint().isPresent()
+              ? options.checkpoint().get()
+              : temporaryFolder(workspace);
+      StreamRun run =
+          resources.register(new StreamRun(workspace.sql(), table, options.mode(), caller::notice));
+      run.open(checkpoint);
+      StreamRun.BatchWriter writer = sink.open(run.columns());
+      if (options.until().isEmpty()) {
+        run.runInBackground(writer, options.betweenBatches());
+        workspace.streams().add(run, caller.statement());
+        resources = Closer.create();
+        return;
+      }
+      run.catchUp(writer);
+      if (options.until().get() == StreamOptions.Until.END) {
+        run.end(writer);
+      }
+    } finally {
+      resources.close();
+    }
+  }
+
+  private static String temporaryFolder(Workspace workspace) throws IOException {
+    Path folder = Files.createTempDirectory(workspace.sql().scratchFolder(), "checkpoint");
+    return folder.toUri().toString();
+  }
+
+  /**
+   * Hands a query's changelog to a script's sink, batch by batch. A stream of replays ends; any
+   * other runs on.
+   */
+  public static void deliver(
+      Workspace workspace, Dataset<Row> table, Caller caller, ResultSink sink) throws IOException {
+    Optional<StreamOptions.Until> until =
+        Optional.of(StreamOptions.Until.END).filter(end -> StreamSources.ends(table));
+    start(
+        workspace,
+        table,
+        new StreamOptions(OutputMode.CHANGELOG, until, Duration.ZERO, Optional.empty()),
+        caller,
+        columns -> (rows, stream, batch) -> deliver(rows, sink));
+  }
+
+  /** A printer may take only its first rows, so all are computed beforehand. */
+  static void deliver(Dataset<Row> batch, ResultSink sink) {
+    List<Row> rows = batch.collectAsList();
+    if (!rows.isEmpty()) {
+      ResultRows.deliver(batch.sparkSession().createDataFrame(rows, batch.schema()), sink);
+    }
+  }
+}

@@ -1,0 +1,60 @@
+package dev.weir.engine.streams;
+
+import dev.weir.engine.core.FunctionSource;
+import dev.weir.engine.core.Invocation;
+import dev.weir.engine.core.Step;
+import dev.weir.lang.options.Option;
+import dev.weir.lang.options.OptionSet;
+import dev.weir.lang.options.Options;
+import dev.weir.lang.text.Rendered;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+
+/**
+ * {@code register WaterMarkInPlace}: gives a stream its event time. On a batch table it changes
+ * nothing.
+ */
+public final class WaterMarkInPlace implements FunctionSource {
+  private static final Option<Rendered> COLUMN =
+      Option.text("eventTimeCol", "The column of the event time; timestamp by default.");
+  private static final Option<Rendered> DELAY =
+      Option.text(
+          "delayThreshold", "How far the watermark trails the newest time; 10 seconds by default.");
+  private static final Option<Rendered> TABLE =
+      Option.text("inputTable", "The table, in place of the path.");
+
+  @Override
+  public String name() {
+    return "WaterMarkInPlace";
+  }
+
+  @Override
+  public String description() {
+    return "Marks the table in the path with a watermark, and gives it the name after 'as' too.";
+  }
+
+  @Override
+  public OptionSet options() {
+    return OptionSet.of(COLUMN, DELAY, TABLE);
+  }
+
+  @Override
+  public Step register(Invocation invocation, Rendered name) {
+    Options options = invocation.options();
+    Rendered table = options.find(TABLE).orElse(invocation.path());
+    return Step.of(
+        workspace -> {
+          Dataset<Row> marked =
+              workspace
+                  .table(table)
+                  .withWatermark(
+                      options.find(COLUMN).map(Rendered::text).orElse("timestamp"),
+                      options.find(DELAY).map(Rendered::text).orElse("10 seconds"));
+          workspace.sql().defineTable(table.text(), marked);
+          workspace.sql().defineTable(name.text(), marked);
+          return Optional.of(workspace.textTable(List.of("key", "value"), List.of()));
+        });
+  }
+}

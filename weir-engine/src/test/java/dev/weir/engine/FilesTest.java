@@ -39,6 +39,8 @@ class FilesTest {
       strings = {
         "a,b\n1,\"x\ny\"\n2,z",
         "\uFEFF\"a\",b\r\n1,\"x\r\ny\"\r\n\r\n2,z\r\n",
+        "a,b\r\n1,\"x\r\ny\"\n2,z\n",
+        "sep=,\na,b\n1,\"x\ny\"\n2,z",
         "a,b\r1,\"x\ry\"\r2,z\r",
         "a,b\n1,\"x\ny\"\r\n2,z\r\n",
         "\na\tb\n1\t\"x\ny\"\n2\tz\n\n"
@@ -47,6 +49,18 @@ class FilesTest {
     write("in.csv", content);
     assertThat(rows(session, "load csv.`in.csv` where header='true' and inferSchema='true' as t"))
         .containsExactly("{\"a\":1,\"b\":\"x\\ny\"}", "{\"a\":2,\"b\":\"z\"}");
+  }
+
+  @Test
+  void csvKeepsItsRowsApartUnderAnyMixOfLineEnds() throws IOException {
+    Random random = new Random(7);
+    StringBuilder content = new StringBuilder("n\r\n");
+    for (int row = 1; row <= 300_000; row++) {
+      content.append(row).append(random.nextBoolean() ? "\r\n" : "\n");
+    }
+    write("in.csv", content.toString());
+    String script = "load csv.`in.csv` where header='true' as t; select sum(int(n)) as n from t";
+    assertThat(rows(session, script)).containsExactly("{\"n\":45000150000}");
   }
 
   @ParameterizedTest

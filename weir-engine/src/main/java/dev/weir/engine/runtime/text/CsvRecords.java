@@ -8,6 +8,7 @@ import com.univocity.parsers.csv.CsvParserSettings;
 import java.io.BufferedReader;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.Reader;
 import java.io.StringReader;
 import java.nio.charset.Charset;
 import java.util.Objects;
@@ -44,7 +45,8 @@ final class CsvRecords implements Closeable {
       for (int line = 0; line < skipped && text.readLine() != null; line++) {
         linesBefore = line + 1L;
       }
-      parser.beginParsing(new SequenceReader(text, new StringReader(lineBreak + END_MARK)));
+      Reader lines = options.find("lineSep").isPresent() ? text : new CrLfFolding(text);
+      parser.beginParsing(new SequenceReader(lines, new StringReader(lineBreak + END_MARK)));
     } catch (IOException | TextParsingException | IllegalStateException failure) {
       throw input.unreadable(failure, charset);
     }

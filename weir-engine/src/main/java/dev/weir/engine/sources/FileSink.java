@@ -3,6 +3,7 @@ package dev.weir.engine.sources;
 import dev.weir.engine.access.Access;
 import dev.weir.engine.catalyst.MovedFiles;
 import dev.weir.engine.catalyst.stream.OutputMode;
+import dev.weir.engine.catalyst.stream.StreamSources;
 import dev.weir.engine.core.DataSink;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Step;
@@ -123,20 +124,7 @@ public abstract class FileSink implements DataSink {
                 workspace -> {
                   Dataset<Row> table = tableOf(workspace, saving);
                   if (table.isStreaming()) {
-                    checkForStream(invocation, stream);
-                    StreamSaves.start(
-                        workspace,
-                        table,
-                        stream,
-                        invocation.caller(),
-                        columns ->
-                            (rows, id, batch) ->
-                                saveBatch(
-                                    workspace,
-                                    rows,
-                                    invocation,
-                                    saving,
-                                    "batch-" + id + "-" + batch + "-"));
+                    saveStream(workspace, table, invocation, saving, stream);
                   } else {
                     save(workspace, stream.asOnlyBatch(table), invocation, saving);
                   }
@@ -156,6 +144,44 @@ public abstract class FileSink implements DataSink {
                   return Optional.empty();
                 });
     return stream.authorizing(step.needing(Access.Kind.WRITE_PATH, path));
+  }
+
+  private void saveStream(
+      Workspace workspace,
+      Dataset<Row> table,
+      Invocation invocation,
+      Saving saving,
+      StreamOptions stream)
+      throws IOException {
+    checkForStream(invocation, stream);
+    Destination destination =
+        invocation.locations().destination(invocation.path(), workspace.sql().hadoop());
+    Path own = Path.getPathWithoutSchemeAndAuthority(destination.path());
+    if (StreamSources.folders(table).stream()
+        .anyMatch(folder -> own.equals(Path.getPathWithoutSchemeAndAuthority(new Path(folder))))) {
+      throw new ScriptException(
+          invocation.path().position(), "a stream cannot be saved into a folder that it reads");
+    }
+    StreamSaves.start(
+        workspace,
+        table,
+        stream,
+        invocation.caller(),
+        (columns, resumes) -> {
+          boolean joinsOtherData =
+              saving.mode() == SaveMode.Append && stream.mode() == OutputMode.APPEND;
+          if (!resumes && !joinsOtherData && destination.holdsAnything()) {
+            throw new ScriptException(
+                invocation.path().position(),
+                "the path '%s' already holds data, and this stream starts from a new checkpoint"
+                    .formatted(invocation.path()),
+                stream.mode() == OutputMode.CHANGELOG
+                    ? "a changelog must start in an empty folder"
+                    : "a stream never replaces files; choose an empty folder, or add to this one with 'save append'");
+          }
+          return (rows, id, batch) ->
+              saveBatch(workspace, rows, invocation, saving, "batch-" + id + "-" + batch + "-");
+        });
   }
 
   private static void checkForStream(Invocation invocation, StreamOptions stream) {

@@ -98,7 +98,7 @@ public abstract class SessionSink implements DataSink {
                     table,
                     options,
                     invocation.caller(),
-                    columns -> open(workspace, invocation, columns, options.mode()));
+                    (columns, resumes) -> open(workspace, invocation, columns, options.mode()));
               } else {
                 Dataset<Row> rows = options.asOnlyBatch(table);
                 open(workspace, invocation, rows, options.mode()).write(rows, "", 0);

@@ -22,7 +22,7 @@ public final class StreamSaves {
   /** Makes the sink ready, given the columns that it will get. */
   @FunctionalInterface
   public interface Sink {
-    StreamRun.BatchWriter open(Dataset<Row> columns) throws IOException;
+    StreamRun.BatchWriter open(Dataset<Row> columns, boolean resumes) throws IOException;
   }
 
   private StreamSaves() {}
@@ -47,7 +47,13 @@ public final class StreamSaves {
       StreamRun run =
           resources.register(new StreamRun(workspace.sql(), table, options.mode(), caller::notice));
       run.open(checkpoint);
-      StreamRun.BatchWriter writer = sink.open(run.columns());
+      StreamRun.BatchWriter writer = sink.open(run.columns(), run.resumes());
+      if (run.resumes()) {
+        caller.notice(
+            "resuming from the checkpoint "
+                + checkpoint
+                + "; input that it has seen is not read again");
+      }
       if (options.until().isEmpty()) {
         run.runInBackground(writer, options.betweenBatches());
         workspace.streams().add(run, caller.statement());
@@ -81,7 +87,7 @@ public final class StreamSaves {
         table,
         new StreamOptions(OutputMode.CHANGELOG, until, Duration.ZERO, Optional.empty()),
         caller,
-        columns -> (rows, stream, batch) -> deliver(rows, sink));
+        (columns, resumes) -> (rows, stream, batch) -> deliver(rows, sink));
   }
 
   /** A printer may take only its first rows, so all are computed beforehand. */

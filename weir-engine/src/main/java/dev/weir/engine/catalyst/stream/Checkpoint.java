@@ -22,15 +22,19 @@ public final class Checkpoint {
   /**
    * What a stream's state is, fixed when it first starts.
    *
+   * @param folders those that are read as streams, whose offsets mean nothing in any other
    * @param groupings each stateful operator's keys, aggregates and stored types
    */
-  record Description(int version, String id, int partitions, List<String> groupings) {}
+  record Description(
+      int version, String id, int partitions, List<String> folders, List<String> groupings) {}
 
   private final FileSystem files;
   private final Path root;
   private final Description description;
+  private final boolean resumes;
 
-  private Checkpoint(FileSystem files, Path root, Description description) {
+  private Checkpoint(FileSystem files, Path root, Description description, boolean resumes) {
+    this.resumes = resumes;
     this.files = files;
     this.root = root;
     this.description = description;
@@ -38,7 +42,11 @@ public final class Checkpoint {
 
   /** Opens or starts a checkpoint, and refuses one whose state is not this query's. */
   static Checkpoint open(
-      String location, Configuration hadoop, int partitions, List<String> groupings)
+      String location,
+      Configuration hadoop,
+      int partitions,
+      List<String> folders,
+      List<String> groupings)
       throws IOException {
     FileSystem files = new Path(location).getFileSystem(hadoop);
     Path root = files.makeQualified(new Path(location));
@@ -48,9 +56,9 @@ public final class Checkpoint {
     if (!files.exists(new Path(root, "offsets"))
         || files.listStatus(new Path(root, "offsets")).length == 0) {
       Description fresh =
-          new Description(VERSION, UUID.randomUUID().toString(), partitions, groupings);
+          new Description(VERSION, UUID.randomUUID().toString(), partitions, folders, groupings);
       write(files, file, json.writerWithDefaultPrettyPrinter().writeValueAsString(fresh));
-      return new Checkpoint(files, root, fresh);
+      return new Checkpoint(files, root, fresh, false);
     }
     String wayForward = "; start again with another checkpointLocation";
     if (!files.exists(file)) {
@@ -66,12 +74,21 @@ public final class Checkpoint {
           "this checkpoint holds the state of %s, and the query needs %s%s, or undo the change"
               .formatted(stored.groupings, groupings, wayForward));
     }
-    return new Checkpoint(files, root, stored);
+    if (!stored.folders.equals(folders)) {
+      throw new StreamException(
+          "this checkpoint reads the folders %s, and the query reads %s%s"
+              .formatted(stored.folders, folders, wayForward));
+    }
+    return new Checkpoint(files, root, stored, true);
   }
 
   /** Returns a name that stays the same for every run from this checkpoint. */
   public String id() {
     return description.id;
+  }
+
+  boolean resumes() {
+    return resumes;
   }
 
   String location() {

@@ -53,6 +53,7 @@ public final class StreamRun implements Closeable {
   private final StreamRewrite rewrite;
   private final Flow flow;
   private final List<String> names;
+  private final List<String> folders;
   private final Consumer<String> notices;
   private final LongAccumulator lateRows;
   private final UUID runId = UUID.randomUUID();
@@ -71,6 +72,7 @@ public final class StreamRun implements Closeable {
     refuseIfUnfit(plan, mode);
     this.own = session.copy();
     this.mode = mode;
+    this.folders = StreamSources.folders(table);
     this.names = List.of(table.columns());
     this.notices = notices;
     this.lateRows = session.spark().sparkContext().longAccumulator();
@@ -161,6 +163,7 @@ public final class StreamRun implements Closeable {
             location,
             own.hadoop(),
             partitions,
+            folders,
             rewrite.groupings().stream().map(Grouping::description).toList());
     rewrite.groupings().forEach(grouping -> grouping.join(this));
     if (checkpoint.location().startsWith("file:")) {
@@ -171,6 +174,11 @@ public final class StreamRun implements Closeable {
               "spark.sql.streaming.checkpointFileManagerClass",
               "org.apache.spark.sql.execution.streaming.checkpointing.FileSystemBasedCheckpointFileManager");
     }
+  }
+
+  /** Tells whether the checkpoint that was opened has had a batch before. */
+  public boolean resumes() {
+    return checkpoint().resumes();
   }
 
   /** Runs until the input that is there now is done. */

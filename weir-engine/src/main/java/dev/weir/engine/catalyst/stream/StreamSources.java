@@ -10,6 +10,7 @@ import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntSupplier;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -90,6 +91,18 @@ public final class StreamSources {
    */
   static LogicalPlan planOf(Dataset<Row> table) {
     return new InlineCTE(true, false).apply(table.queryExecution().analyzed());
+  }
+
+  /** Returns the folders that a table reads as streams. */
+  public static List<String> folders(Dataset<Row> table) {
+    return list(planOf(table).collectLeaves()).stream()
+        .flatMap(
+            leaf ->
+                leaf instanceof StreamingRelation files
+                    ? Scala.optional(files.dataSource().options().get("path")).stream()
+                    : Stream.empty())
+        .distinct()
+        .toList();
   }
 
   /** Tells whether all of a table's streams are replays, so that it ends by itself. */

@@ -18,6 +18,10 @@ import org.apache.commons.io.input.ReaderInputStream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.util.LineReader;
+import org.apache.spark.sql.catalyst.util.CannotParseJSONFieldException;
+import org.apache.spark.sql.catalyst.util.EmptyJsonFieldValueException;
+import org.apache.spark.sql.catalyst.util.StringAsDataTypeException;
+import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -163,11 +167,29 @@ final class JsonRecords implements Closeable {
     return line.toString();
   }
 
+  /** Spark's own exceptions for this carry the facts as fields, and no message. */
+  private static String misfit(Throwable cause) {
+    if (cause instanceof CannotParseJSONFieldException field) {
+      return misfit(field.fieldName(), field.fieldValue(), field.dataType());
+    }
+    if (cause instanceof StringAsDataTypeException field) {
+      return misfit(field.fieldName(), field.fieldValue(), field.dataType());
+    }
+    if (cause instanceof EmptyJsonFieldValueException empty) {
+      return "an empty text is no " + empty.dataType().simpleString();
+    }
+    return String.valueOf(cause.getMessage()).replaceAll("^\\[[A-Z_.]+] | SQLSTATE: \\w+", "");
+  }
+
+  private static String misfit(@Nullable String field, String value, DataType type) {
+    return "'%s'%s is no %s"
+        .formatted(value, field == null ? "" : " in " + field, type.simpleString());
+  }
+
   private BadDataException describe(Throwable cause) throws IOException {
     long at = lines != null ? linesBeforeRange() + linesRead : recordLine;
     if (!(cause instanceof JsonProcessingException malformed)) {
-      String reason =
-          String.valueOf(cause.getMessage()).replaceAll("^\\[[A-Z_.]+] | SQLSTATE: \\w+", "");
+      String reason = misfit(cause);
       return input.badLine(
           at, "a value does not fit its column: " + reason, ReadOptions.LENIENT_ADVICE);
     }

@@ -2,6 +2,8 @@ package dev.weir.engine.streams;
 
 import dev.weir.engine.access.Access;
 import dev.weir.engine.catalyst.stream.OutputMode;
+import dev.weir.engine.catalyst.stream.StreamSettings;
+import dev.weir.engine.core.Durations;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Step;
 import dev.weir.lang.options.Option;
@@ -19,7 +21,10 @@ import org.apache.spark.sql.Row;
  * batch would be, so one script serves both.
  */
 public record StreamOptions(
-    OutputMode mode, Optional<Until> until, Duration betweenBatches, Optional<String> checkpoint) {
+    StreamSettings settings,
+    Optional<Until> until,
+    Duration betweenBatches,
+    Optional<String> checkpoint) {
   /** When the statement returns. */
   public enum Until {
     CAUGHT_UP,
@@ -41,12 +46,24 @@ public record StreamOptions(
           "checkpointLocation",
           "The folder for a stream's offsets and state, from which it resumes.");
 
-  public static final OptionSet ALL = OptionSet.of(MODE, UNTIL, DURATION, CHECKPOINT);
+  private static final Option<Duration> STATE_TTL =
+      Durations.option(
+          "stateTtl", "How long a key's state lasts after its last row; for ever by default.");
+  private static final Option<Rendered> SIDE_PATH =
+      Option.text(
+          "sidePath",
+          "The folder for malformed and late events, which otherwise stop the stream or are dropped.");
+
+  public static final OptionSet ALL =
+      OptionSet.of(MODE, UNTIL, DURATION, CHECKPOINT, STATE_TTL, SIDE_PATH);
 
   public static StreamOptions of(Invocation invocation) {
     Options given = invocation.options();
     return new StreamOptions(
-        given.find(MODE).orElse(OutputMode.APPEND),
+        new StreamSettings(
+            given.find(MODE).orElse(OutputMode.APPEND),
+            given.find(STATE_TTL),
+            given.find(SIDE_PATH).map(invocation.locations()::resolve)),
         given.find(UNTIL),
         Duration.ofSeconds(given.find(DURATION).orElse(0)),
         given.find(CHECKPOINT).map(invocation.locations()::resolve));
@@ -54,13 +71,22 @@ public record StreamOptions(
 
   /** Adds what the stream itself writes to a step's needs. */
   public Step authorizing(Step step) {
-    return checkpoint.map(path -> step.needing(Access.Kind.WRITE_PATH, path)).orElse(step);
+    Step checkpointed =
+        checkpoint.map(path -> step.needing(Access.Kind.WRITE_PATH, path)).orElse(step);
+    return settings
+        .sidePath()
+        .map(path -> checkpointed.needing(Access.Kind.WRITE_PATH, path))
+        .orElse(checkpointed);
   }
 
   /** Returns a batch table as the one batch of a stream would be. */
   public Dataset<Row> asOnlyBatch(Dataset<Row> table) {
-    return mode == OutputMode.CHANGELOG
+    return mode() == OutputMode.CHANGELOG
         ? table.selectExpr("'+I' as _op", "0L as _batch", "*")
         : table;
+  }
+
+  public OutputMode mode() {
+    return settings.mode();
   }
 }

@@ -4,6 +4,7 @@ import com.google.common.io.Closer;
 import dev.weir.engine.catalyst.ResultRows;
 import dev.weir.engine.catalyst.stream.OutputMode;
 import dev.weir.engine.catalyst.stream.StreamRun;
+import dev.weir.engine.catalyst.stream.StreamSettings;
 import dev.weir.engine.catalyst.stream.StreamSources;
 import dev.weir.engine.core.Caller;
 import dev.weir.engine.core.Workspace;
@@ -30,7 +31,7 @@ public final class StreamSaves {
   /** Returns what the sink would get, or refuses the stream. Nothing runs. */
   public static Dataset<Row> rehearse(
       Workspace workspace, Dataset<Row> table, StreamOptions options) throws IOException {
-    try (StreamRun run = new StreamRun(workspace.sql(), table, options.mode(), notice -> {})) {
+    try (StreamRun run = new StreamRun(workspace.sql(), table, options.settings(), notice -> {})) {
       return workspace.spark().createDataFrame(List.<Row>of(), run.columns().schema());
     }
   }
@@ -45,7 +46,8 @@ public final class StreamSaves {
               ? options.checkpoint().get()
               : temporaryFolder(workspace);
       StreamRun run =
-          resources.register(new StreamRun(workspace.sql(), table, options.mode(), caller::notice));
+          resources.register(
+              new StreamRun(workspace.sql(), table, options.settings(), caller::notice));
       run.open(checkpoint);
       StreamRun.BatchWriter writer = sink.open(run.columns(), run.resumes());
       if (run.resumes()) {
@@ -85,7 +87,8 @@ public final class StreamSaves {
     start(
         workspace,
         table,
-        new StreamOptions(OutputMode.CHANGELOG, until, Duration.ZERO, Optional.empty()),
+        new StreamOptions(
+            StreamSettings.of(OutputMode.CHANGELOG), until, Duration.ZERO, Optional.empty()),
         caller,
         (columns, resumes) -> (rows, stream, batch) -> deliver(rows, sink));
   }

@@ -12,11 +12,13 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.api.java.function.VoidFunction2;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -30,6 +32,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.streaming.StreamingQuery;
 import org.apache.spark.sql.streaming.StreamingQueryException;
+import org.apache.spark.sql.streaming.StreamingQueryProgress;
 import org.apache.spark.sql.streaming.Trigger;
 import org.apache.spark.util.LongAccumulator;
 import org.jspecify.annotations.Nullable;
@@ -65,7 +68,8 @@ public final class StreamRun implements Closeable {
 
   /** Plans the stream, or refuses it. Nothing is written until it starts. */
   public StreamRun(
-      SqlSession session, Dataset<Row> table, OutputMode mode, Consumer<String> notices) {
+      SqlSession session, Dataset<Row> table, StreamSettings settings, Consumer<String> notices) {
+    OutputMode mode = settings.mode();
     this.rewrite = new StreamRewrite(session.spark().sparkContext(), mode);
     LogicalPlan plan = StreamSources.planOf(table);
     this.flow = rewrite.rewrite(plan);
@@ -287,5 +291,38 @@ public final class StreamRun implements Closeable {
 
   boolean isEnding() {
     return ending;
+  }
+
+  /** Returns the name of the stream's checkpoint, which stays the same from run to run. */
+  public String id() {
+    return checkpoint().id();
+  }
+
+  /** Any thread may ask. */
+  public StreamStatus status() {
+    StreamingQueryProgress last = query == null ? null : query.lastProgress();
+    return new StreamStatus(
+        last == null ? 0 : last.processedRowsPerSecond(), Optional.empty(), 0, lateInAll.get());
+  }
+
+  /** Returns the reports of the latest batches as JSON, oldest first. */
+  public List<String> recentProgress() {
+    return query == null
+        ? List.of()
+        : Stream.of(query.recentProgress()).map(StreamingQueryProgress::json).toList();
+  }
+
+  /**
+   * Lets the present batch end, and starts no other. Any thread may call this, and it returns once
+   * the stream has stopped.
+   */
+  public void stop() throws IOException {
+    try {
+      if (query != null) {
+        query.stop();
+      }
+    } catch (TimeoutException stuck) {
+      throw new IOException("the stream did not stop", stuck);
+    }
   }
 }

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.csv.CSVInferSchema;
 import org.apache.spark.sql.catalyst.csv.CSVOptions;
@@ -44,7 +43,7 @@ public record CsvReader(ReadOptions options) implements TextReader {
             .filter(found -> !found.isEmpty())
             .findFirst()
             .orElse(List.of());
-    boolean typed = options.find("inferSchema").map(Boolean::parseBoolean).orElse(false);
+    boolean typed = options.isSet("inferSchema");
     Shape shape = typed ? inputs.survey(input -> survey(input, names)) : new Shape();
     return DataTypes.createStructType(
         names.stream()
@@ -189,12 +188,9 @@ public record CsvReader(ReadOptions options) implements TextReader {
         boolean wellFormed = convert(fields) && fields.length == width;
         if (corruptOrdinal >= 0) {
           row.update(
-              corruptOrdinal,
-              wellFormed
-                  ? null
-                  : UTF8String.fromString(StringUtils.join(fields, table.csv().delimiter())));
+              corruptOrdinal, wellFormed ? null : UTF8String.fromString(table.textOf(fields)));
         }
-        if (wellFormed || !options.dropsMalformed()) {
+        if (wellFormed || !(options.isStrict() || options.dropsMalformed())) {
           return row;
         }
       }
@@ -209,13 +205,15 @@ public record CsvReader(ReadOptions options) implements TextReader {
           value = cell.place < fields.length ? cell.convert.apply(fields[cell.place]) : null;
         } catch (Exception malformed) { // Scala throws checked exceptions without declaring them.
           if (options.isStrict()) {
-            throw table.bad(
+            table.reject(
+                fields,
                 "'%s' in column %s is not of the type %s"
                     .formatted(
                         fields[cell.place],
                         cell.column.name(),
                         cell.column.dataType().simpleString()),
                 ReadOptions.LENIENT_ADVICE);
+            return false;
           }
           wellFormed = false;
         }

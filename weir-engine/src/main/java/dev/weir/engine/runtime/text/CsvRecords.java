@@ -101,6 +101,10 @@ final class CsvRecords implements Closeable {
     return input.badLine(line(), reason, advice);
   }
 
+  void reject(BadDataException failure, String text) {
+    input.reject(failure, text);
+  }
+
   long line() {
     return linesBefore + 1;
   }

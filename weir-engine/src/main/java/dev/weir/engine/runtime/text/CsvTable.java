@@ -147,7 +147,8 @@ final class CsvTable implements Closeable {
       }
       if (options.isStrict()) {
 
-        throw records.bad(
+        reject(
+            row,
             "this row has %d %s where %d %s expected"
                 .formatted(
                     row.length,
@@ -155,8 +156,7 @@ final class CsvTable implements Closeable {
                     width,
                     width == 1 ? "is" : "are"),
             advice(row, width));
-      }
-      if (!options.dropsMalformed()) {
+      } else if (!options.dropsMalformed()) {
         return row;
       }
     }
@@ -173,6 +173,15 @@ final class CsvTable implements Closeable {
 
   private static String skipAdvice() {
     return "skipFirstNLines=\"N\" leaves out the N lines above the header";
+  }
+
+  /** Fails, unless there is a side path to take the row. */
+  void reject(@Nullable String[] row, String reason, String advice) {
+    records.reject(bad(reason, advice), textOf(row));
+  }
+
+  String textOf(@Nullable String[] row) {
+    return StringUtils.join(row, csv().delimiter());
   }
 
   BadDataException bad(String reason, String advice) {

@@ -1,43 +1,33 @@
 package dev.weir.engine.runtime.text;
 
-import static dev.weir.engine.runtime.Scala.seq;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import com.google.common.collect.AbstractIterator;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.json.JSONOptions;
-import org.apache.spark.sql.catalyst.json.JacksonParser;
 import org.apache.spark.sql.catalyst.json.JsonInferSchema;
-import org.apache.spark.sql.catalyst.util.PartialResultException;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DatetimeType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
-import scala.Function1;
 
-/** Reads JSON with Spark's parser and conversions. Types are inferred from every record. */
+/** Reads JSON files and texts. Types are inferred from every record. */
 public record JsonReader(ReadOptions options) implements TextReader {
   @Override
   public boolean readsRanges() {
     return options.charset().equals(UTF_8) && options.find("lineSep").isEmpty();
   }
 
-  private JSONOptions sparkOptions() {
-    return new JSONOptions(options.forSpark(Map.of()), options.timeZone(), options.corruptColumn());
-  }
-
   @Override
   public StructType inferSchema(Inputs inputs) {
-    JSONOptions json = sparkOptions();
+    JSONOptions json = JsonDecoder.sparkOptions(options);
     return inputs
         .survey(this::survey)
         .struct(
@@ -45,32 +35,35 @@ public record JsonReader(ReadOptions options) implements TextReader {
   }
 
   private Shape survey(TextInput input) {
-    JSONOptions json = sparkOptions();
+    JSONOptions json = JsonDecoder.sparkOptions(options);
     JsonInferSchema spark = new JsonInferSchema(json);
     Shape shape = new Shape();
-    try (JsonRecords records = new JsonRecords(input, options, json.buildJsonFactory())) {
-      while (true) {
-        try {
-          JsonParser record = records.next();
-          if (record == null) {
-            return shape;
+    JsonRecords.Handler<Shape> noting =
+        new JsonRecords.Handler<>() {
+          @Override
+          public Shape read(JsonParser record) throws IOException {
+            // A record that turns out to be malformed must leave no trace in the types.
+            Shape own = options.isStrict() ? shape : new Shape();
+            note(record, own, json, spark);
+            return own;
           }
-          // A record that turns out to be malformed must leave no trace in the types.
-          Shape own = options.isStrict() ? shape : new Shape();
-          note(record, own, json, spark);
-          if (!options.isStrict()) {
-            shape.merge(own);
+
+          @Override
+          public @Nullable Shape instead(String text, @Nullable InternalRow partial) {
+            if (!options.dropsMalformed()) {
+              shape.field(options.corruptColumn()).add(DataTypes.StringType);
+            }
+            return null;
           }
-        } catch (IOException malformed) {
-          records.skipMalformed(malformed);
-          if (!options.dropsMalformed()) {
-            shape.field(options.corruptColumn()).add(DataTypes.StringType);
-          }
-        }
-      }
-    } catch (IOException failure) {
-      throw input.unreadable(failure, options.charset());
-    }
+        };
+    new JsonRecords<>(input, options, noting)
+        .forEachRemaining(
+            own -> {
+              if (!options.isStrict()) {
+                shape.merge(own);
+              }
+            });
+    return shape;
   }
 
   private static void note(JsonParser value, Shape shape, JSONOptions json, JsonInferSchema spark)
@@ -114,46 +107,25 @@ public record JsonReader(ReadOptions options) implements TextReader {
 
   @Override
   public Iterator<InternalRow> read(TextInput input, StructType schema, StructType required) {
-    JSONOptions json = sparkOptions();
-    Function1<JsonParser, Object> convert =
-        new JacksonParser(required, json, true, seq(List.of())).makeConverter(required);
+    JsonDecoder decoder = new JsonDecoder(options, required);
     int corruptOrdinal = List.of(required.fieldNames()).indexOf(options.corruptColumn());
-    try {
-      JsonRecords records = new JsonRecords(input, options, json.buildJsonFactory());
-      return new AbstractIterator<>() {
-        @Override
-        protected @Nullable InternalRow computeNext() {
-          while (true) {
-            try {
-              JsonParser record = records.next();
-              return record == null ? endOfData() : (InternalRow) convert.apply(record);
-            } catch (
-                Exception malformed) { // Scala throws checked exceptions without declaring them.
-              String text = skip(malformed);
-              if (!options.dropsMalformed()) {
-                InternalRow row =
-                    malformed instanceof PartialResultException partial
-                        ? partial.partialResult()
-                        : new GenericInternalRow(required.length());
-                if (corruptOrdinal >= 0) {
-                  row.update(corruptOrdinal, UTF8String.fromString(text));
-                }
-                return row;
-              }
-            }
+    return new JsonRecords<>(
+        input,
+        options,
+        new JsonRecords.Handler<>() {
+          @Override
+          public InternalRow read(JsonParser record) throws IOException {
+            return decoder.read(record);
           }
-        }
 
-        private String skip(Exception malformed) {
-          try {
-            return records.skipMalformed(malformed);
-          } catch (IOException failure) {
-            throw input.unreadable(failure, options.charset());
+          @Override
+          public @Nullable InternalRow instead(String text, @Nullable InternalRow partial) {
+            InternalRow row = partial != null ? partial : new GenericInternalRow(required.length());
+            if (corruptOrdinal >= 0) {
+              row.update(corruptOrdinal, UTF8String.fromString(text));
+            }
+            return options.dropsMalformed() ? null : row;
           }
-        }
-      };
-    } catch (IOException failure) {
-      throw input.unreadable(failure, options.charset());
-    }
+        });
   }
 }

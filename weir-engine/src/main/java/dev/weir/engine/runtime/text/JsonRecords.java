@@ -4,67 +4,82 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.base.ParserBase;
+import com.google.common.base.Suppliers;
+import com.google.common.collect.AbstractIterator;
+import com.google.common.math.LongMath;
+import java.io.ByteArrayInputStream;
 import java.io.CharConversionException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.function.Supplier;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.util.LineReader;
-import org.apache.spark.sql.catalyst.util.CannotParseJSONFieldException;
-import org.apache.spark.sql.catalyst.util.EmptyJsonFieldValueException;
-import org.apache.spark.sql.catalyst.util.StringAsDataTypeException;
-import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the records in JSON: objects one after another, or in arrays. Where each keeps to its line,
  * a file is read in ranges and a bad line can be passed over; otherwise it is one document.
+ *
+ * <p>A parser for each line would cost more than the parsing, so one parser takes a whole block of
+ * lines. At the first thing that is not a sound record on its own line, the block is read again
+ * line by line.
  */
-final class JsonRecords implements Closeable {
+final class JsonRecords<T> extends AbstractIterator<T> implements Closeable {
   private static final int HEAD_BYTES = 64 << 10;
+
+  /** What to make of each record. */
+  interface Handler<T> {
+    /** Reads from a record's opening brace to its closing one. It may see a record twice. */
+    T read(JsonParser record) throws IOException;
+
+    /** Returns what stands for a malformed record that the mode lets pass, or null for nothing. */
+    @Nullable T instead(String text, @Nullable InternalRow partial);
+  }
 
   private final TextInput input;
   private final ReadOptions options;
   private final JsonFactory factory;
+  private final Handler<T> handler;
   private final InputStream bytes;
-  private final @Nullable LineReader lines;
+  private final boolean document;
   private final Text line = new Text();
+  private final Supplier<Long> linesBeforeRange = Suppliers.memoize(this::countLinesBeforeRange);
+  private @Nullable LineBlocks blocks;
+  private @Nullable JsonParser wholeBlock;
+  private @Nullable LineReader lines;
   private @Nullable JsonParser parser;
-  private long offset;
+  private int givenFromBlock;
   private long firstOffset;
   private long linesRead;
   private long recordLine = 1;
 
-  JsonRecords(TextInput input, ReadOptions options, JsonFactory factory) throws IOException {
+  JsonRecords(TextInput input, ReadOptions options, Handler<T> handler) {
     this.input = input;
     this.options = options;
-    this.factory = factory;
-    boolean document =
-        options.find("multiLine").map(Boolean::parseBoolean).orElse(false)
-            || (options.find("multiLine").isEmpty() && startsAsDocument());
-    this.bytes = input.start() == 0 ? openAtStart() : input.open();
-    this.lines =
-        document
-            ? null
-            : new LineReader(
-                bytes,
-                HEAD_BYTES,
-                options.find("lineSep").map(end -> end.getBytes(UTF_8)).orElse(null));
-    if (lines == null) {
-      parser = input.start() == 0 ? factory.createParser(bytes) : null;
-    } else if (input.start() > 0) {
-      // The line that straddles the start belongs to the range before.
-      bytes.skipNBytes(input.start());
-      firstOffset = input.start() + lines.readLine(line);
-      offset = firstOffset;
+    this.factory = JsonDecoder.factoryFor(options);
+    this.handler = handler;
+    try {
+      this.document =
+          options.find("multiLine").isEmpty() ? startsAsDocument() : options.isSet("multiLine");
+      this.bytes = input.start() == 0 ? openAtStart() : input.open();
+      if (document) {
+        parser = input.start() == 0 ? factory.createParser(bytes) : null;
+      } else if (options.find("lineSep").isPresent()) {
+        lines = new LineReader(bytes, HEAD_BYTES, options.find("lineSep").get().getBytes(UTF_8));
+      } else {
+        blocks = openRange();
+      }
+    } catch (IOException failure) {
+      throw input.unreadable(failure, options.charset());
     }
   }
 
@@ -75,9 +90,18 @@ final class JsonRecords implements Closeable {
           .setCharset(UTF_8)
           .get();
     }
-    BOMInputStream past = BOMInputStream.builder().setInputStream(input.open()).get();
-    offset = input.start() == 0 && past.hasBOM() ? past.getBOM().length() : 0;
-    return past;
+    return BOMInputStream.builder().setInputStream(input.open()).get();
+  }
+
+  /** A range has the lines that start after its first byte, up to and with the one at its end. */
+  private LineBlocks openRange() throws IOException {
+    bytes.skipNBytes(input.start());
+    long mark =
+        bytes instanceof BOMInputStream marked && marked.hasBOM() ? marked.getBOM().length() : 0;
+    LineBlocks range =
+        new LineBlocks(bytes, LongMath.saturatedAdd(input.end() - input.start() - mark, 1));
+    firstOffset = input.start() == 0 ? 0 : input.start() + range.skipLine();
+    return range;
   }
 
   private boolean startsAsDocument() throws IOException {
@@ -89,7 +113,7 @@ final class JsonRecords implements Closeable {
                 .get())) {
       int opened = 0;
       for (JsonToken token = head.nextToken(); token != null; token = head.nextToken()) {
-        int tokenLine = head.currentTokenLocation().getLineNr();
+        int tokenLine = lineOf(head);
         if (token.isStructStart() && head.getParsingContext().getParent().inRoot()) {
           opened = tokenLine;
           if (token == JsonToken.START_ARRAY) {
@@ -106,35 +130,113 @@ final class JsonRecords implements Closeable {
     }
   }
 
-  /** Returns a parser at the opening brace of the next record, or null at the end. */
-  @Nullable JsonParser next() throws IOException {
-    while (parser != null || nextLine()) {
-      JsonParser current = requireNonNull(parser);
-      JsonToken token = current.nextToken();
-      if (lines == null) {
-        recordLine = current.currentTokenLocation().getLineNr();
-      }
+  private static int lineOf(JsonParser json) {
+    return ((ParserBase) json).getTokenLineNr();
+  }
+
+  @Override
+  protected @Nullable T computeNext() {
+    try {
+      do {
+        T record = wholeBlock != null ? nextInBlock(wholeBlock) : null;
+        record = record != null ? record : nextWithCare();
+        if (record != null) {
+          return record;
+        }
+      } while (nextBlock());
+      close();
+      return endOfData();
+    } catch (IOException failure) {
+      throw input.unreadable(failure, options.charset());
+    }
+  }
+
+  private boolean nextBlock() throws IOException {
+    if (blocks == null || !blocks.next()) {
+      return false;
+    }
+    givenFromBlock = 0;
+    if (options.hidesLineEnds()) {
+      readLinesOf(blocks);
+    } else {
+      wholeBlock = factory.createParser(blocks.bytes(), 0, blocks.length());
+    }
+    return true;
+  }
+
+  private void readLinesOf(LineBlocks block) {
+    lines = new LineReader(new ByteArrayInputStream(block.bytes(), 0, block.length()));
+  }
+
+  /** Returns null at the end of the block, or if it must be read line by line. */
+  private @Nullable T nextInBlock(JsonParser json) throws IOException {
+    JsonToken token = JsonToken.NOT_AVAILABLE;
+    try {
+      token = json.nextToken();
       if (token == JsonToken.START_OBJECT) {
-        return current;
+        int opened = lineOf(json);
+        T record = handler.read(json);
+        if (lineOf(json) == opened) {
+          givenFromBlock++;
+          return record;
+        }
       }
-      if (token == null) {
-        dropParser();
-      } else if (token != JsonToken.END_ARRAY
-          && !(token == JsonToken.START_ARRAY
-              && current.getParsingContext().getParent().inRoot())) {
-        throw new JsonParseException(current, "expected an object, but found " + current.getText());
+    } catch (IOException | MalformedRecordException unusual) {
+      // Reading with care meets it again, and knows its line.
+    }
+    if (token == null) {
+      linesRead += json.currentLocation().getLineNr() - 1;
+    } else {
+      readLinesOf(requireNonNull(blocks));
+    }
+    json.close();
+    wholeBlock = null;
+    return null;
+  }
+
+  /** Returns null at the end of the lines or the document. */
+  private @Nullable T nextWithCare() throws IOException {
+    while (parser != null || nextLine()) {
+      try {
+        T record = nextIn(requireNonNull(parser));
+        if (record != null) {
+          return record;
+        }
+      } catch (JsonProcessingException
+          | CharConversionException
+          | MalformedRecordException malformed) {
+        T record = passOver(malformed);
+        if (record != null) {
+          return record;
+        }
       }
     }
-    close();
+    return null;
+  }
+
+  /** Takes one step, and returns null unless that was a new record. */
+  private @Nullable T nextIn(JsonParser json) throws IOException {
+    JsonToken token = json.nextToken();
+    recordLine = lineOf(json);
+    if (token == null) {
+      dropParser();
+    } else if (token == JsonToken.START_OBJECT && givenFromBlock > 0) {
+      givenFromBlock--;
+      json.skipChildren();
+    } else if (token == JsonToken.START_OBJECT) {
+      return handler.read(json);
+    } else if (token != JsonToken.END_ARRAY
+        && !(token == JsonToken.START_ARRAY && json.getParsingContext().getParent().inRoot())) {
+      throw JsonDecoder.notAnObject(json);
+    }
     return null;
   }
 
   private boolean nextLine() throws IOException {
-    int consumed = lines == null || offset > input.end() ? 0 : lines.readLine(line);
-    if (consumed == 0) {
+    if (lines == null || lines.readLine(line) == 0) {
+      lines = null;
       return false;
     }
-    offset += consumed;
     linesRead++;
     byte[] text = line.getBytes();
     int length = line.getLength();
@@ -147,81 +249,57 @@ final class JsonRecords implements Closeable {
   }
 
   /**
-   * Passes over a record that cannot be read and returns its text, or fails if the mode forbids
-   * that.
+   * Fails unless the mode or a side path allows it. In a document, broken syntax leaves no place to
+   * go on from.
    */
-  String skipMalformed(Exception failure) throws IOException {
-    Throwable cause = ExceptionUtils.getRootCause(failure);
-    if (cause instanceof IOException
-        && !(cause instanceof JsonProcessingException
-            || cause instanceof CharConversionException)) {
-      throw input.unreadable(failure, options.charset());
+  private @Nullable T passOver(Exception malformed) throws IOException {
+    InternalRow partial =
+        malformed instanceof MalformedRecordException misfit ? misfit.partial() : null;
+    if (document && (partial == null || options.isStrict())) {
+      throw describe(malformed);
     }
-    boolean brokenSyntax = cause instanceof JsonParseException;
-    if (options.isStrict() || (lines == null && brokenSyntax)) {
-      throw describe(cause);
-    }
-    if (lines != null) {
+    if (partial == null) {
       dropParser();
     }
-    return line.toString();
+    if (options.isStrict()) {
+      input.reject(describe(malformed), line.toString());
+      return null;
+    }
+    return handler.instead(line.toString(), partial);
   }
 
-  /** Spark's own exceptions for this carry the facts as fields, and no message. */
-  private static String misfit(Throwable cause) {
-    if (cause instanceof CannotParseJSONFieldException field) {
-      return misfit(field.fieldName(), field.fieldValue(), field.dataType());
+  private BadDataException describe(Exception malformed) {
+    long at = document ? recordLine : linesBeforeRange.get() + linesRead;
+    if (!(malformed instanceof IOException syntax)) {
+      return input.badLine(at, String.valueOf(malformed.getMessage()), ReadOptions.LENIENT_ADVICE);
     }
-    if (cause instanceof StringAsDataTypeException field) {
-      return misfit(field.fieldName(), field.fieldValue(), field.dataType());
-    }
-    if (cause instanceof EmptyJsonFieldValueException empty) {
-      return "an empty text is no " + empty.dataType().simpleString();
-    }
-    return String.valueOf(cause.getMessage()).replaceAll("^\\[[A-Z_.]+] | SQLSTATE: \\w+", "");
-  }
-
-  private static String misfit(@Nullable String field, String value, DataType type) {
-    return "'%s'%s is no %s"
-        .formatted(value, field == null ? "" : " in " + field, type.simpleString());
-  }
-
-  private BadDataException describe(Throwable cause) throws IOException {
-    long at = lines != null ? linesBeforeRange() + linesRead : recordLine;
-    if (!(cause instanceof JsonProcessingException malformed)) {
-      String reason = misfit(cause);
-      return input.badLine(
-          at, "a value does not fit its column: " + reason, ReadOptions.LENIENT_ADVICE);
-    }
-    // Jackson's message may quote a location of its own, within just this line.
-    String reason =
-        malformed
-            .getOriginalMessage()
-            .replaceAll("(?s) \\((start marker|for \\w+ starting) at .*", "");
+    String reason = JsonDecoder.reasonOf(syntax);
     long stoppedAt =
-        lines == null && malformed.getLocation() != null ? malformed.getLocation().getLineNr() : at;
+        document && syntax instanceof JsonProcessingException json && json.getLocation() != null
+            ? json.getLocation().getLineNr()
+            : at;
     if (reason.contains("Invalid UTF-8")) {
       return input.undecodable(stoppedAt, UTF_8);
     }
-    if (lines == null) {
+    if (document) {
       return input.badLine(
-          stoppedAt,
-          "malformed JSON: " + reason,
-          stoppedAt > at ? "the record starts on line " + at : "");
+          stoppedAt, reason, stoppedAt > at ? "the record starts on line " + at : "");
     }
     String spread =
         reason.contains("end-of-input")
             ? "if records are spread over lines, add multiLine=\"true\"; "
             : "";
-    return input.badLine(at, "malformed JSON: " + reason, spread + ReadOptions.LENIENT_ADVICE);
+    return input.badLine(at, reason, spread + ReadOptions.LENIENT_ADVICE);
   }
 
-  private long linesBeforeRange() throws IOException {
+  private long countLinesBeforeRange() {
     long count = 0;
     try (LineReader before = new LineReader(input.open())) {
       for (long read = 0; read < firstOffset; read += before.readLine(new Text())) {
         count++;
       }
+    } catch (IOException failure) {
+      throw input.unreadable(failure, options.charset());
     }
     return count;
   }

@@ -16,6 +16,9 @@ public record ReadOptions(TreeMap<String, String> values, String timeZone) imple
   /** Set when the script states the schema, so that it need not match a header. */
   public static final String SCHEMA_GIVEN = "weir.schemaGiven";
 
+  /** Set by a stream that has a {@link SidePath}. */
+  public static final String SIDE_PATH = "weir.sidePath";
+
   static final String LENIENT_ADVICE =
       "mode=\"DROPMALFORMED\" skips such rows, and mode=\"PERMISSIVE\" keeps them with nulls";
 
@@ -34,7 +37,18 @@ public record ReadOptions(TreeMap<String, String> values, String timeZone) imple
   }
 
   boolean hasHeader() {
-    return find("header").map(Boolean::parseBoolean).orElse(false);
+    return isSet("header");
+  }
+
+  boolean isSet(String flag) {
+    return find(flag).map(Boolean::parseBoolean).orElse(false);
+  }
+
+  /** Tells whether JSON may hold a line's end inside a comment or a text. */
+  boolean hidesLineEnds() {
+    return Stream.of(
+            "allowComments", "allowUnquotedControlChars", "allowBackslashEscapingAnyCharacter")
+        .anyMatch(this::isSet);
   }
 
   boolean isStrict() {

@@ -2,19 +2,19 @@ package dev.weir.engine.runtime.text;
 
 import static dev.weir.engine.runtime.Scala.list;
 
+import dev.weir.engine.runtime.Scala;
+import dev.weir.engine.runtime.SharedHadoop;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.spark.api.java.JavaSparkContext;
-import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
@@ -22,7 +22,6 @@ import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.execution.datasources.TextBasedFileFormat;
 import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.util.SerializableConfiguration;
 import org.jspecify.annotations.Nullable;
 import scala.Function1;
 import scala.collection.immutable.Seq;
@@ -51,8 +50,6 @@ public abstract class TextFiles extends TextBasedFileFormat {
     }
   }
 
-  private interface SerializableSupplier<T> extends Supplier<T>, Serializable {}
-
   private interface FileReader
       extends Function1<PartitionedFile, scala.collection.Iterator<InternalRow>>, Serializable {}
 
@@ -80,8 +77,9 @@ public abstract class TextFiles extends TextBasedFileFormat {
       Seq<FileStatus> listed) {
     List<FileStatus> files =
         list(listed).stream().sorted(Comparator.comparing(FileStatus::getPath)).toList();
-    Supplier<Configuration> hadoop =
-        shared(spark, spark.sessionState().newHadoopConfWithOptions(options));
+    SharedHadoop hadoop =
+        SharedHadoop.of(
+            spark.sparkContext(), spark.sessionState().newHadoopConfWithOptions(options));
     long bytes = files.stream().mapToLong(FileStatus::getLen).sum();
     int cores = spark.sparkContext().defaultParallelism();
     TextReader.Inputs inputs =
@@ -134,7 +132,11 @@ public abstract class TextFiles extends TextBasedFileFormat {
       scala.collection.immutable.Map<String, String> options,
       Configuration hadoopConf) {
     TextReader reader = reader(spark, options);
-    Supplier<Configuration> hadoop = shared(spark, hadoopConf);
+    SharedHadoop hadoop = SharedHadoop.of(spark.sparkContext(), hadoopConf);
+    SidePath side =
+        Scala.optional(options.get(ReadOptions.SIDE_PATH))
+            .map(folder -> new SidePath(folder, hadoop))
+            .orElse(null);
     return (FileReader)
         file -> {
           // A whole file may be compressed, and so longer than its size.
@@ -142,18 +144,13 @@ public abstract class TextFiles extends TextBasedFileFormat {
               file.start() + file.length() >= file.fileSize()
                   ? Long.MAX_VALUE
                   : file.start() + file.length();
+          TextInput input = TextInput.ofFile(file.toPath(), hadoop, file.start(), end);
           return CollectionConverters.asScala(
               reader.read(
-                  TextInput.ofFile(file.toPath(), hadoop, file.start(), end),
+                  side == null ? input : input.divertingTo(side.malformed()),
                   dataSchema,
                   requiredSchema));
         };
-  }
-
-  private static Supplier<Configuration> shared(SparkSession spark, Configuration hadoop) {
-    Broadcast<SerializableConfiguration> broadcast =
-        SerializableConfiguration.broadcast(spark.sparkContext(), hadoop);
-    return (SerializableSupplier<Configuration>) () -> broadcast.value().value();
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.weir.engine.runtime.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.engine.runtime.SharedHadoop;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -13,16 +14,20 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
-import java.util.function.Supplier;
 import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.execution.datasources.CodecStreams;
 import org.apache.spark.util.TaskCompletionListener;
+import org.jspecify.annotations.Nullable;
 
-/** Bytes to read records from: a file, a range of one, or a variable's text. */
-public record TextInput(String name, Opener opener, long start, long end) implements Serializable {
+/**
+ * Bytes to read records from: a file, a range of one, or a variable's text.
+ *
+ * @param side takes the malformed records, in the task that reads them
+ */
+public record TextInput(String name, Opener opener, long start, long end, @Nullable SideFile side)
+    implements Serializable {
   private static final char UNDECODABLE = '\uFFFF';
 
   /** Opens the whole input at its first byte. */
@@ -32,14 +37,26 @@ public record TextInput(String name, Opener opener, long start, long end) implem
 
   public static TextInput ofText(String name, String text) {
     return new TextInput(
-        name, () -> new ByteArrayInputStream(text.getBytes(UTF_8)), 0, Long.MAX_VALUE);
+        name, () -> new ByteArrayInputStream(text.getBytes(UTF_8)), 0, Long.MAX_VALUE, null);
   }
 
-  static TextInput ofFile(Path file, Supplier<Configuration> hadoop, long start, long end) {
+  static TextInput ofFile(Path file, SharedHadoop hadoop, long start, long end) {
     String name =
         "file".equals(file.toUri().getScheme()) ? file.toUri().getPath() : file.toString();
     return new TextInput(
-        name, () -> CodecStreams.createInputStream(hadoop.get(), file), start, end);
+        name, () -> CodecStreams.createInputStream(hadoop.get(), file), start, end, null);
+  }
+
+  TextInput divertingTo(SideFile malformed) {
+    return new TextInput(name, opener, start, end, malformed);
+  }
+
+  /** Sends a malformed record to the side path, or fails if there is none. */
+  void reject(BadDataException failure, String record) {
+    if (side == null) {
+      throw failure;
+    }
+    side.write(name + ", line " + failure.line(), failure.reason(), record);
   }
 
   /** Opens the whole input. A task closes it when it ends, even if it stops reading early. */

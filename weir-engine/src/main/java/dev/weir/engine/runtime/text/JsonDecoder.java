@@ -1,0 +1,225 @@
+package dev.weir.engine.runtime.text;
+
+import static dev.weir.engine.runtime.Scala.seq;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.exc.InputCoercionException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.SpecificInternalRow;
+import org.apache.spark.sql.catalyst.json.JSONOptions;
+import org.apache.spark.sql.catalyst.json.JacksonParser;
+import org.apache.spark.sql.catalyst.util.CannotParseJSONFieldException;
+import org.apache.spark.sql.catalyst.util.EmptyJsonFieldValueException;
+import org.apache.spark.sql.catalyst.util.GenericArrayData;
+import org.apache.spark.sql.catalyst.util.StringAsDataTypeException;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a JSON object into a row, for files and Kafka values alike. Fields that are not wanted are
+ * passed over without being decoded. It serves one thread.
+ */
+public final class JsonDecoder {
+  private record Field(int ordinal, JsonValues.Reader reader) {}
+
+  private final JsonFactory factory;
+  private final JacksonParser spark;
+  private final Map<String, Field> columns;
+  private final InternalRow row;
+  private @Nullable String misfit;
+
+  public JsonDecoder(ReadOptions options, StructType required) {
+    this.factory = factoryFor(options);
+    this.spark = new JacksonParser(required, sparkOptions(options), true, seq(List.of()));
+    this.columns = fieldsOf(required);
+    this.row = new SpecificInternalRow(required);
+  }
+
+  static JSONOptions sparkOptions(ReadOptions options) {
+    return new JSONOptions(options.forSpark(Map.of()), options.timeZone(), options.corruptColumn());
+  }
+
+  static JsonFactory factoryFor(ReadOptions options) {
+    return sparkOptions(options)
+        .buildJsonFactory()
+        .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER.mappedFeature());
+  }
+
+  /**
+   * Decodes UTF-8 bytes that hold exactly one object. The row holds until the next call.
+   *
+   * @throws MalformedRecordException if they hold anything else, or a value does not fit its column
+   */
+  public InternalRow decode(byte[] bytes, int offset, int length) {
+    // Spark finds an object's own text by its distance from the start of the array.
+    byte[] text = offset == 0 ? bytes : Arrays.copyOfRange(bytes, offset, offset + length);
+    try (JsonParser json = factory.createParser(text, 0, length)) {
+      if (json.nextToken() != JsonToken.START_OBJECT) {
+        throw notAnObject(json);
+      }
+      read(json);
+      if (json.nextToken() != null) {
+        throw new JsonParseException(json, "more follows the object");
+      }
+      return row;
+    } catch (IOException malformed) {
+      throw new MalformedRecordException(reasonOf(malformed), null);
+    }
+  }
+
+  static JsonParseException notAnObject(JsonParser json) throws IOException {
+    return new JsonParseException(
+        json,
+        "expected an object, but found " + Objects.requireNonNullElse(json.getText(), "nothing"));
+  }
+
+  /** Jackson's message may quote a location of its own, which is not the one in the file. */
+  static String reasonOf(IOException malformed) {
+    String message =
+        malformed instanceof JsonProcessingException json
+            ? json.getOriginalMessage()
+            : String.valueOf(malformed.getMessage());
+    return "malformed JSON: "
+        + message.replaceAll("(?s) \\((start marker|for \\w+ starting) at .*", "");
+  }
+
+  /**
+   * Reads the object whose opening brace the parser is at. A value that does not fit is reported
+   * only after the closing brace, so reading can go on.
+   */
+  InternalRow read(JsonParser json) throws IOException {
+    misfit = null;
+    for (int ordinal = 0; ordinal < row.numFields(); ordinal++) {
+      row.setNullAt(ordinal);
+    }
+    readFields(json, columns, row);
+    if (misfit != null) {
+      throw new MalformedRecordException("a value does not fit its column: " + misfit, row);
+    }
+    return row;
+  }
+
+  private Map<String, Field> fieldsOf(StructType struct) {
+    Map<String, Field> fields = new HashMap<>();
+    for (int ordinal = 0; ordinal < struct.length(); ordinal++) {
+      StructField field = struct.fields()[ordinal];
+      // Jackson interns the names that it reads, so most lookups compare no characters.
+      fields.put(field.name().intern(), new Field(ordinal, readerOf(field.dataType())));
+    }
+    return fields;
+  }
+
+  private JsonValues.Reader readerOf(DataType type) {
+    JsonValues.Reader plain = JsonValues.of(type, spark.makeConverter(type));
+    if (type instanceof StructType struct) {
+      Map<String, Field> fields = fieldsOf(struct);
+      int width = struct.length();
+      return (json, parent, ordinal) -> {
+        if (json.currentToken() == JsonToken.START_OBJECT) {
+          InternalRow nested = new GenericInternalRow(width);
+          readFields(json, fields, nested);
+          parent.update(ordinal, nested);
+        } else {
+          plain.read(json, parent, ordinal);
+        }
+      };
+    }
+    if (type instanceof ArrayType array) {
+      JsonValues.Reader element = readerOf(array.elementType());
+      return (json, parent, ordinal) -> {
+        if (json.currentToken() == JsonToken.START_ARRAY) {
+          parent.update(ordinal, readElements(json, element));
+        } else {
+          plain.read(json, parent, ordinal);
+        }
+      };
+    }
+    return plain;
+  }
+
+  private void readFields(JsonParser json, Map<String, Field> fields, InternalRow into)
+      throws IOException {
+    for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+      Field field = fields.get(name);
+      json.nextToken();
+      if (field == null) {
+        json.skipChildren();
+      } else {
+        readValue(json, field.reader, into, field.ordinal);
+      }
+    }
+  }
+
+  private GenericArrayData readElements(JsonParser json, JsonValues.Reader element)
+      throws IOException {
+    List<@Nullable Object> elements = new ArrayList<>();
+    GenericInternalRow cell = new GenericInternalRow(1);
+    while (json.nextToken() != JsonToken.END_ARRAY) {
+      readValue(json, element, cell, 0);
+      elements.add(cell.genericGet(0));
+    }
+    return new GenericArrayData(elements.toArray());
+  }
+
+  private void readValue(JsonParser json, JsonValues.Reader reader, InternalRow into, int ordinal)
+      throws IOException {
+    JsonToken first = json.currentToken();
+    if (first == JsonToken.VALUE_NULL) {
+      into.setNullAt(ordinal);
+      return;
+    }
+    int depth = json.getParsingContext().getNestingDepth() - (first.isStructStart() ? 1 : 0);
+    try {
+      reader.read(json, into, ordinal);
+    } catch (Exception failure) { // Scala throws checked exceptions without declaring them.
+      Throwable cause = ExceptionUtils.getRootCause(failure);
+      if (cause instanceof IOException broken && !(broken instanceof InputCoercionException)) {
+        throw broken;
+      }
+      misfit = misfit == null ? describe(cause) : misfit;
+      into.setNullAt(ordinal);
+      while (json.getParsingContext().getNestingDepth() > depth) {
+        json.nextToken();
+      }
+    }
+  }
+
+  /** Spark's own exceptions for this carry the facts as fields, and no message. */
+  private static String describe(Throwable cause) {
+    if (cause instanceof CannotParseJSONFieldException field) {
+      return describe(field.fieldName(), field.fieldValue(), field.dataType());
+    }
+    if (cause instanceof StringAsDataTypeException field) {
+      return describe(field.fieldName(), field.fieldValue(), field.dataType());
+    }
+    if (cause instanceof EmptyJsonFieldValueException empty) {
+      return "an empty text is no " + empty.dataType().simpleString();
+    }
+    if (cause instanceof InputCoercionException overflow) {
+      return overflow.getOriginalMessage();
+    }
+    return String.valueOf(cause.getMessage()).replaceAll("^\\[[A-Z_.]+] | SQLSTATE: \\w+", "");
+  }
+
+  private static String describe(@Nullable String field, String value, DataType type) {
+    return "'%s'%s is no %s"
+        .formatted(value, field == null ? "" : " in " + field, type.simpleString());
+  }
+}

@@ -1,0 +1,79 @@
+package dev.weir.engine.runtime.text;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+
+/** Cuts a stream of bytes into blocks of whole lines. */
+final class LineBlocks {
+  private static final int BLOCK_BYTES = 128 << 10;
+
+  private final InputStream in;
+  private byte[] buffer = new byte[BLOCK_BYTES];
+  private int filled;
+  private int length;
+  private long startsLeft;
+
+  /** Takes the lines that start within this many bytes. */
+  LineBlocks(InputStream in, long starts) {
+    this.in = in;
+    this.startsLeft = starts;
+  }
+
+  /** Returns the array that the block starts, which holds until the next call. */
+  byte[] bytes() {
+    return buffer;
+  }
+
+  int length() {
+    return length;
+  }
+
+  /** Moves to the next block, and tells whether there is one. */
+  boolean next() throws IOException {
+    drop(length);
+    length = 0;
+    while (startsLeft > 0) {
+      filled += in.readNBytes(buffer, filled, buffer.length - filled);
+      length = filled < buffer.length ? filled : lastLineEnd();
+      if (length > 0 || filled == 0) {
+        length = startsLeft < length ? lineEndFrom((int) startsLeft - 1) : length;
+        return length > 0;
+      }
+      buffer = Arrays.copyOf(buffer, Math.multiplyExact(buffer.length, 2));
+    }
+    return false;
+  }
+
+  /** Passes over the first line, and returns its length. */
+  int skipLine() throws IOException {
+    int first = next() ? lineEndFrom(0) : 0;
+    drop(first);
+    length = 0;
+    return first;
+  }
+
+  private void drop(int bytes) {
+    System.arraycopy(buffer, bytes, buffer, 0, filled - bytes);
+    filled -= bytes;
+    startsLeft -= bytes;
+  }
+
+  /** A return in the last place may be half of a line's end, so it does not count. */
+  private int lastLineEnd() {
+    int end = filled;
+    while (end > 0 && buffer[end - 1] != '\n' && (buffer[end - 1] != '\r' || end == filled)) {
+      end--;
+    }
+    return end;
+  }
+
+  private int lineEndFrom(int place) {
+    for (int at = place; at < length - 1; at++) {
+      if (buffer[at] == '\n' || (buffer[at] == '\r' && buffer[at + 1] != '\n')) {
+        return at + 1;
+      }
+    }
+    return length;
+  }
+}

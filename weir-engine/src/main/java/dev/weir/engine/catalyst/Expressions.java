@@ -1,5 +1,8 @@
 package dev.weir.engine.catalyst;
 
+import java.util.ArrayList;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import static dev.weir.engine.runtime.Scala.seq;
 
 import java.util.Arrays;
@@ -24,6 +27,22 @@ public final class Expressions {
 
   public static Alias alias(Expression child, String name, ExprId id) {
     return new Alias(child, name, id, seq(List.of()), scala.Option.empty(), seq(List.of()));
+  }
+
+  public static Alias alias(Expression child, String name) {
+    return alias(child, name, NamedExpression.newExprId());
+  }
+
+  /** Gives a value a column's name, id and metadata, so that whatever read that column reads it. */
+  public static NamedExpression inPlaceOf(NamedExpression column, Expression value) {
+    return new Alias(value, column.name(), column.exprId(), seq(List.of()), scala.Option.apply(column.metadata()), seq(List.of()));
+  }
+
+  /** Likewise for each field of a struct. */
+  public static List<NamedExpression> fieldsInPlaceOf(List<Attribute> columns, Expression struct) {
+    List<NamedExpression> fields = new ArrayList<>();
+    columns.forEach(column -> fields.add(inPlaceOf(column, new GetStructField(struct, fields.size(), scala.Option.empty()))));
+    return fields;
   }
 
   public static AttributeReference attribute(String name, DataType type, boolean nullable) {

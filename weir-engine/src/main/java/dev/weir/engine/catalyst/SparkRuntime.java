@@ -1,11 +1,12 @@
 package dev.weir.engine.catalyst;
 
+import dev.weir.engine.catalyst.stream.Dimension;
+import dev.weir.engine.catalyst.stream.StreamState;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
 import dev.weir.engine.catalyst.aggregate.LiveAggregateStrategy;
 import dev.weir.engine.catalyst.coercion.TextJoinKeys;
-import dev.weir.engine.catalyst.stream.StreamAggregate;
 import dev.weir.engine.runtime.LocalFiles;
 import dev.weir.engine.runtime.Scala;
 import java.io.File;
@@ -91,9 +92,10 @@ public final class SparkRuntime implements AutoCloseable {
   private static SparkSessionExtensions extensions() {
     SparkSessionExtensions extensions = new SparkSessionExtensions();
     extensions.injectPostHocResolutionRule(session -> new TextJoinKeys());
-    extensions.injectPlanNormalizationRule(session -> new PinnedClock(session.sparkContext()));
+    extensions.injectPlanNormalizationRule(session -> new Dimension.Choose());
+ extensions.injectPlanNormalizationRule(session -> new PinnedClock(session.sparkContext()));
     extensions.injectPlannerStrategy(session -> new LiveAggregateStrategy());
-    extensions.injectPlannerStrategy(session -> new StreamAggregate.Strategy());
+    extensions.injectPlannerStrategy(session -> new StreamState.Strategy());
     return extensions;
   }
 

@@ -1,5 +1,6 @@
 package dev.weir.engine.catalyst;
 
+import dev.weir.engine.runtime.stream.Batch;
 import static dev.weir.engine.runtime.Scala.seq;
 
 import dev.weir.engine.catalyst.coercion.TextAndNumbers;

@@ -168,6 +168,10 @@ public final class WindowsOf extends GeneratorNode {
     return new QueryException(SqlPlace.of(call.origin()), reason);
   }
 
+  public Windows windows() {
+    return windows;
+  }
+
   public WindowsOf forStream() {
     return new WindowsOf(windows, zone, true, timeAndPartition);
   }

@@ -1,5 +1,7 @@
 package dev.weir.engine.runtime;
 
+import java.util.function.Function;
+import java.io.Writer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.AbstractIterator;
@@ -29,10 +31,9 @@ public record JsonRows(StructType schema, String timeZone) implements Serializab
 
   /** Encodes rows into compressed chunks of whole lines, so that a large result stays compact. */
   public Iterator<byte[]> pack(Iterator<InternalRow> rows) {
-    JSONOptions options =
-        new JSONOptions(Scala.map(Map.of("ignoreNullFields", "false")), timeZone, "");
+    
     CharArrayWriter chunk = new CharArrayWriter();
-    JacksonGenerator json = new JacksonGenerator(schema, chunk, options);
+    JacksonGenerator json = generatorTo(chunk);
     return new AbstractIterator<>() {
       @Override
       protected byte @Nullable [] computeNext() {
@@ -54,6 +55,22 @@ public record JsonRows(StructType schema, String timeZone) implements Serializab
         return packed.toByteArray();
       }
     };
+  }
+
+  /** Returns a function from a row to its JSON, which serves one thread. */
+  public Function<InternalRow, String> encoder() {
+    CharArrayWriter text = new CharArrayWriter();
+    JacksonGenerator json = generatorTo(text);
+    return row -> {
+      text.reset();
+      json.write(row);
+      json.flush();
+      return text.toString();
+    };
+  }
+
+  private JacksonGenerator generatorTo(Writer out) {
+    return new JacksonGenerator(schema, out, new JSONOptions(Scala.map(Map.of("ignoreNullFields", "false")), timeZone, ""));
   }
 
   /** The lambda lives here because an executor loads its class, and has no other module of Weir. */

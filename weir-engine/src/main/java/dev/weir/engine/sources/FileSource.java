@@ -1,5 +1,8 @@
 package dev.weir.engine.sources;
 
+import dev.weir.engine.catalyst.stream.Dimension;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import dev.weir.engine.access.Access;
 import dev.weir.engine.core.DataSource;
 import dev.weir.engine.core.Invocation;
@@ -53,7 +56,7 @@ public abstract class FileSource implements DataSource {
     this.name = name;
     this.description = description;
     this.sparkFormat = sparkFormat;
-    this.options = options.and(FormatOptions.STREAM, FormatOptions.FILES_PER_BATCH);
+    this.options = options.and(FormatOptions.STREAM, FormatOptions.FILES_PER_BATCH, FormatOptions.REFRESH);
   }
 
   @Override
@@ -90,7 +93,11 @@ public abstract class FileSource implements DataSource {
   private Dataset<Row> read(Workspace workspace, String path, Invocation invocation) {
     Options given = invocation.options();
     if (!given.find(FormatOptions.STREAM).orElse(false)) {
-      return readBatch(workspace, path, invocation);
+      Dataset<Row> table = readBatch(workspace, path, invocation);
+      return given.find(FormatOptions.REFRESH).map(interval -> Dimension.refreshed(table, interval, () -> readAgain(workspace, path, invocation, table.schema()))).orElse(table);
+    }
+    if (given.find(FormatOptions.REFRESH).isPresent()) {
+      throw new ScriptException(invocation.path().position(), "refreshInterval is for a table that a stream is joined to, not for the stream");
     }
     StructType schema =
         given
@@ -105,6 +112,15 @@ public abstract class FileSource implements DataSource {
         .options(FormatOptions.forReading(given))
         .schema(schema)
         .load(path);
+  }
+
+  private Dataset<Row> readAgain(Workspace workspace, String path, Invocation invocation, StructType schema) {
+    try {
+      invocation.locations().settle(path, workspace.sql().hadoop());
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+    return workspace.spark().read().format(sparkFormat).options(FormatOptions.forReading(invocation.options())).schema(schema).load(path);
   }
 
   private Dataset<Row> readBatch(Workspace workspace, String path, Invocation invocation) {

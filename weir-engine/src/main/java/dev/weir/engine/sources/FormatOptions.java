@@ -1,5 +1,7 @@
 package dev.weir.engine.sources;
 
+import java.time.Duration;
+import dev.weir.engine.core.Durations;
 import static java.util.stream.Collectors.toMap;
 
 import dev.weir.engine.catalyst.SparkOptionNames;
@@ -40,7 +42,9 @@ final class FormatOptions {
   static final Option<Integer> FILES_PER_BATCH =
       Option.count("maxFilesPerTrigger", "How many files a stream's batch takes at most.", 1);
 
-  private static final Option<String> MODE =
+  static final Option<Duration> REFRESH = Durations.option("refreshInterval", "How often a stream that uses this table reads it again.");
+
+ private static final Option<String> MODE =
       Option.choice(
           "mode",
           "What a malformed row does; FAILFAST, the default, stops the script.",

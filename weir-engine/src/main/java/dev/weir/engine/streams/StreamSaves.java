@@ -62,10 +62,8 @@ public final class StreamSaves {
         resources = Closer.create();
         return;
       }
-      run.catchUp(writer);
       if (options.until().get() == StreamOptions.Until.END) {
-        run.end(writer);
-      }
+ run.runToEnd(writer); } else { run.catchUp(writer); }
     } finally {
       resources.close();
     }

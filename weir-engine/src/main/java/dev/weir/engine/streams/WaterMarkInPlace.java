@@ -1,5 +1,9 @@
 package dev.weir.engine.streams;
 
+import java.time.Duration;
+import dev.weir.engine.core.Durations;
+import dev.weir.engine.catalyst.stream.EventTime;
+import org.apache.spark.sql.types.MetadataBuilder;
 import dev.weir.engine.core.FunctionSource;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Step;
@@ -22,7 +26,8 @@ public final class WaterMarkInPlace implements FunctionSource {
   private static final Option<Rendered> DELAY =
       Option.text(
           "delayThreshold", "How far the watermark trails the newest time; 10 seconds by default.");
-  private static final Option<Rendered> TABLE =
+  private static final Option<Duration> MOST_AHEAD = Durations.option("maxAhead", "How far past the clock a time may lie and still move the watermark; 1 day by default.");
+ private static final Option<Rendered> TABLE =
       Option.text("inputTable", "The table, in place of the path.");
 
   @Override
@@ -37,7 +42,7 @@ public final class WaterMarkInPlace implements FunctionSource {
 
   @Override
   public OptionSet options() {
-    return OptionSet.of(COLUMN, DELAY, TABLE);
+    return OptionSet.of(COLUMN, DELAY, MOST_AHEAD, TABLE);
   }
 
   @Override
@@ -46,13 +51,13 @@ public final class WaterMarkInPlace implements FunctionSource {
     Rendered table = options.find(TABLE).orElse(invocation.path());
     return Step.of(
         workspace -> {
-          Dataset<Row> marked =
-              workspace
-                  .table(table)
-                  .withWatermark(
-                      options.find(COLUMN).map(Rendered::text).orElse("timestamp"),
-                      options.find(DELAY).map(Rendered::text).orElse("10 seconds"));
-          workspace.sql().defineTable(table.text(), marked);
+          String column = options.find(COLUMN).map(Rendered::text).orElse("timestamp");
+          Dataset<Row> input = workspace.table(table);
+          Dataset<Row> marked = options.find(MOST_AHEAD).filter(length -> input.isStreaming())
+              .map(length -> input.withMetadata(column, new MetadataBuilder().putLong(EventTime.MOST_AHEAD, length.toMillis()).build()))
+              .orElse(input)
+              .withWatermark(column, options.find(DELAY).map(Rendered::text).orElse("10 seconds"));
+workspace.sql().defineTable(table.text(), marked);
           workspace.sql().defineTable(name.text(), marked);
           return Optional.of(workspace.textTable(List.of("key", "value"), List.of()));
         });

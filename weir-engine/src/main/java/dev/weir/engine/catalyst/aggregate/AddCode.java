@@ -1,5 +1,6 @@
 package dev.weir.engine.catalyst.aggregate;
 
+import dev.weir.engine.runtime.aggregate.ExactSum;
 import static dev.weir.engine.runtime.Scala.seq;
 import static java.util.stream.Collectors.joining;
 
@@ -56,6 +57,9 @@ record AddCode(
     if (aggregation instanceof BuiltInAggregation builtIn
         && builtIn.function() instanceof DeclarativeAggregate) {
       return addBuiltIn(builtIn);
+    }
+    if (aggregation instanceof ExactSum) {
+      return "if (!%s) %s.add(%s, %s);".formatted(arguments.get(0).isNull(), ExactSum.class.getName(), state, arguments.get(0).value());
     }
     if (aggregation instanceof RowAggregation rows) {
       return addToRow(rows);

@@ -116,11 +116,8 @@ final class BatchCode {
   }
 
   private String defineAddBatch() {
-    StringBuilder calls = new StringBuilder();
-    for (int index = 0; index < phase.calls().size(); index++) {
-      calls.append(defineLoop(index)).append("(groups, rows);\n");
-    }
-    String name = context.freshName("addBatch");
+    String calls = new AddLoops(context, phase.calls(), inputTypes, table + ".accumulators()", ordinal -> read(requireNonNull(columns.get(ordinal)))).define();
+String name = context.freshName("addBatch");
     String method =
         """
         private boolean %1$s() {
@@ -132,50 +129,6 @@ final class BatchCode {
         }
         """;
     return context.addNewFunction(name, method.formatted(name, count, table, calls), false);
-  }
-
-  private String defineLoop(int index) {
-    Phase.Call call = phase.calls().get(index);
-    int end =
-        index + 1 < phase.calls().size()
-            ? phase.calls().get(index + 1).firstOrdinal()
-            : inputTypes.size();
-    List<ExprCode> inputs =
-        IntStream.range(call.firstOrdinal(), end)
-            .mapToObj(ordinal -> read(requireNonNull(columns.get(ordinal))))
-            .toList();
-    int filters = call.firstArgument() - call.firstOrdinal();
-    String counts =
-        filters == 0
-            ? "true"
-            : "!%s && %s".formatted(inputs.get(0).isNull(), inputs.get(0).value());
-    String state = Code.field(context, StateRow.class, "%s.state(%d)".formatted(table, index));
-    String add =
-        new AddCode(
-                context,
-                state,
-                "%s.accumulator(%d)".formatted(table, index),
-                inputs.subList(filters, inputs.size()),
-                inputTypes.subList(call.firstArgument(), end))
-            .generate(call);
-    String name = context.freshName("addAll");
-    String method =
-        """
-        private void %s(int[] groups, int rows) {
-          for (int row = 0; row < rows; row++) {
-            %s
-            if (%s) {
-              %s.moveTo(groups[row]);
-              %s
-            }
-          }
-        }
-        """;
-    String declarations =
-        inputs.stream().map(input -> input.code().toString()).collect(joining("\n"));
-
-    return context.addNewFunction(
-        name, method.formatted(name, declarations, counts, state, add), false);
   }
 
   private ExprCode read(Column column) {

@@ -177,8 +177,7 @@ public final class LiveAggregateStrategy extends SparkStrategy {
         new Phase(
             keyColumns.stream().map(key -> ((Expression) key).dataType()).toList(),
             calls,
-            output,
-            mostBytes);
+            output, mostBytes, null);
     SparkPlan child =
         columns.equals(list(input.output())) ? input : new ProjectExec(seq(columns), input);
     return new Planned(new LiveAggregateExec(phase, seq(produced), child), keyColumns, next);

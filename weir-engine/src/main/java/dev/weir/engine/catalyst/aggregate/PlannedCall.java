@@ -1,5 +1,6 @@
 package dev.weir.engine.catalyst.aggregate;
 
+import java.util.stream.Stream;
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 
@@ -58,35 +59,34 @@ public record PlannedCall(
       aggregation =
           new BuiltInAggregation((AggregateFunction) function.withNewChildren(seq(bound)));
     }
+    return of(call, aggregation, inputs);
+  }
+
+  /** Runs a call, with its filter, as this aggregation of these arguments. */
+  public static PlannedCall of(AggregateExpression call, Aggregation aggregation, List<Expression> arguments) {
     if (call.filter().isEmpty()) {
-      return new PlannedCall(aggregation, Phase.Input.ARGUMENTS, inputs, call.resultAttribute());
+      return new PlannedCall(aggregation, Phase.Input.ARGUMENTS, arguments, call.resultAttribute());
     }
     // An argument may fail on the very rows that the filter leaves out.
     Expression filter = call.filter().get();
-    inputs.replaceAll(
-        argument ->
-            argument instanceof Attribute
-                ? argument
-                : new If(filter, argument, Literal.create(null, argument.dataType())));
-    inputs.add(0, filter);
-    return new PlannedCall(
-        aggregation, Phase.Input.FILTERED_ARGUMENTS, inputs, call.resultAttribute());
+    Stream<Expression> guarded = arguments.stream().map(argument -> argument instanceof Attribute ? argument : new If(filter, argument, Literal.create(null, argument.dataType())));
+    return new PlannedCall(aggregation, Phase.Input.FILTERED_ARGUMENTS, Stream.concat(Stream.of(filter), guarded).toList(), call.resultAttribute());
   }
 
-  PlannedCall readingStateFrom(Attribute stored) {
+PlannedCall readingStateFrom(Attribute stored) {
     return new PlannedCall(aggregation, Phase.Input.STORED_STATE, List.of(stored), result);
   }
 
   public PlannedCall ableToMerge() {
-    return aggregation.canMerge() ? this : countingInputs(false);
+    return aggregation.canMerge() ? this : countingInputs(false, false);
   }
 
-  public PlannedCall countingInputs(boolean distinct) {
+  public PlannedCall countingInputs(boolean distinct, boolean retracts) {
     List<DataType> types =
         inputs.stream()
             .skip(input == Phase.Input.FILTERED_ARGUMENTS ? 1 : 0)
             .map(Expression::dataType)
             .toList();
-    return new PlannedCall(new CountedInputs(aggregation, types, distinct), input, inputs, result);
+    return new PlannedCall(new CountedInputs(aggregation, types, distinct, retracts), input, inputs, result);
   }
 }

@@ -1,89 +1,81 @@
 package dev.weir.engine.catalyst.stream;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.weir.engine.runtime.stream.NewestTime;
-import dev.weir.engine.runtime.stream.StreamException;
+import org.apache.spark.sql.execution.streaming.checkpointing.CheckpointFileManager;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import java.util.List;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.util.Optional;
+import dev.weir.engine.runtime.stream.StreamException;
 import java.util.UUID;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileSystem;
+import com.fasterxml.jackson.databind.JsonNode;
 import org.apache.hadoop.fs.Path;
-
+import org.apache.hadoop.conf.Configuration;
 /** Weir's part of a stream's checkpoint, in the folder "weir" beside Spark's offsets. */
-public final class Checkpoint {
+final class Checkpoint {
   private static final int VERSION = 1;
-  private static final int WATERMARKS_KEPT = 100;
+  private static final int STANDINGS_KEPT = 10;
+  private static final String WAY_FORWARD = "; start again with another checkpointLocation";
 
   /**
    * What a stream's state is, fixed when it first starts.
    *
-   * @param folders those that are read as streams, whose offsets mean nothing in any other
+   * @param store the class of Spark's state store that holds it; empty for Weir's own files
+   * @param sources the folders and topics that are read as streams, whose offsets mean nothing in any other
    * @param groupings each stateful operator's keys, aggregates and stored types
    */
-  record Description(
-      int version, String id, int partitions, List<String> folders, List<String> groupings) {}
+  record Description(int version, String id, int partitions, String store, List<String> sources, List<String> groupings) {
+    static Description fresh(int partitions, String store, List<String> sources, List<String> groupings) {
+      return new Description(VERSION, UUID.randomUUID().toString(), partitions, store, sources, groupings);
+    }
+  }
 
-  private final FileSystem files;
+  private final ObjectMapper json = new ObjectMapper();
+  private final CheckpointFileManager files;
   private final Path root;
   private final Description description;
   private final boolean resumes;
 
-  private Checkpoint(FileSystem files, Path root, Description description, boolean resumes) {
-    this.resumes = resumes;
-    this.files = files;
+  /** Opens or starts a checkpoint, and refuses one whose state is not the wanted. */
+  Checkpoint(Path root, Configuration hadoop, Description wanted) throws IOException {
     this.root = root;
-    this.description = description;
+    this.files = CheckpointFileManager.create(root, hadoop);
+    Path offsets = new Path(root, "offsets");
+    // Until Spark has logged a batch there is no state.
+    this.resumes = files.exists(offsets) && files.list(offsets, file -> !file.getName().startsWith(".")).length > 0;
+    Path file = new Path(root, "weir/stream.json");
+    if (resumes) {
+      this.description = fitting(file, wanted);
+    } else {
+      this.description = wanted;
+      files.delete(file.getParent());
+      write(file, wanted);
+    }
   }
 
-  /** Opens or starts a checkpoint, and refuses one whose state is not this query's. */
-  static Checkpoint open(
-      String location,
-      Configuration hadoop,
-      int partitions,
-      List<String> folders,
-      List<String> groupings)
-      throws IOException {
-    FileSystem files = new Path(location).getFileSystem(hadoop);
-    Path root = files.makeQualified(new Path(location));
-    Path file = new Path(root, "weir/stream.json");
-    ObjectMapper json = new ObjectMapper();
-    // Until Spark has logged a batch there is no state, and a description may be half written.
-    if (!files.exists(new Path(root, "offsets"))
-        || files.listStatus(new Path(root, "offsets")).length == 0) {
-      Description fresh =
-          new Description(VERSION, UUID.randomUUID().toString(), partitions, folders, groupings);
-      write(files, file, json.writerWithDefaultPrettyPrinter().writeValueAsString(fresh));
-      return new Checkpoint(files, root, fresh, false);
-    }
-    String wayForward = "; start again with another checkpointLocation";
-    if (!files.exists(file)) {
-      throw new StreamException("this checkpoint was not written by Weir" + wayForward);
-    }
-    String text = read(files, file);
-    if (json.readTree(text).path("version").asInt() != VERSION) {
+  private Description fitting(Path file, Description wanted) throws IOException {
+    JsonNode text = read(file, JsonNode.class).orElseThrow(() -> new StreamException("this checkpoint was not written by Weir" + WAY_FORWARD));
+    if (text.path("version").asInt() != VERSION) {
       throw new StreamException("this checkpoint was written by a newer Weir; run that one");
     }
-    Description stored = json.readValue(text, Description.class);
-    if (!stored.groupings.equals(groupings)) {
-      throw new StreamException(
-          "this checkpoint holds the state of %s, and the query needs %s%s, or undo the change"
-              .formatted(stored.groupings, groupings, wayForward));
+    Description stored = read(file, Description.class).orElseThrow();
+    if (!stored.groupings.equals(wanted.groupings)) {
+      throw new StreamException("this checkpoint holds the state of %s, and the query needs %s%s, or undo the change".formatted(stored.groupings, wanted.groupings, WAY_FORWARD));
     }
-    if (!stored.folders.equals(folders)) {
-      throw new StreamException(
-          "this checkpoint reads the folders %s, and the query reads %s%s"
-              .formatted(stored.folders, folders, wayForward));
+    if (!stored.sources.equals(wanted.sources)) {
+      throw new StreamException("this checkpoint reads %s, and the query reads %s%s".formatted(stored.sources, wanted.sources, WAY_FORWARD));
     }
-    return new Checkpoint(files, root, stored, true);
+    return stored;
+  }
+
+  StreamException damaged(String what) {
+    return new StreamException("the checkpoint %s is damaged: %s%s".formatted(root, what, WAY_FORWARD));
   }
 
   /** Returns a name that stays the same for every run from this checkpoint. */
-  public String id() {
+  String id() {
     return description.id;
   }
 
@@ -99,35 +91,54 @@ public final class Checkpoint {
     return description.partitions;
   }
 
-  String stateLocation() {
-    return new Path(root, "weir/state").toString();
+  boolean usesSparksStore() {
+    return !description.store.isEmpty();
   }
 
-  long watermarkBefore(int operator, long batch) throws IOException {
-    return batch == 0
-        ? NewestTime.NONE
-        : Long.parseLong(read(files, watermarkFile(operator, batch - 1)));
+  String store() {
+    return description.store;
   }
 
-  /** A batch that is run again writes its watermark again. */
-  void saveWatermark(int operator, long batch, long watermark) throws IOException {
-    write(files, watermarkFile(operator, batch), Long.toString(watermark));
-    files.delete(watermarkFile(operator, batch - WATERMARKS_KEPT), false);
+  String storeFolder() {
+    return new Path(root, "weir/store").toString();
   }
 
-  private Path watermarkFile(int operator, long batch) {
+  String stateFolder(String operator) {
+    return new Path(root, "weir/state/" + operator).toString();
+  }
+
+  Optional<Standing> standing(String operator, long batch) throws IOException {
+    return read(standingFile(operator, batch), Standing.class);
+  }
+
+  void saveStanding(String operator, long batch, Standing standing) throws IOException {
+    write(standingFile(operator, batch), standing);
+    files.delete(standingFile(operator, batch - STANDINGS_KEPT));
+  }
+
+  private Path standingFile(String operator, long batch) {
     return new Path(root, "weir/watermarks/" + operator + "/" + batch);
   }
 
-  private static String read(FileSystem files, Path file) throws IOException {
+  private <T> Optional<T> read(Path file, Class<T> type) throws IOException {
     try (InputStream in = files.open(file)) {
-      return new String(in.readAllBytes(), UTF_8);
+      return Optional.of(json.readValue(in, type));
+    } catch (FileNotFoundException none) {
+      return Optional.empty();
+    } catch (JsonProcessingException malformed) {
+      throw damaged(file + " cannot be read");
     }
   }
 
-  private static void write(FileSystem files, Path file, String text) throws IOException {
-    try (OutputStream out = files.create(file)) {
-      out.write(text.getBytes(UTF_8));
+  private void write(Path file, Object value) throws IOException {
+    byte[] text = json.writerWithDefaultPrettyPrinter().writeValueAsBytes(value);
+    files.mkdirs(file.getParent());
+    CheckpointFileManager.CancellableFSDataOutputStream out = files.createAtomic(file, true);
+    try {
+      out.write(text);
+      out.close();
+    } finally {
+      out.cancel();
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.weir.engine.catalyst.stream;
 
+import static dev.weir.engine.runtime.Scala.list;
 import dev.weir.engine.catalyst.Expressions;
 import dev.weir.engine.runtime.stream.Change;
 import java.util.List;
@@ -38,6 +39,11 @@ record Flow(
     return Stream.concat(changes.stream(), lastWindow.stream()).toList();
   }
 
+  /** Returns the query's own columns. */
+  List<Attribute> visible() {
+    return list(plan.output()).stream().filter(column -> !carried().contains(column)).toList();
+  }
+
   Flow through(LogicalPlan next) {
     return new Flow(
         next,
@@ -61,6 +67,6 @@ record Flow(
   }
 
   Expression changeSymbol() {
-    return retracts() ? changes.get(0) : Expressions.literal(Change.INSERT.symbol());
+    return retracts() ? changes.get(0) : Expressions.literal(Change.INSERT.symbol().toString());
   }
 }

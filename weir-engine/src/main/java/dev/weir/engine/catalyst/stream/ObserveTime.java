@@ -1,39 +1,39 @@
 package dev.weir.engine.catalyst.stream;
 
-import static dev.weir.engine.runtime.Scala.seq;
-
 import dev.weir.engine.catalyst.Code;
-import dev.weir.engine.catalyst.ExpressionNode;
-import dev.weir.engine.runtime.stream.NewestTime;
-import java.util.List;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
-import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import dev.weir.engine.catalyst.ExpressionNode;
 import scala.collection.immutable.IndexedSeq;
+import org.apache.spark.sql.catalyst.InternalRow;
+import java.util.List;
+import dev.weir.engine.runtime.stream.NewestTimes;
 import scala.collection.immutable.Seq;
-
+import static dev.weir.engine.runtime.Scala.seq;
 /** A condition that always holds, and notes each row's event time on the way. */
 public final class ObserveTime extends ExpressionNode {
   private final Expression time;
-  private final NewestTime newest;
+  private final Expression origin;
+  private final NewestTimes newest;
 
-  public ObserveTime(Expression time, NewestTime newest) {
-    super(time, newest);
+  public ObserveTime(Expression time, Expression origin, NewestTimes newest) {
+    super(time, origin, newest);
     this.time = time;
+    this.origin = origin;
     this.newest = newest;
   }
 
   @Override
   public Seq<Expression> children() {
-    return seq(List.of(time));
+    return seq(List.of(time, origin));
   }
 
   @Override
   public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
-    return new ObserveTime(children.head(), newest);
+    return new ObserveTime(children.head(), children.last(), newest);
   }
 
   @Override
@@ -46,9 +46,7 @@ public final class ObserveTime extends ExpressionNode {
     return false;
   }
 
-  /**
-   * Keeps later filters from being moved beneath it, where they would hide rows from the watermark.
-   */
+  /** Keeps later filters from being moved beneath it, where they would hide rows from the watermark. */
   @Override
   public boolean deterministic() {
     return false;
@@ -57,7 +55,9 @@ public final class ObserveTime extends ExpressionNode {
   @Override
   public Object eval(InternalRow input) {
     if (time.eval(input) instanceof Long micros) {
-      newest.observe(micros);
+      newest.observe((Long) origin.eval(input), micros);
+    } else {
+      newest.observeNull();
     }
     return true;
   }
@@ -65,15 +65,14 @@ public final class ObserveTime extends ExpressionNode {
   @Override
   public ExprCode doGenCode(CodegenContext context, ExprCode result) {
     ExprCode value = time.genCode(context);
-    return Code.of(
-        result,
-        "%s\nif (!%s) %s.observe(%s);\nboolean %s = false;\nboolean %s = true;"
-            .formatted(
-                value.code(),
-                value.isNull(),
-                Code.reference(context, newest),
-                value.value(),
-                result.isNull(),
-                result.value()));
+    ExprCode from = origin.genCode(context);
+    String statements = """
+        %s
+        %s
+        if (%s) %4$s.observeNull(); else %4$s.observe(%5$s, %6$s);
+        boolean %7$s = false;
+        boolean %8$s = true;
+        """;
+    return Code.of(result, statements.formatted(value.code(), from.code(), value.isNull(), Code.reference(context, newest), from.value(), value.value(), result.isNull(), result.value()));
   }
 }

@@ -1,319 +1,144 @@
 package dev.weir.engine.catalyst.stream;
 
-import static dev.weir.engine.runtime.Scala.list;
-import static dev.weir.engine.runtime.Scala.seq;
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
-
 import com.google.common.collect.Streams;
-import dev.weir.engine.catalyst.Expressions;
-import dev.weir.engine.catalyst.WindowsOf;
-import dev.weir.engine.catalyst.aggregate.PlannedCall;
-import dev.weir.engine.runtime.Scala;
-import dev.weir.engine.runtime.aggregate.Phase;
-import dev.weir.engine.runtime.stream.StreamPhase;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Optional;
-import java.util.Set;
-import java.util.function.BiConsumer;
-import java.util.function.Function;
-import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.apache.spark.sql.catalyst.expressions.Alias;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.GetStructField;
-import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.expressions.RuntimeReplaceableAggregate;
-import org.apache.spark.sql.catalyst.expressions.SessionWindow;
-import org.apache.spark.sql.catalyst.expressions.TimeWindow;
-import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
-import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
-import org.apache.spark.sql.catalyst.optimizer.NormalizeFloatingNumbers$;
-import org.apache.spark.sql.catalyst.planning.PhysicalAggregation;
+import dev.weir.engine.catalyst.aggregate.AddLoops;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
-import org.apache.spark.sql.catalyst.plans.logical.Generate;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.Project;
-import org.apache.spark.sql.catalyst.util.UnsafeRowUtils;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import java.util.ArrayList;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import java.util.Comparator;
+import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
+import org.apache.spark.sql.catalyst.expressions.CreateStruct;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.MapType;
-import scala.Tuple4;
+import dev.weir.engine.runtime.stream.Expiry;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import dev.weir.engine.catalyst.Expressions;
+import dev.weir.engine.catalyst.FastPaths;
+import dev.weir.engine.runtime.stream.GroupOperator;
+import java.util.stream.IntStream;
+import dev.weir.engine.runtime.JsonRows;
+import dev.weir.engine.runtime.stream.Lateness;
+import java.util.List;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import java.util.Optional;
+import dev.weir.engine.runtime.aggregate.Phase;
+import org.apache.spark.sql.catalyst.planning.PhysicalAggregation;
+import dev.weir.engine.catalyst.aggregate.PlannedCall;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import dev.weir.engine.runtime.stream.RankChanges;
+import dev.weir.engine.runtime.aggregate.RowAdder;
+import org.apache.spark.sql.internal.SQLConf;
+import dev.weir.engine.runtime.Scala;
 import scala.collection.immutable.Seq;
-
-/**
- * Plans one aggregate of a stream: its keys, its window, and what each of its calls must be able to
- * do.
- */
+import dev.weir.engine.runtime.stream.SessionOperator;
+import java.util.stream.Stream;
+import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNull;
+import static dev.weir.engine.runtime.Scala.seq;
+import static dev.weir.engine.runtime.Scala.list;
+import scala.Tuple4;
+import dev.weir.engine.runtime.stream.Operator;
+/** Plans an operator that keeps aggregates by key, and perhaps by window: which rows it emits, and the columns that it is fed. */
 final class StreamGrouping {
-  private final Aggregate node;
+  private final GroupingKeys keys;
   private final Flow input;
-  private final OutputMode mode;
-  private final boolean outermost;
-  private final List<NamedExpression> keys;
-  private final List<AggregateExpression> calls;
-  private final Seq<NamedExpression> results;
+  private final StreamSettings settings;
+  private final boolean sessions;
+  private final boolean closes;
+  private final GroupOperator.Emits emits;
 
-  /** The key columns that hold the window: Spark's one struct, or Flink's start and end. */
-  private final List<Attribute> window;
-
-  StreamGrouping(Aggregate node, Flow input, OutputMode mode, boolean outermost) {
-    this.node = node;
+  StreamGrouping(GroupingKeys keys, Flow input, StreamSettings settings, boolean outermost) {
+    OutputMode mode = settings.mode();
+    boolean timed = keys.hasEventTime() && !input.watermarks().isEmpty() && !input.retracts();
+    boolean fires = timed && (mode == OutputMode.APPEND || mode == OutputMode.CHANGELOG || (!outermost && mode == OutputMode.UPDATE));
+    this.keys = keys;
     this.input = input;
-    this.mode = mode;
-    this.outermost = outermost;
-    Tuple4<Seq<NamedExpression>, Seq<AggregateExpression>, Seq<NamedExpression>, LogicalPlan>
-        parts = PhysicalAggregation.unapply(node).get();
-    this.calls = list(parts._2());
-    this.results = parts._3();
-    List<NamedExpression> all = list(parts._1()).stream().distinct().toList();
-    this.window = windowIn(all);
-    this.keys = all.stream().filter(key -> !window.contains(key.toAttribute())).toList();
-  }
-
-  private static List<Attribute> windowIn(List<NamedExpression> keys) {
-    List<Attribute> columns =
-        keys.stream()
-            .filter(Attribute.class::isInstance)
-            .map(NamedExpression::toAttribute)
-            .toList();
-    List<Attribute> sparks =
-        columns.stream()
-            .filter(
-                key ->
-                    key.metadata().contains(TimeWindow.marker())
-                        || key.metadata().contains(SessionWindow.marker()))
-            .limit(1)
-            .toList();
-    List<Attribute> flinks =
-        Stream.of("start", "end")
-            .flatMap(
-                bound ->
-                    columns.stream()
-                        .filter(
-                            key ->
-                                key.metadata().contains(WindowsOf.BOUND)
-                                    && key.metadata().getString(WindowsOf.BOUND).equals(bound))
-                        .limit(1))
-            .toList();
-    return sparks.isEmpty() && flinks.size() == 2 ? flinks : sparks;
-  }
-
-  Flow plan(List<Grouping> groupings) {
-    boolean timed =
-        !window.isEmpty()
-            && WindowsOf.isEventTime(window.get(0).metadata())
-            && !input.watermarks().isEmpty()
-            && !input.retracts();
-    boolean fires =
-        timed
-            && (mode == OutputMode.APPEND
-                || mode == OutputMode.CHANGELOG
-                || (!outermost && mode == OutputMode.UPDATE));
-    boolean session = isSession();
-    if (session && !fires) {
-      throw StreamRewrite.refuse(
-          node,
-          "a session needs a watermark on its time column, and mode=\"append\" or \"changelog\"");
+    this.settings = settings;
+    this.sessions = keys.areSessions();
+    this.closes = timed && mode != OutputMode.COMPLETE;
+    this.emits = fires ? GroupOperator.Emits.CLOSED_WINDOWS : mode == OutputMode.COMPLETE && outermost ? GroupOperator.Emits.EVERYTHING : GroupOperator.Emits.CHANGES;
+    if (sessions && !fires) {
+      throw StreamRewrite.refuse(keys.node(), "a session needs a watermark on its time column, and mode=\"append\" or \"changelog\"");
     }
-    StreamPhase.Emits emits =
-        fires
-            ? StreamPhase.Emits.CLOSED_WINDOWS
-            : mode == OutputMode.COMPLETE && outermost
-                ? StreamPhase.Emits.EVERYTHING
-                : StreamPhase.Emits.CHANGES;
+  }
 
-    // The state store needs a key, so a grouping without one gets a constant.
-    List<Expression> columns =
-        new ArrayList<>(
-            keys.isEmpty()
-                ? List.of(Expressions.literal(0))
-                : keys.stream().map(key -> comparable((Expression) key)).toList());
+  /** Plans an aggregate of the query. */
+  static Flow of(Aggregate node, Flow input, StreamRewrite stream, boolean outermost) {
+    Tuple4<Seq<NamedExpression>, Seq<AggregateExpression>, Seq<NamedExpression>, LogicalPlan> parts = PhysicalAggregation.unapply(node).get();
+    GroupingKeys keys = GroupingKeys.of(node, list(parts._1()));
+    StreamGrouping grouping = new StreamGrouping(keys, input, stream.settings(), outermost);
+    if (grouping.emits == GroupOperator.Emits.CHANGES) {
+ stream.requireRepeatable(node, list(parts._3()).stream().map(Expression.class::cast).toList(), outermost);
+ }
+ // In an order of their own, so that the query may list them in another.
+    List<AggregateExpression> written = list(parts._2()).stream().sorted(Comparator.comparing(StateText::of)).toList();
+    List<PlannedCall> calls = written.stream().map(new StreamCalls(node, input.retracts(), grouping.sessions)::adapt).toList();
+    String description = Streams.zip(written.stream(), calls.stream(), (call, planned) -> StateText.of(call) + " in " + planned.aggregation().storedType().catalogString()).collect(joining(", "));
+    StreamState state = grouping.plan(calls, GroupOperator.Shape.ONE_ROW, description, stream);
+
+    List<Attribute> output = list(state.output());
+    List<NamedExpression> restored = keys.restoredFrom(output);
+    int firstResult = keys.columns().size();
+    IntStream.range(0, calls.size()).forEach(call -> restored.add(Expressions.inPlaceOf(calls.get(call).result(), output.get(firstResult + call))));
+    restored.addAll(state.changes());
+    return grouping.flow(list(parts._3()), new Project(seq(restored), state), state, input.retracts());
+  }
+
+  boolean mergesSessions() {
+    return sessions;
+  }
+
+  /** Returns the operator's node. Its output has the key columns, and then each call's result, or else a row and its rank. */
+  StreamState plan(List<PlannedCall> steps, GroupOperator.Shape shape, String description, StreamRewrite stream) {
+    List<Expression> columns = keys.columns();
     List<DataType> keyTypes = columns.stream().map(Expression::dataType).toList();
-    columns.addAll(
-        List.of(
-            bound(0),
-            bound(1),
-            input.lastWindow().map(Expression.class::cast).orElse(Literal.TrueLiteral()),
-            input.changeSymbol()));
-    List<Phase.Call> planned = new ArrayList<>();
-    for (AggregateExpression call : calls) {
-      PlannedCall adapted = adapt(call, session);
-      planned.add(new Phase.Call(adapted.aggregation(), adapted.input(), columns.size()));
-      columns.addAll(adapted.inputs());
+    Lateness lateness = closes ? lateness(columns) : null;
+    int change = input.retracts() ? append(columns, input.changeSymbol()) : Operator.ABSENT;
+    List<Phase.Call> calls = new ArrayList<>();
+    for (PlannedCall step : steps) {
+      calls.add(new Phase.Call(step.aggregation(), step.input(), columns.size()));
+      columns.addAll(step.inputs());
     }
-    StreamPhase phase =
-        new StreamPhase(keyTypes, planned, emits, timed && mode != OutputMode.COMPLETE, session);
-    Grouping grouping = new Grouping(groupings.size(), phase, input.watermarks(), describe(phase));
-    groupings.add(grouping);
-    Project prepared =
-        new Project(
-            seq(
-                columns.stream()
-                    .map(column -> Expressions.alias(column, "input", NamedExpression.newExprId()))
-                    .toList()),
-            input.plan());
-    return results(grouping, prepared, emits == StreamPhase.Emits.CHANGES);
+    Operator operator;
+    if (sessions) {
+      operator = new SessionOperator(List.copyOf(keyTypes.subList(0, keyTypes.size() - 2)), calls, columns.size(), requireNonNull(lateness));
+    } else {
+      boolean fast = FastPaths.areOn() && !input.retracts();
+      RowAdder.Generated adder = fast ? AddLoops.forRows(calls, columns.stream().map(Expression::dataType).toList()) : null;
+      operator = new GroupOperator(
+          new Phase(keyTypes, calls, Phase.Output.PARTIAL, Long.MAX_VALUE, adder), columns.size(), change, lateness,
+          closes ? Expiry.WATERMARK : Expiry.after(settings.stateTtl()), emits, shape,
+          fast && steps.stream().allMatch(step -> step.aggregation().canMerge()));
+    }
+    List<DataType> outputTypes = new ArrayList<>(keyTypes);
+    steps.forEach(step -> outputTypes.addAll(shape == GroupOperator.Shape.ONE_ROW ? List.of(step.aggregation().resultType()) : RankChanges.valueTypes(step.aggregation().resultType())));
+    return StreamState.of(stream.addGrouping(operator, input.watermarks(), description + describeKeys()), columns, input.plan(), outputTypes);
   }
 
-  private boolean isSession() {
-    if (window.size() == 1) {
-      return window.get(0).metadata().contains(SessionWindow.marker());
-    }
-    Optional<List<Expression>> partition =
-        Scala.optional(
-                node.child()
-                    .find(
-                        below ->
-                            below instanceof Aggregate
-                                || (below instanceof Generate generate
-                                    && generate.generator() instanceof WindowsOf)))
-            .flatMap(
-                below ->
-                    below instanceof Generate generate
-                        ? ((WindowsOf) generate.generator()).sessionKeys()
-                        : Optional.empty());
-    Function<List<?>, Set<Expression>> canonical =
-        columns ->
-            columns.stream().map(column -> ((Expression) column).canonicalized()).collect(toSet());
-    if (partition.isPresent()
-        && (window.isEmpty() || !canonical.apply(partition.get()).equals(canonical.apply(keys)))) {
-      throw StreamRewrite.refuse(
-          node,
-          "a SESSION must be grouped by window_start, window_end and exactly its PARTITION BY columns");
-    }
-    return partition.isPresent();
+  private Lateness lateness(List<Expression> columns) {
+    int end = columns.size() - 1;
+    int isLastWindow = input.lastWindow().map(column -> append(columns, column)).orElse(Operator.ABSENT);
+    CreateNamedStruct row = CreateStruct.apply(Scala.<Expression>seq(input.visible().stream().filter(column -> !GroupingKeys.isWindow(column)).toList()));
+    int event = settings.sidePath().isPresent() ? append(columns, row) : Operator.ABSENT;
+    return new Lateness(end, isLastWindow, event, new JsonRows(row.dataType(), SQLConf.get().sessionLocalTimeZone()));
   }
 
-  private Expression comparable(Expression value) {
-    if (!UnsafeRowUtils.isBinaryStable(value.dataType())
-        || value.dataType().existsRecursively(part -> part instanceof MapType)) {
-      throw StreamRewrite.refuse(
-          node,
-          "a stream cannot compare values of the type %s; group by plain text instead"
-              .formatted(value.dataType().simpleString()));
-    }
-    Expression plain = value instanceof Alias alias ? alias.child() : value;
-    return NormalizeFloatingNumbers$.MODULE$.normalize(plain);
+  private static int append(List<Expression> columns, Expression column) {
+    columns.add(column);
+    return columns.size() - 1;
   }
 
-  private Expression bound(int which) {
-    return window.isEmpty()
-        ? Expressions.literal(0L)
-        : window.size() == 1
-            ? new GetStructField(window.get(0), which, scala.Option.empty())
-            : window.get(which);
+  private String describeKeys() {
+    LogicalPlan child = keys.node().children().head();
+    String windows = keys.window().isEmpty() ? "" : (sessions ? " per session " : " per window ") + StateText.window(child, keys.window().get(0)) + (closes ? ", closed by a watermark" : "");
+    return " by " + StateText.typed(keys.plain()) + windows + (input.retracts() ? StateText.stepsAbove(child, keys.node().references()) : "");
   }
 
-  private PlannedCall adapt(AggregateExpression written, boolean session) {
-    Expression function = written.aggregateFunction();
-    while (function instanceof RuntimeReplaceableAggregate shorthand) {
-      function = shorthand.replacement();
-    }
-    if (!(function instanceof AggregateFunction runnable) || !PlannedCall.isSupported(runnable)) {
-      throw StreamRewrite.refuse(
-          node,
-          "the aggregate "
-              + written.aggregateFunction().prettyName()
-              + " cannot run on a stream in this form");
-    }
-    PlannedCall call =
-        PlannedCall.of(
-            new AggregateExpression(
-                runnable,
-                written.mode(),
-                written.isDistinct(),
-                written.filter(),
-                written.resultId()),
-            written.isDistinct() ? this::comparable : UnaryOperator.identity());
-    if (written.isDistinct() || (input.retracts() && !call.aggregation().canRetract())) {
-      return call.countingInputs(written.isDistinct());
-    }
-    return session ? call.ableToMerge() : call;
-  }
-
-  /** Names and types, but no function's code, so that its methods may change between runs. */
-  private String describe(StreamPhase phase) {
-    Function<Object, String> text =
-        expression ->
-            org.apache.spark.sql.catalyst.util.package$.MODULE$.toPrettySQL(
-                expression instanceof Alias alias ? alias.child() : (Expression) expression, false);
-    String grouped =
-        keys.stream()
-            .map(key -> text.apply(key) + " " + ((Expression) key).dataType().catalogString())
-            .collect(joining(", "));
-    String aggregates =
-        IntStream.range(0, calls.size())
-            .mapToObj(
-                call ->
-                    text.apply(calls.get(call))
-                        + " in "
-                        + phase.calls().get(call).aggregation().storedType().catalogString())
-            .collect(joining(", "));
-    String windows =
-        window.isEmpty()
-            ? ""
-            : (phase.mergesWindows() ? " per session" : " per window")
-                + (phase.closes() ? ", closed by a watermark" : "");
-    return aggregates + " by (" + grouped + ")" + windows;
-  }
-
-  /** Rebuilds the query's own columns, under their own ids, from the operator's. */
-  private Flow results(Grouping grouping, Project prepared, boolean changing) {
-    DataType time = bound(0).dataType();
-    Attribute start = Expressions.attribute("start", time, false);
-    Attribute end = Expressions.attribute("end", time, false);
-    List<Attribute> changes =
-        List.of(
-            Expressions.attribute("_op", DataTypes.StringType, false),
-            Expressions.attribute("_change", DataTypes.LongType, false));
-    List<Attribute> keyColumns =
-        list(prepared.output()).subList(0, Math.max(1, keys.size())).stream()
-            .map(Attribute::newInstance)
-            .toList();
-    List<Attribute> output =
-        Streams.concat(
-                keyColumns.stream(),
-                Stream.of(start, end),
-                calls.stream().map(AggregateExpression::resultAttribute),
-                changes.stream())
-            .toList();
-
-    List<NamedExpression> restored =
-        new ArrayList<>(output.subList(keyColumns.size() + 2, output.size()));
-    BiConsumer<Expression, NamedExpression> restore =
-        (value, column) ->
-            restored.add(
-                new Alias(
-                    value,
-                    column.name(),
-                    column.exprId(),
-                    seq(List.of()),
-                    scala.Option.apply(column.metadata()),
-                    seq(List.of())));
-    IntStream.range(0, keys.size())
-        .forEach(key -> restore.accept(keyColumns.get(key), keys.get(key)));
-    if (window.size() == 1) {
-      restore.accept(
-          new CreateNamedStruct(
-              seq(List.of(Expressions.literal("start"), start, Expressions.literal("end"), end))),
-          window.get(0));
-    } else if (window.size() == 2) {
-      restore.accept(start, window.get(0));
-      restore.accept(end, window.get(1));
-    }
-    LogicalPlan grouped =
-        new Project(
-            seq(restored), new StreamAggregate(grouping, prepared.output(), seq(output), prepared));
-    List<Attribute> carried = changing ? changes : List.of();
-    LogicalPlan plan =
-        new Project(seq(Stream.concat(list(results).stream(), carried.stream()).toList()), grouped);
-    return new Flow(
-        plan, carried, false, changing && input.retracts(), input.watermarks(), Optional.empty());
+  /** Returns the flow of these columns of a plan over the operator. */
+  Flow flow(List<? extends NamedExpression> columns, LogicalPlan plan, StreamState state, boolean deletes) {
+    boolean changing = emits == GroupOperator.Emits.CHANGES;
+    List<Attribute> carried = changing ? state.changes() : List.of();
+    return new Flow(new Project(seq(Stream.concat(columns.stream(), carried.stream()).toList()), plan), carried, false, changing && deletes, input.watermarks(), Optional.empty());
   }
 }

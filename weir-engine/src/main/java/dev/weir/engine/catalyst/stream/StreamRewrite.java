@@ -1,5 +1,16 @@
 package dev.weir.engine.catalyst.stream;
 
+import static java.util.Objects.requireNonNull;
+import dev.weir.engine.runtime.stream.Change;
+import org.apache.spark.sql.catalyst.plans.logical.DeduplicateWithinWatermark;
+import com.google.common.hash.Hashing;
+import java.util.IdentityHashMap;
+import com.google.common.collect.Iterables;
+import dev.weir.engine.runtime.stream.LookupOperator;
+import java.util.Map;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import org.apache.spark.sql.catalyst.plans.logical.Window;
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 
@@ -8,7 +19,6 @@ import dev.weir.engine.catalyst.Expressions;
 import dev.weir.engine.catalyst.WindowsOf;
 import dev.weir.engine.runtime.QueryException;
 import dev.weir.engine.runtime.SqlPlace;
-import dev.weir.engine.runtime.stream.NewestTime;
 import dev.weir.engine.runtime.stream.StreamException;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,38 +49,69 @@ import scala.collection.immutable.Seq;
 
 /** Puts Weir's groupings into a stream's plan, and refuses whatever could not take a retraction. */
 final class StreamRewrite {
-  private final SparkContext context;
-  private final OutputMode mode;
-  private final List<Grouping> groupings = new ArrayList<>();
+  private final org.apache.spark.sql.classic.SparkSession spark;
+  private final LogicalPlan root;
+  private final StreamSettings settings;
+  private final List<Stateful> operators = new ArrayList<>();
   private final List<Watermark> watermarks = new ArrayList<>();
+  private final Map<LogicalPlan, TopN> limited = new IdentityHashMap<>();
 
-  StreamRewrite(SparkContext context, OutputMode mode) {
-    this.context = context;
-    this.mode = mode;
+  StreamRewrite(org.apache.spark.sql.classic.SparkSession spark, LogicalPlan root, StreamSettings settings) {
+    this.spark = spark;
+    this.root = root;
+    this.settings = settings;
   }
 
-  List<Grouping> groupings() {
-    return groupings;
+  LogicalPlan root() {
+    return root;
+  }
+
+  StreamSettings settings() {
+    return settings;
+  }
+
+  List<Stateful> operators() {
+    return operators;
   }
 
   List<Watermark> watermarks() {
     return watermarks;
   }
 
-  static QueryException refuse(LogicalPlan node, String reason) {
+  Stateful addGrouping(dev.weir.engine.runtime.stream.Operator operator, List<Watermark> inputs, String description) {
+    long groupings = operators.stream().filter(earlier -> !earlier.isLookup()).count();
+    operators.add(new Stateful(operators.size(), Long.toString(groupings), operator, inputs, description));
+    return Iterables.getLast(operators);
+  }
+
+  /** It is named by what it holds, so that it finds its state whichever other joins come and go. */
+  Stateful addLookup(LookupOperator operator, String description) {
+    long twins = operators.stream().filter(earlier -> earlier.description().equals(description)).count();
+    operators.add(new Stateful(operators.size(), "lookup-" + Hashing.murmur3_128().hashString(description + twins, UTF_8), operator, List.of(), description));
+    return Iterables.getLast(operators);
+  }
+
+static QueryException refuse(LogicalPlan node, String reason) {
     return new QueryException(SqlPlace.of(node.origin()), reason);
   }
 
-  Flow rewrite(LogicalPlan plan) {
-    return rewrite(plan, true);
-  }
+  Flow rewrite() { return rewrite(root, true); }
 
   private Flow rewrite(LogicalPlan node, boolean outermost) {
-    if (!node.isStreaming() || node.children().isEmpty()) {
+    if (!node.isStreaming()) {
+      return Flow.ofInserts(Snapshot.within(node, spark));
+    }
+    if (node.children().isEmpty()) {
       return Flow.ofInserts(node);
     }
+    Optional<TopN> top = node instanceof Filter filter ? TopN.under(filter, root).filter(found -> !limited.containsKey(found.node())) : Optional.empty();
+    if (top.isPresent()) {
+      limited.put(top.get().node(), top.get());
+      LogicalPlan child = node.children().head();
+      return rewrite(top.get().condition().<LogicalPlan>map(rest -> new Filter(rest, child)).orElse(child), outermost);
+    }
     if (node instanceof Distinct distinct) {
-      boolean grouped = distinct.exists(below -> below instanceof Aggregate);
+      boolean grouped = distinct.exists(StreamRewrite::groups);
       return rewrite(
           grouped
               ? new Aggregate(
@@ -83,21 +124,42 @@ final class StreamRewrite {
     }
     List<Flow> inputs =
         list(node.children()).stream()
-            .map(child -> rewrite(child, outermost && !(node instanceof Aggregate)))
+            .map(child -> rewrite(child, outermost && !groups(node)))
             .toList();
-    Flow input = inputs.get(0);
-    if (inputs.stream().anyMatch(Flow::retracts)
-        && !(node instanceof Aggregate)
-        && node.expressions().exists(StreamRewrite::differsNextTime)) {
-      throw refuse(
-          node,
-          "after an aggregate, a stream cannot use the clock or a random value: a retraction must repeat its row exactly; compute it before the aggregate");
+    if (inputs.stream().anyMatch(Flow::retracts)) {
+      requireRepeatable(node, list(node.expressions()), outermost && !groups(node));
     }
-    if (node instanceof SubqueryAlias || node instanceof View) {
+if (limited.containsKey(node)) {
+      return requireNonNull(limited.remove(node)).plan(inputs.get(0), this, outermost);
+    }
+    return over(Snapshot.inSubqueries(node, spark), inputs, outermost);
+  }
+
+  /** Refuses what would differ when a row is taken back, unless no retraction gets past it. */
+  void requireRepeatable(LogicalPlan node, List<Expression> expressions, boolean outermost) {
+    if (!dropsRetractions(outermost) && expressions.stream().anyMatch(StreamRewrite::differsNextTime)) {
+      throw refuse(node, "after an aggregate, a stream cannot use the clock, a random value or a subquery over a refreshed table: a retraction must repeat its row exactly; compute it before the aggregate, use a join, or save with mode=\"update\"");
+    }
+  }
+
+  private boolean dropsRetractions(boolean outermost) {
+    return outermost && settings.mode() == OutputMode.UPDATE;
+  }
+
+  static boolean groups(LogicalPlan node) {
+    return node instanceof Aggregate || node instanceof Window;
+  }
+
+  private Flow over(LogicalPlan node, List<Flow> inputs, boolean outermost) {
+    Flow input = inputs.get(0);
+    if (node instanceof Window) {
+      throw refuse(node, "a stream can run only one function with 'over': row_number(), alone in a subquery whose rows are then filtered by a limit, as in 'where rn <= 3'");
+    }
+if (node instanceof SubqueryAlias || node instanceof View) {
       return input;
     }
     if (node instanceof Aggregate aggregate) {
-      return new StreamGrouping(aggregate, input, mode, outermost).plan(groupings);
+      return StreamGrouping.of(aggregate, input, this, outermost);
     }
     if (node instanceof Project project) {
       return input.through(
@@ -114,7 +176,7 @@ final class StreamRewrite {
       return unionOfChanges(union, inputs);
     }
     if (node instanceof Join join) {
-      return join(join, inputs);
+      return join(join, inputs, outermost);
     }
     if (node instanceof Generate generate && generate.generator() instanceof WindowsOf windows) {
       Attribute last = Expressions.attribute("last_window", DataTypes.BooleanType, false);
@@ -147,48 +209,36 @@ final class StreamRewrite {
   }
 
   private static boolean differsNextTime(Expression expression) {
-    return !expression.deterministic() || expression.containsPattern(TreePattern.CURRENT_LIKE());
+    return expression.containsPattern(TreePattern.CURRENT_LIKE())
+        || !expression.deterministic()
+        || expression.exists(part -> part instanceof SubqueryExpression query && Dimension.refreshesIn(query.plan()).findAny().isPresent());
   }
 
   private static LogicalPlan withInputs(LogicalPlan node, List<Flow> inputs) {
     return node.withNewChildren(seq(inputs.stream().map(Flow::plan).toList()));
   }
 
-  private static List<Attribute> visible(Flow flow) {
-    return list(flow.plan().output()).stream()
-        .filter(column -> !flow.carried().contains(column))
-        .toList();
-  }
-
   private static Flow withoutCarried(Flow flow) {
     return flow.carried().isEmpty()
         ? flow
-        : flow.through(new Project(seq(visible(flow)), flow.plan()));
+        : flow.through(new Project(seq(flow.visible()), flow.plan()));
   }
 
   private static List<Watermark> watermarksOf(List<Flow> inputs) {
     return inputs.stream().flatMap(input -> input.watermarks().stream()).toList();
   }
 
-  /** Spark's own node stays, for its joins and deduplication. */
   private Flow observe(EventTimeWatermark node, Flow marked) {
-    if (list(node.collectLeaves()).stream().filter(LogicalPlan::isStreaming).count() > 1
-        && node.exists(StreamSources::readsInSteps)) {
-      throw new StreamException(
-          "one watermark over several sources that are read in steps would drop the rows of whichever lags; register a watermark on each source, before the union");
-    }
-    Watermark watermark =
-        new Watermark(
-            TimeUnit.MILLISECONDS.toMicros(EventTimeWatermark.getDelayMs(node.delay())),
-            new NewestTime());
-    context.register(watermark.newest());
-    watermarks.add(watermark);
-    return marked
-        .through(new Filter(new ObserveTime(node.eventTime(), watermark.newest()), marked.plan()))
-        .withWatermarks(List.of(watermark));
+    EventTime time = new EventTime(node, EventTime.sourcesOf(root));
+    spark.sparkContext().register(time.watermark().newest());
+    watermarks.add(time.watermark());
+    LogicalPlan observed = time.observe(marked.plan().children().head(), list(node.child().output()).stream().map(Attribute::exprId).toList().indexOf(node.eventTime().exprId()));
+    // Spark's own node costs time on every row, so it stays only where Spark keeps state too.
+    boolean needed = root.exists(other -> other.isStreaming() && (other instanceof Distinct || other instanceof Deduplicate || other instanceof DeduplicateWithinWatermark || (other instanceof Join && other.children().forall(LogicalPlan::isStreaming))));
+    return marked.through(needed ? node.withNewChildren(seq(List.of(observed))) : observed).withWatermarks(List.of(time.watermark()));
   }
 
-  /** Spark repeats a row for each sliding window, starting with the one that ends last. */
+/** Spark repeats a row for each sliding window, starting with the one that ends last. */
   private static Flow expand(Expand node, Flow input) {
     boolean slides = node.output().head().metadata().contains(TimeWindow.marker());
     Attribute last = Expressions.attribute("last_window", DataTypes.BooleanType, false);
@@ -213,13 +263,11 @@ final class StreamRewrite {
   private static Flow unionOfChanges(Union union, List<Flow> inputs) {
     List<Flow> aligned = new ArrayList<>();
     for (Flow input : inputs) {
-      List<NamedExpression> columns = new ArrayList<>(visible(input));
-      columns.add(Expressions.alias(input.changeSymbol(), "_op", NamedExpression.newExprId()));
+      List<NamedExpression> columns = new ArrayList<>(input.visible());
+      columns.add(Expressions.alias(input.changeSymbol(), "_op"));
       columns.add(
           Expressions.alias(
-              input.retracts() ? input.changes().get(1) : Expressions.literal(-1L),
-              "_change",
-              NamedExpression.newExprId()));
+              input.retracts() ? input.changes().get(1) : Expressions.literal(Change.NEVER_TAKEN_BACK), "_change"));
       aligned.add(Flow.ofInserts(new Project(seq(columns), input.plan())));
     }
     LogicalPlan plan = withInputs(union, aligned);
@@ -234,9 +282,19 @@ final class StreamRewrite {
         Optional.empty());
   }
 
-  private static Flow join(Join join, List<Flow> inputs) {
+  private Flow join(Join join, List<Flow> inputs, boolean outermost) {
     if (!join.left().isStreaming() || !join.right().isStreaming()) {
-      return inputs.get(join.left().isStreaming() ? 0 : 1).droppingRowsIn(withInputs(join, inputs));
+      int side = join.left().isStreaming() ? 0 : 1;
+      Flow stream = inputs.get(side);
+      LogicalPlan table = inputs.get(1 - side).plan();
+      boolean repeats = stream.retracts() && !dropsRetractions(outermost);
+ if (repeats && Lookup.keepsStreamsRows(join)) {
+        return Lookup.of(join, stream, table, this);
+      }
+      if (repeats && Dimension.refreshesIn(table).findAny().isPresent()) {
+        throw refuse(join, "after an aggregate, a refreshed table takes only an inner or a left join; for a semi or an anti join, filter a left join by whether it found a row");
+      }
+      return stream.droppingRowsIn(withInputs(join, inputs));
     }
     if (inputs.stream().anyMatch(Flow::retracts)) {
       throw refuse(

@@ -1,202 +1,117 @@
 package dev.weir.engine.catalyst.stream;
 
-import static dev.weir.engine.runtime.Scala.list;
-import static dev.weir.engine.runtime.Scala.seq;
-import static java.util.Objects.requireNonNull;
-
-import dev.weir.engine.catalyst.Expressions;
-import dev.weir.engine.catalyst.SqlSession;
-import dev.weir.engine.runtime.stream.StreamException;
-import java.io.Closeable;
-import java.io.IOException;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Optional;
-import java.util.UUID;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
+import java.io.Closeable;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.apache.spark.api.java.function.VoidFunction2;
-import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import java.time.Duration;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.Project;
+import dev.weir.engine.runtime.stream.NewestTimes;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.internal.SQLConf;
+import dev.weir.engine.catalyst.SqlSession;
+import java.util.stream.Stream;
+import java.util.concurrent.TimeoutException;
 import org.apache.spark.sql.catalyst.plans.logical.Union;
-import org.apache.spark.sql.functions;
+import static java.util.Objects.requireNonNull;
+import static dev.weir.engine.runtime.Scala.seq;
+import org.apache.commons.lang3.time.DurationFormatUtils;
+import com.google.common.util.concurrent.Uninterruptibles;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.api.java.function.VoidFunction2;
 import org.apache.spark.sql.streaming.StreamingQuery;
 import org.apache.spark.sql.streaming.StreamingQueryException;
 import org.apache.spark.sql.streaming.StreamingQueryProgress;
 import org.apache.spark.sql.streaming.Trigger;
-import org.apache.spark.util.LongAccumulator;
-import org.jspecify.annotations.Nullable;
-
-/**
- * One run of a stream: its rewritten plan, its checkpoint, and the Spark query that feeds it
- * batches.
- */
+import org.apache.spark.sql.execution.streaming.checkpointing.FileSystemBasedCheckpointFileManager;
+import org.apache.spark.sql.execution.streaming.runtime.StreamingQueryWrapper;
+import dev.weir.engine.runtime.stream.Batch;
+/** One run of a stream: its rewritten plan, its checkpoint, and the Spark query that feeds it batches. */
 public final class StreamRun implements Closeable {
-  /**
-   * Takes a batch. It must compute all of the rows exactly once, since that is what advances the
-   * state.
-   */
+  private static final Duration TURN = Duration.ofMillis(10);
+
+  /** Takes a batch. It must compute all of the rows exactly once, since that is what advances the state. */
   @FunctionalInterface
   public interface BatchWriter {
     void write(Dataset<Row> rows, String streamId, long batch) throws IOException;
   }
 
   private final SqlSession own;
-  private final OutputMode mode;
+  private final StreamSettings settings;
   private final StreamRewrite rewrite;
-  private final Flow flow;
-  private final List<String> names;
-  private final List<String> folders;
+  private final SinkColumns sink;
+  private final List<String> sources;
+  private final ControlSource control;
   private final Consumer<String> notices;
-  private final LongAccumulator lateRows;
-  private final UUID runId = UUID.randomUUID();
-  private @Nullable Checkpoint checkpoint;
-  private @Nullable StreamingQuery query;
-  private volatile boolean inputOver;
-  private volatile boolean ending;
-  private final AtomicLong lateInAll = new AtomicLong();
+  private final AtomicLong lateRows = new AtomicLong();
+  private @Nullable RunContext context;
+  private volatile @Nullable StreamingQuery query;
 
   /** Plans the stream, or refuses it. Nothing is written until it starts. */
-  public StreamRun(
-      SqlSession session, Dataset<Row> table, StreamSettings settings, Consumer<String> notices) {
-    OutputMode mode = settings.mode();
-    this.rewrite = new StreamRewrite(session.spark().sparkContext(), mode);
+  public StreamRun(SqlSession session, Dataset<Row> table, StreamSettings settings, Consumer<String> notices) {
     LogicalPlan plan = StreamSources.planOf(table);
-    this.flow = rewrite.rewrite(plan);
-    refuseIfUnfit(plan, mode);
+    this.settings = settings;
+    this.rewrite = new StreamRewrite(table.queryExecution().sparkSession(), plan, settings);
+    this.sink = new SinkColumns(plan, rewrite.rewrite(), settings.mode());
+    this.sources = StreamSources.names(plan);
     this.own = session.copy();
-    this.mode = mode;
-    this.folders = StreamSources.folders(table);
-    this.names = List.of(table.columns());
+ own.callFunctionsOnlyInTasks();
+    this.control = new ControlSource(session(), sink.numbered().schema());
     this.notices = notices;
-    this.lateRows = session.spark().sparkContext().longAccumulator();
-    // Adaptive execution would change the partitions that the state is kept in.
+    // Adaptive execution would run the operators' stages again whenever it changed its plan.
     session().conf().set("spark.sql.adaptive.enabled", false);
-  }
-
-  private void refuseIfUnfit(LogicalPlan plan, OutputMode wanted) {
-    if (wanted == OutputMode.APPEND && flow.retracts()) {
-      throw new StreamException(
-          "this result keeps changing, so it cannot be appended; save it with mode=\"changelog\", or group by a window over a column with a watermark");
-    }
-    if (wanted == OutputMode.UPDATE && flow.deletes()) {
-      throw new StreamException(
-          "rows of this result can be deleted, which mode=\"update\" cannot say; use mode=\"changelog\"");
-    }
-    if (wanted == OutputMode.COMPLETE && hasRowsOutsideGrouping(plan)) {
-      throw new StreamException(
-          "mode=\"complete\" needs every row to come from an aggregate; use mode=\"append\"");
-    }
-  }
-
-  private static boolean hasRowsOutsideGrouping(LogicalPlan node) {
-    return node.isStreaming()
-        && !(node instanceof Aggregate)
-        && (node.children().isEmpty() || node.children().exists(StreamRun::hasRowsOutsideGrouping));
   }
 
   /** Returns the columns that the sink is given, as an empty table. */
   public Dataset<Row> columns() {
-    return forSink(session().createDataFrame(List.<Row>of(), numbered().schema()), 0);
-  }
-
-  /**
-   * The query's columns by position, since their names may repeat; then the change's symbol and
-   * number.
-   */
-  private Project numbered() {
-    List<Expression> columns =
-        new ArrayList<>(
-            list(flow.plan().output()).stream()
-                .filter(column -> !flow.carried().contains(column))
-                .toList());
-    columns.addAll(flow.changes());
-    return new Project(
-        seq(
-            IntStream.range(0, columns.size())
-                .mapToObj(
-                    index ->
-                        Expressions.alias(
-                            columns.get(index), "c" + index, NamedExpression.newExprId()))
-                .toList()),
-        flow.plan());
-  }
-
-  private Dataset<Row> forSink(Dataset<Row> batch, long number) {
-    String symbol = flow.retracts() ? "c" + names.size() : "'+I'";
-    Dataset<Row> rows = batch;
-    if (mode == OutputMode.UPDATE) {
-      rows = rows.where(symbol + " like '+%'");
-    } else if (mode == OutputMode.CHANGELOG && flow.pairsBroken()) {
-      // Half an update is an insert or a delete.
-      String change = "c" + (names.size() + 1);
-      String whole =
-          "min(%1$s) over (partition by %2$s) <> max(%1$s) over (partition by %2$s)"
-              .formatted(symbol, change);
-      rows =
-          rows.withColumn(
-                  symbol,
-                  functions.expr(
-                      "case when %s then %2$s when %2$s like '+%%' then '+I' else '-D' end"
-                          .formatted(whole, symbol)))
-              .sortWithinPartitions(functions.col(change), functions.col(symbol).desc());
-    }
-    List<Column> columns = new ArrayList<>();
-    if (mode == OutputMode.CHANGELOG) {
-      columns.addAll(List.of(functions.expr(symbol).as("_op"), functions.lit(number).as("_batch")));
-    }
-    IntStream.range(0, names.size())
-        .forEach(index -> columns.add(functions.col("c" + index).as(names.get(index))));
-    return rows.select(columns.toArray(Column[]::new));
+    return sink.shape(session().createDataFrame(List.<Row>of(), control.schema()), 0);
   }
 
   public void open(String location) throws IOException {
-    int partitions = session().sparkContext().defaultParallelism();
-    checkpoint =
-        Checkpoint.open(
-            location,
-            own.hadoop(),
-            partitions,
-            folders,
-            rewrite.groupings().stream().map(Grouping::description).toList());
-    rewrite.groupings().forEach(grouping -> grouping.join(this));
-    if (checkpoint.location().startsWith("file:")) {
+    Path root = new Path(location).getFileSystem(own.hadoop()).makeQualified(new Path(location));
+    if (root.toUri().getScheme().equals("file")) {
       // The default starts a process for every file that it writes.
-      session()
-          .conf()
-          .set(
-              "spark.sql.streaming.checkpointFileManagerClass",
-              "org.apache.spark.sql.execution.streaming.checkpointing.FileSystemBasedCheckpointFileManager");
+      session().conf().set("spark.sql.streaming.checkpointFileManagerClass", FileSystemBasedCheckpointFileManager.class.getName());
     }
+    String storeSetting = SQLConf.STATE_STORE_PROVIDER_CLASS().key();
+    List<String> groupings = rewrite.operators().stream().filter(operator -> !operator.isLookup()).map(Stateful::description).toList();
+    Checkpoint checkpoint = new Checkpoint(root, own.hadoop(), Checkpoint.Description.fresh(session().sparkContext().defaultParallelism(), session().conf().getAll().getOrElse(storeSetting, () -> ""), sources, groupings));
+    if (checkpoint.usesSparksStore()) {
+      session().conf().set(storeSetting, checkpoint.store());
+    }
+    RunContext opened = new RunContext(session(), checkpoint, settings.sidePath(), control);
+    rewrite.operators().forEach(operator -> operator.join(opened));
+    context = opened;
   }
 
   /** Tells whether the checkpoint that was opened has had a batch before. */
   public boolean resumes() {
-    return checkpoint().resumes();
+    return context().checkpoint().resumes();
+  }
+
+  /** Returns the name of the stream's checkpoint, which stays the same from run to run. */
+  public String id() {
+    return context().checkpoint().id();
   }
 
   /** Runs until the input that is there now is done. */
   public void catchUp(BatchWriter writer) throws IOException {
     start(writer, Trigger.AvailableNow());
-    await();
+    while (!hasStoppedWithin(Duration.ofDays(1))) {
+      // A large backlog may take that long.
+    }
   }
 
-  /** Declares the input over, after {@link #catchUp}, so that every open window fires. */
-  public void end(BatchWriter writer) throws IOException {
-    if (rewrite.groupings().stream().anyMatch(grouping -> grouping.phase().closes())) {
-      inputOver = true;
-      catchUp(writer);
-    }
+  /** Catches up and then declares the input over, so that every open window fires. */
+  public void runToEnd(BatchWriter writer) throws IOException {
+    control.addBatches(rewrite.operators().stream().anyMatch(Stateful::closesWindows));
+    catchUp(writer);
   }
 
   public void runInBackground(BatchWriter writer, Duration betweenBatches) throws IOException {
@@ -204,46 +119,63 @@ public final class StreamRun implements Closeable {
   }
 
   private void start(BatchWriter writer, Trigger trigger) throws IOException {
-    Project rows = numbered();
-    LogicalPlan signal =
-        StreamSources.endSignal(session(), rows.schema(), () -> inputOver, () -> ending = true);
-    Dataset<Row> stream =
-        org.apache.spark.sql.classic.Dataset.ofRows(
-            session(), new Union(seq(List.of(rows, signal)), false, false));
-    VoidFunction2<Dataset<Row>, Long> eachBatch =
-        (batch, number) -> {
-          writer.write(forSink(batch, number), checkpoint().id(), number);
-          report();
-        };
+    LogicalPlan rows = context().side().map(side -> StreamSources.diverting(sink.numbered(), side)).orElseGet(sink::numbered);
+    VoidFunction2<Dataset<Row>, Long> eachBatch = (batch, number) -> {
+      writer.write(sink.shape(batch, number), id(), number);
+      endBatch();
+    };
     try {
-      query =
-          stream
-              .writeStream()
-              .option("checkpointLocation", checkpoint().location())
-              .trigger(trigger)
-              .foreachBatch(eachBatch)
-              .start();
+      StreamingQuery started = org.apache.spark.sql.classic.Dataset.ofRows(session(), new Union(seq(List.of(rows, control.relation())), false, false))
+          .writeStream()
+          .option("checkpointLocation", context().checkpoint().location())
+          .trigger(trigger)
+          .foreachBatch(eachBatch)
+          .start();
+      query = started;
+      context().started(((StreamingQueryWrapper) started).streamingQuery());
     } catch (TimeoutException stillRunning) {
       throw new IOException("another stream is using this checkpoint", stillRunning);
     }
   }
 
-  private void report() {
-    long ahead =
-        rewrite.watermarks().stream()
-            .mapToLong(watermark -> watermark.newest().tooFarAhead())
-            .sum();
-    if (ahead > 0) {
-      notices.accept(
-          ahead + " rows are more than a day ahead of the clock, and did not move the watermark");
+  private void endBatch() {
+    rewrite.operators().forEach(Stateful::endBatch);
+    if (context().isEnding()) {
+      control.addBatches(false);
     }
-    if (lateRows.sum() > 0) {
-      notices.accept(
-          "late rows dropped: %d in this batch, %d since the start"
-              .formatted(lateRows.sum(), lateInAll.addAndGet(lateRows.sum())));
+    for (Watermark watermark : rewrite.watermarks()) {
+      NewestTimes times = watermark.newest();
+      if (times.tooFarAhead() > 0) {
+        notices.accept("rows more than %s ahead of the clock, which did not move the watermark: %d".formatted(DurationFormatUtils.formatDurationWords(times.mostAhead().toMillis(), true, true), times.tooFarAhead()));
+      }
+      if (times.missing() > 0) {
+        notices.accept("rows whose event time is null, which lie in no window: " + times.missing());
+      }
+      times.reset();
     }
-    lateRows.reset();
-    rewrite.watermarks().forEach(watermark -> watermark.newest().reset());
+    long late = context().takeLateRows();
+    if (late > 0) {
+      notices.accept("late rows %s: %d in this batch, %d since the start".formatted(lateFate(), late, lateRows.addAndGet(late)));
+    }
+  }
+
+  private String lateFate() {
+    return settings.sidePath().isPresent() ? "sent to the side path" : "dropped";
+  }
+
+  /** Any thread may ask. */
+  public StreamStatus status() {
+    StreamingQuery running = query;
+    StreamingQueryProgress last = running == null ? null : running.lastProgress();
+    Optional<Instant> watermark = rewrite.operators().stream().map(Stateful::watermark)
+        .filter(time -> time != NewestTimes.NONE && time != Batch.END_OF_TIME).min(Long::compare).map(DateTimeUtils::microsToInstant);
+    return new StreamStatus(last == null ? 0 : last.processedRowsPerSecond(), watermark, rewrite.operators().stream().mapToLong(Stateful::keys).sum(), lateRows.get());
+  }
+
+  /** Returns the reports of the latest batches as JSON, oldest first. */
+  public List<String> recentProgress() {
+    StreamingQuery running = query;
+    return running == null ? List.of() : Stream.of(running.recentProgress()).map(StreamingQueryProgress::json).toList();
   }
 
   /** Waits up to this long, and tells whether the stream has stopped. Its failure is thrown. */
@@ -255,74 +187,43 @@ public final class StreamRun implements Closeable {
     }
   }
 
-  private void await() {
-    while (!hasStoppedWithin(Duration.ofDays(1))) {
-      // A large backlog may take that long.
+  /** Lets the present batch end, and starts no other. Any thread may call this, and it returns once the stream has stopped. */
+  public void stop() throws IOException {
+    control.hold();
+    StreamingQuery running = query;
+    while (running != null && running.isActive() && running.status().isTriggerActive() && !control.isHeld()) {
+      Uninterruptibles.sleepUninterruptibly(TURN);
+    }
+    interrupt();
+  }
+
+  private void interrupt() throws IOException {
+    StreamingQuery running = query;
+    try {
+      if (running != null) {
+        running.stop();
+      }
+    } catch (TimeoutException stuck) {
+      throw new IOException("the stream did not stop", stuck);
     }
   }
 
   @Override
   public void close() throws IOException {
-    try (own) {
-      if (query != null) {
-        query.stop();
-      }
-      session().streams().stateStoreCoordinator().deactivateInstances(runId);
-    } catch (TimeoutException stuck) {
-      throw new IOException("the stream did not stop", stuck);
+    try (own; RunContext opened = context) {
+      interrupt();
+    }
+    long late = lateRows.getAndSet(0);
+    if (late > 0) {
+      notices.accept("the stream has stopped; late rows %s: %d".formatted(lateFate(), late));
     }
   }
 
-  org.apache.spark.sql.classic.SparkSession session() {
+  private org.apache.spark.sql.classic.SparkSession session() {
     return (org.apache.spark.sql.classic.SparkSession) own.spark();
   }
 
-  Checkpoint checkpoint() {
-    return requireNonNull(checkpoint);
-  }
-
-  UUID runId() {
-    return runId;
-  }
-
-  LongAccumulator lateRows() {
-    return lateRows;
-  }
-
-  boolean isEnding() {
-    return ending;
-  }
-
-  /** Returns the name of the stream's checkpoint, which stays the same from run to run. */
-  public String id() {
-    return checkpoint().id();
-  }
-
-  /** Any thread may ask. */
-  public StreamStatus status() {
-    StreamingQueryProgress last = query == null ? null : query.lastProgress();
-    return new StreamStatus(
-        last == null ? 0 : last.processedRowsPerSecond(), Optional.empty(), 0, lateInAll.get());
-  }
-
-  /** Returns the reports of the latest batches as JSON, oldest first. */
-  public List<String> recentProgress() {
-    return query == null
-        ? List.of()
-        : Stream.of(query.recentProgress()).map(StreamingQueryProgress::json).toList();
-  }
-
-  /**
-   * Lets the present batch end, and starts no other. Any thread may call this, and it returns once
-   * the stream has stopped.
-   */
-  public void stop() throws IOException {
-    try {
-      if (query != null) {
-        query.stop();
-      }
-    } catch (TimeoutException stuck) {
-      throw new IOException("the stream did not stop", stuck);
-    }
+  private RunContext context() {
+    return requireNonNull(context);
   }
 }

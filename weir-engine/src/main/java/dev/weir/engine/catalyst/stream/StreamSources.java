@@ -1,94 +1,53 @@
 package dev.weir.engine.catalyst.stream;
 
-import static dev.weir.engine.runtime.Scala.list;
-import static dev.weir.engine.runtime.Scala.seq;
-
-import com.google.common.base.Suppliers;
-import dev.weir.engine.runtime.Scala;
-import java.util.List;
-import java.util.function.BiFunction;
-import java.util.function.BooleanSupplier;
-import java.util.function.IntSupplier;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.optimizer.InlineCTE;
-import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
+import org.apache.spark.sql.catalyst.InternalRow;
+import java.util.List;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.types.DataTypeUtils;
-import org.apache.spark.sql.connector.read.streaming.Offset;
-import org.apache.spark.sql.connector.read.streaming.ReadLimit;
-import org.apache.spark.sql.connector.read.streaming.SupportsTriggerAvailableNow;
-import org.apache.spark.sql.execution.streaming.Source;
-import org.apache.spark.sql.execution.streaming.runtime.LongOffset;
+import java.util.Objects;
+import dev.weir.engine.runtime.text.ReadOptions;
+import org.apache.spark.sql.Row;
+import dev.weir.engine.runtime.Scala;
+import dev.weir.engine.runtime.text.SidePath;
+import java.util.stream.Stream;
 import org.apache.spark.sql.execution.streaming.runtime.StreamingExecutionRelation;
 import org.apache.spark.sql.execution.streaming.runtime.StreamingRelation;
-import org.apache.spark.sql.types.StructType;
-import org.jspecify.annotations.Nullable;
-import scala.collection.immutable.Seq;
-
-/**
- * Streams whose rows lie on the driver: a table that is replayed, and the signal that input is
- * over.
- */
+import org.apache.spark.sql.catalyst.streaming.StreamingRelationV2;
+import java.util.function.Supplier;
+import com.google.common.base.Suppliers;
+import scala.Tuple2;
+import static dev.weir.engine.runtime.Scala.list;
+import static dev.weir.engine.runtime.Scala.partial;
+import org.apache.spark.sql.execution.datasources.DataSource;
+/** Makes a stream of a table, and tells what a stream reads. */
 public final class StreamSources {
   private StreamSources() {}
 
-  /**
-   * Returns a batch table as a stream that ends. Its rows are fetched when the stream first runs.
-   */
+  /** Returns a batch table as a stream that ends. Its rows are fetched when the stream first runs. It keeps no position, so any number of streams can read it. */
   public static Dataset<Row> replay(Dataset<Row> table, int rowsPerBatch) {
     org.apache.spark.sql.classic.SparkSession spark = table.queryExecution().sparkSession();
-    Supplier<List<InternalRow>> rows =
-        Suppliers.memoize(() -> List.of(table.queryExecution().executedPlan().executeCollect()));
-    Counted source =
-        new Counted(
-            spark,
-            table.schema(),
-            () -> rows.get().size(),
-            rowsPerBatch,
-            (from, to) -> rows.get().subList(from, to));
+    Supplier<List<InternalRow>> rows = Suppliers.memoize(() -> List.of(table.queryExecution().executedPlan().executeCollect()));
+    CountingSource source = new CountingSource(spark, table.schema()) {
+      @Override
+      long next(long count) {
+        return Math.min(count + rowsPerBatch, available());
+      }
+
+      @Override
+      long available() {
+        return rows.get().size();
+      }
+
+      @Override
+      List<InternalRow> rows(long from, long to) {
+        return rows.get().subList((int) from, (int) to);
+      }
+    };
     return org.apache.spark.sql.classic.Dataset.ofRows(spark, source.relation());
   }
 
-  /**
-   * Returns a stream with no rows, which has one batch once {@code over} holds, and then calls
-   * {@code reached}.
-   */
-  static LogicalPlan endSignal(
-      org.apache.spark.sql.classic.SparkSession spark,
-      StructType schema,
-      BooleanSupplier over,
-      Runnable reached) {
-    return new Counted(
-            spark,
-            schema,
-            () -> over.getAsBoolean() ? 1 : 0,
-            1,
-            (from, to) -> {
-              reached.run();
-              return List.of();
-            })
-        .relation();
-  }
-
-  static boolean readsInSteps(LogicalPlan node) {
-    return node instanceof StreamingExecutionRelation
-        || (node instanceof StreamingRelation files
-            && files
-                .dataSource()
-                .options()
-                .keySet()
-                .exists(option -> option.matches("(?i)max\\w+PerTrigger")));
-  }
-
-  /**
-   * Returns a table's plan with each {@code with} query in its place, where its streams can be
-   * seen.
-   */
+  /** Returns a table's plan with each {@code with} query in its place, where its streams can be seen. */
   static LogicalPlan planOf(Dataset<Row> table) {
     return new InlineCTE(true, false).apply(table.queryExecution().analyzed());
   }
@@ -96,100 +55,40 @@ public final class StreamSources {
   /** Returns the folders that a table reads as streams. */
   public static List<String> folders(Dataset<Row> table) {
     return list(planOf(table).collectLeaves()).stream()
-        .flatMap(
-            leaf ->
-                leaf instanceof StreamingRelation files
-                    ? Scala.optional(files.dataSource().options().get("path")).stream()
-                    : Stream.empty())
+        .flatMap(leaf -> leaf instanceof StreamingRelation files ? Scala.optional(files.dataSource().options().get("path")).stream() : Stream.empty())
         .distinct()
         .toList();
   }
 
-  /** Tells whether all of a table's streams are replays, so that it ends by itself. */
-  public static boolean ends(Dataset<Row> table) {
-    return list(planOf(table).collectLeaves()).stream()
-        .allMatch(leaf -> !leaf.isStreaming() || leaf instanceof StreamingExecutionRelation);
+  /** Returns what each of a plan's streams reads, in the order in which Spark keeps their offsets. */
+  static List<String> names(LogicalPlan plan) {
+    return list(plan.collectLeaves()).stream().filter(LogicalPlan::isStreaming).map(StreamSources::nameOf).toList();
   }
 
-  /**
-   * A source whose offset counts its items. It keeps no position, so any number of streams can read
-   * it.
-   */
-  private static final class Counted implements Source, SupportsTriggerAvailableNow {
-    private final org.apache.spark.sql.classic.SparkSession spark;
-    private final StructType schema;
-    private final IntSupplier available;
-    private final int step;
-    private final BiFunction<Integer, Integer, List<InternalRow>> rows;
-
-    Counted(
-        org.apache.spark.sql.classic.SparkSession spark,
-        StructType schema,
-        IntSupplier available,
-        int step,
-        BiFunction<Integer, Integer, List<InternalRow>> rows) {
-      this.spark = spark;
-      this.schema = schema;
-      this.available = available;
-      this.step = step;
-      this.rows = rows;
+  private static String nameOf(LogicalPlan leaf) {
+    if (leaf instanceof StreamingRelation files) {
+      return files.dataSource().options().getOrElse("path", files::sourceName);
     }
-
-    LogicalPlan relation() {
-      return new StreamingExecutionRelation(this, columns(), scala.Option.empty(), spark);
+    if (leaf instanceof StreamingRelationV2 source) {
+      return Stream.of("subscribe", "subscribePattern", "assign").map(source.extraOptions()::get).filter(Objects::nonNull).findFirst().map(topics -> "the topic " + topics).orElse(source.sourceName());
     }
+    return "a replay";
+  }
 
-    private Seq<Attribute> columns() {
-      return seq(list(DataTypeUtils.toAttributes(schema)));
-    }
+  /** Tells whether all of a table's streams are replays, so that it ends by itself. */
+  public static boolean ends(Dataset<Row> table) {
+    return list(planOf(table).collectLeaves()).stream().allMatch(leaf -> !leaf.isStreaming() || leaf instanceof StreamingExecutionRelation);
+  }
 
-    private static int count(@Nullable Offset offset) {
-      return offset == null ? 0 : Integer.parseInt(offset.json());
-    }
-
-    @Override
-    public StructType schema() {
-      return schema;
-    }
-
-    @Override
-    public @Nullable Offset latestOffset(@Nullable Offset start, ReadLimit limit) {
-      long next = Math.min((long) count(start) + step, available.getAsInt());
-      return next > count(start) ? new LongOffset(next) : start;
-    }
-
-    @Override
-    public Dataset<Row> getBatch(
-        scala.Option<org.apache.spark.sql.execution.streaming.Offset> start,
-        org.apache.spark.sql.execution.streaming.Offset end) {
-      List<InternalRow> batch = rows.apply(count(Scala.optional(start).orElse(null)), count(end));
-      return org.apache.spark.sql.classic.Dataset.ofRows(
-          spark, new LocalRelation(columns(), seq(batch), true, scala.Option.empty()));
-    }
-
-    @Override
-    public scala.Option<org.apache.spark.sql.execution.streaming.Offset> getOffset() {
-      throw new IllegalStateException(
-          "Spark asks a source with admission control for latestOffset");
-    }
-
-    @Override
-    public Offset initialOffset() {
-      return new LongOffset(0);
-    }
-
-    @Override
-    public Offset deserializeOffset(String json) {
-      return new LongOffset(Long.parseLong(json));
-    }
-
-    @Override
-    public void commit(Offset end) {}
-
-    @Override
-    public void prepareForTriggerAvailableNow() {}
-
-    @Override
-    public void stop() {}
+  /** Makes a plan's streams send their malformed events to a side path. */
+  static LogicalPlan diverting(LogicalPlan plan, SidePath side) {
+    return plan.transformUp(partial(node -> {
+      if (node instanceof StreamingRelation files) {
+        DataSource old = files.dataSource();
+        DataSource source = new DataSource(old.sparkSession(), old.className(), old.paths(), old.userSpecifiedSchema(), old.partitionColumns(), old.bucketSpec(), old.options().$plus(new Tuple2<>(ReadOptions.SIDE_PATH, side.folder())), old.catalogTable());
+        return new StreamingRelation(source, files.sourceName(), files.output());
+      }
+      return node.isStreaming() ? (LogicalPlan) node.transformExpressionsUp(partial(part -> part instanceof DivertsMalformed decoder ? decoder.divertingTo(side) : part)) : node;
+    }));
   }
 }

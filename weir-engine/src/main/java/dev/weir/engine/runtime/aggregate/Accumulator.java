@@ -2,11 +2,9 @@ package dev.weir.engine.runtime.aggregate;
 
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
-
 /** Works on the state of whichever group a {@link StateRow} is at. It serves one thread. */
-public interface Accumulator {
-  void create(StateRow state);
-
+public interface Accumulator extends StateKeeper {
+  /** The row's memory is used again afterwards. */
   void add(StateRow state, InternalRow input);
 
   /** Takes back a row that was added, if {@link Aggregation#canRetract()}. */
@@ -16,12 +14,6 @@ public interface Accumulator {
 
   /** Adds a stored state to this one, if {@link Aggregation#canMerge()}. */
   void merge(StateRow state, InternalRow stored);
-
-  /** Returns the state in its stored form, which holds until the next call. */
-  InternalRow store(StateRow state);
-
-  /** Makes the state what it was when it was stored. */
-  void restore(StateRow state, InternalRow stored);
 
   @Nullable Object result(StateRow state);
 }

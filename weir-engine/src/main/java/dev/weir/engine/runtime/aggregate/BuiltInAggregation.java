@@ -1,5 +1,7 @@
 package dev.weir.engine.runtime.aggregate;
 
+import java.util.function.Supplier;
+import com.google.common.base.Suppliers;
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.partial;
 import static dev.weir.engine.runtime.Scala.seq;
@@ -50,7 +52,7 @@ public record BuiltInAggregation(AggregateFunction function) implements Aggregat
   @Override
   public Accumulator open(int firstArgument) {
     if (function instanceof DeclarativeAggregate declarative) {
-      return new Declarative(declarative, updates(firstArgument), cells());
+      return new Declarative(declarative, () -> updates(firstArgument), cells());
     }
     ImperativeAggregate shifted = (ImperativeAggregate) shift(function, firstArgument);
     return new Imperative(
@@ -93,39 +95,42 @@ public record BuiltInAggregation(AggregateFunction function) implements Aggregat
   }
 
   private static final class Declarative implements Accumulator {
-    private final MutableProjection create;
-    private final MutableProjection add;
-    private final MutableProjection merge;
-    private final MutableProjection result;
-    private final DataType resultType;
+    private final Supplier<MutableProjection> create;
+    private final Supplier<MutableProjection> add;
+    private final Supplier<MutableProjection> merge;
+    private final Supplier<MutableProjection> result;
+private final DataType resultType;
     private final List<DataType> cells;
     private final JoinedRow joined = new JoinedRow();
 
-    Declarative(DeclarativeAggregate function, List<Expression> updates, List<DataType> cells) {
+    Declarative(DeclarativeAggregate function, Supplier<List<Expression>> updates, List<DataType> cells) {
       List<Attribute> both = new ArrayList<>(list(function.aggBufferAttributes()));
       both.addAll(list(function.inputAggBufferAttributes()));
-      this.create = MutableProjection.create(function.initialValues());
-      this.add = MutableProjection.create(seq(updates));
-      this.merge = MutableProjection.create(seq(bind(list(function.mergeExpressions()), both)));
-      this.result =
-          MutableProjection.create(seq(bind(List.of(function.evaluateExpression()), both)));
-      this.resultType = function.dataType();
+      this.create = whenNeeded(() -> list(function.initialValues()));
+      this.add = whenNeeded(updates);
+      this.merge = whenNeeded(() -> bind(list(function.mergeExpressions()), both));
+      this.result = whenNeeded(() -> bind(List.of(function.evaluateExpression()), both));
+this.resultType = function.dataType();
       this.cells = cells;
     }
 
+    /** A stream's task may have a few rows, or none, and each projection takes a while to make. */
+    private static Supplier<MutableProjection> whenNeeded(Supplier<List<Expression>> values) {
+      return Suppliers.memoize(() -> MutableProjection.create(seq(values.get())));
+    }
+
     @Override
-    public void create(StateRow state) {
-      create.target(state).apply(InternalRow.empty());
+    public void create(StateRow state) { create.get().target(state).apply(InternalRow.empty());
     }
 
     @Override
     public void add(StateRow state, InternalRow input) {
-      add.target(state).apply(joined.apply(state, input));
+      add.get().target(state).apply(joined.apply(state, input));
     }
 
     @Override
     public void merge(StateRow state, InternalRow stored) {
-      merge.target(state).apply(joined.apply(state, stored));
+      merge.get().target(state).apply(joined.apply(state, stored));
     }
 
     @Override
@@ -140,7 +145,7 @@ public record BuiltInAggregation(AggregateFunction function) implements Aggregat
 
     @Override
     public @Nullable Object result(StateRow state) {
-      return result.apply(state).get(0, resultType);
+      return result.get().apply(state).get(0, resultType);
     }
   }
 

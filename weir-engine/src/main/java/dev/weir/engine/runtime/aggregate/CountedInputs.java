@@ -1,34 +1,21 @@
 package dev.weir.engine.runtime.aggregate;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.weir.engine.runtime.Rows;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
+import org.apache.spark.sql.types.DataType;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.LongStream;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import org.apache.spark.sql.catalyst.util.ArrayData;
-import org.apache.spark.sql.catalyst.util.GenericArrayData;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
-
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 /**
- * Gives any aggregate a merge, a retraction and {@code distinct}: the state counts its inputs, and
- * the result is computed from them all.
+ * Gives any aggregate a merge, a retraction and {@code distinct}: the state counts its inputs, and the result is computed from them all.
  */
-public record CountedInputs(Aggregation inner, List<DataType> argumentTypes, boolean distinct)
-    implements Aggregation {
+public record CountedInputs(Aggregation inner, List<DataType> argumentTypes, boolean distinct, boolean canRetract) implements Aggregation {
   /** Returns the aggregation itself if it can merge. */
   public static Aggregation ableToMerge(Aggregation aggregation, List<DataType> argumentTypes) {
-    return aggregation.canMerge()
-        ? aggregation
-        : new CountedInputs(aggregation, argumentTypes, false);
+    return aggregation.canMerge() ? aggregation : new CountedInputs(aggregation, argumentTypes, false, false);
   }
 
   @Override
@@ -43,9 +30,7 @@ public record CountedInputs(Aggregation inner, List<DataType> argumentTypes, boo
 
   @Override
   public StructType storedType() {
-    return new StructType()
-        .add("inputs", DataTypes.createArrayType(Rows.structOf(argumentTypes)))
-        .add("counts", DataTypes.createArrayType(DataTypes.LongType));
+    return CountingAccumulator.storedType(argumentTypes);
   }
 
   @Override
@@ -54,80 +39,84 @@ public record CountedInputs(Aggregation inner, List<DataType> argumentTypes, boo
   }
 
   @Override
-  public boolean canRetract() {
-    return true;
-  }
-
-  @Override
   public Accumulator open(int firstArgument) {
-    Accumulator replay = inner.open(0);
-    StateRow scratch = new StateRow(new StateRow.Layout(inner.cells()));
-    UnsafeProjection arguments = Rows.projection(argumentTypes, firstArgument);
-    UnsafeProjection storedArguments = Rows.projection(argumentTypes, 0);
-    return new Accumulator() {
-      @Override
-      public void create(StateRow state) {
-        state.setObject(0, new LinkedHashMap<UnsafeRow, Long>());
-      }
-
-      @Override
-      public void add(StateRow state, InternalRow input) {
-        count(state, arguments.apply(input), 1);
-      }
-
-      @Override
-      public void retract(StateRow state, InternalRow input) {
-        count(state, arguments.apply(input), -1);
-      }
-
-      @Override
-      public void merge(StateRow state, InternalRow stored) {
-        ArrayData inputs = stored.getArray(0);
-        ArrayData counts = stored.getArray(1);
-        for (int index = 0; index < inputs.numElements(); index++) {
-          count(
-              state,
-              storedArguments.apply(inputs.getStruct(index, argumentTypes.size())),
-              counts.getLong(index));
-        }
-      }
-
-      @Override
-      public InternalRow store(StateRow state) {
-        Map<UnsafeRow, Long> counts = counts(state);
-        return new GenericInternalRow(
-            new Object[] {
-              new GenericArrayData(counts.keySet().toArray()),
-              new GenericArrayData(counts.values().toArray())
-            });
-      }
-
-      @Override
-      public void restore(StateRow state, InternalRow stored) {
-        create(state);
-        merge(state, stored);
-      }
-
-      @Override
-      public @Nullable Object result(StateRow state) {
-        replay.create(scratch);
-        counts(state)
-            .forEach(
-                (input, count) ->
-                    LongStream.range(0, distinct ? 1 : count)
-                        .forEach(again -> replay.add(scratch, input)));
-        return replay.result(scratch);
-      }
-    };
+    boolean onlyCounts = distinct && inner instanceof BuiltInAggregation builtIn && builtIn.function() instanceof Count count && count.children().size() == argumentTypes.size();
+    return onlyCounts ? new DistinctCount(this, firstArgument) : new Replay(this, firstArgument);
   }
 
-  private static void count(StateRow state, UnsafeRow input, long change) {
-    counts(state)
-        .merge(input.copy(), change, (before, more) -> before + more == 0 ? null : before + more);
+  private static final class DistinctCount extends CountingAccumulator {
+    DistinctCount(CountedInputs call, int firstArgument) {
+      super(call.argumentTypes, firstArgument, call.canRetract);
+    }
+
+    @Override
+    Map<UnsafeRow, long[]> newMap() {
+      return new HashMap<>(4);
+    }
+
+    @Override
+    boolean matters(UnsafeRow input) {
+      return !input.anyNull();
+    }
+
+    @Override
+    public Object result(StateRow state) {
+      Counts counts = countsOf(state);
+      return counts == null ? 0L : (long) counts.byInput.size();
+    }
   }
 
-  @SuppressWarnings("unchecked")
-  private static Map<UnsafeRow, Long> counts(StateRow state) {
-    return (Map<UnsafeRow, Long>) requireNonNull(state.object(0));
+  private static final class Replay extends CountingAccumulator {
+    private final boolean distinct;
+    private final Accumulator inner;
+    private final StateRow.Layout layout;
+
+    Replay(CountedInputs call, int firstArgument) {
+      super(call.argumentTypes, firstArgument, call.canRetract || !call.distinct);
+      this.distinct = call.distinct;
+      this.inner = call.inner.open(0);
+      this.layout = new StateRow.Layout(call.inner.cells());
+    }
+
+    @Override
+    Map<UnsafeRow, long[]> newMap() {
+      return new LinkedHashMap<>();
+    }
+
+    @Override
+    boolean matters(UnsafeRow input) {
+      return true;
+    }
+
+    /** A new input comes last in a replay too, so adding it gives the very same state. */
+    @Override
+    void changed(Counts counts, UnsafeRow input, long before, long after) {
+      if (counts.computed != null && before == 0) {
+        add(counts.computed, input, after);
+      } else if (after == 0 || !distinct) {
+        counts.computed = null;
+      }
+    }
+
+    private void add(StateRow computed, UnsafeRow input, long count) {
+      for (long again = distinct ? 1 : count; again > 0; again--) {
+        inner.add(computed, input);
+      }
+    }
+
+    @Override
+    public @Nullable Object result(StateRow state) {
+      Counts counts = countsOf(state);
+      if (counts != null && counts.computed != null) {
+        return inner.result(counts.computed);
+      }
+      StateRow computed = new StateRow(layout);
+      inner.create(computed);
+      if (counts != null) {
+        counts.byInput.forEach((input, count) -> add(computed, input, count[0]));
+        counts.computed = computed;
+      }
+      return inner.result(computed);
+    }
   }
 }

@@ -1,5 +1,6 @@
 package dev.weir.engine.runtime.aggregate;
 
+import dev.weir.engine.runtime.ConversionException;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
@@ -73,6 +74,12 @@ public record FlinkAggregation(
   @Override
   public DataType resultType() {
     return result.sqlType().orElseThrow().asNullable();
+  }
+
+  /** DataStream asks every function for a merge, and calls it only for sessions. */
+  @Override
+  public boolean canMergeSessions() {
+    return canMerge || !contract.changesInPlace();
   }
 
   @Override
@@ -219,15 +226,24 @@ public record FlinkAggregation(
     }
 
     @Override
-    protected void doMerge(StateRow state, InternalRow stored) throws ReflectiveOperationException {
+    @SuppressWarnings("unchecked")
+    protected void doMerge(StateRow state, InternalRow stored) throws Exception {
       Object soFar = cell.get(state);
-      merge
-          .get()
-          .invoke(function, soFar, Collections.singletonList(codec.restore(stored, fresh())));
+      Object other = codec.restore(stored, fresh());
+      if (contract.changesInPlace()) {
+        merge.get().invoke(function, soFar, Collections.singletonList(other));
+      } else if (contract == Contract.STREAM) {
+        soFar = stream().merge(soFar, other);
+        if (soFar == null) {
+          throw new ConversionException("two sessions met, and its merge returned null");
+        }
+      } else if (other != null) {
+        soFar = soFar == null ? other : ((ReduceFunction<Object>) function).reduce(soFar, other);
+      }
       cell.set(state, soFar);
     }
 
-    @Override
+@Override
     protected InternalRow doStore(StateRow state) throws IllegalAccessException {
       return codec.store(cell.get(state));
     }

@@ -1,5 +1,6 @@
 package dev.weir.engine.runtime.aggregate;
 
+import dev.weir.engine.runtime.rows.RowBatch;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
@@ -9,7 +10,7 @@ import org.apache.spark.sql.types.DataType;
  * time: in a large table nearly every lookup misses the cache, and a batch's misses can overlap.
  */
 public interface GroupKeys {
-  int BATCH_ROWS = 256;
+  int BATCH_ROWS = RowBatch.MOST_ROWS;
 
   /** Up to this size a table stays in the processor's cache, and reading ahead is wasted. */
   int CACHED_BYTES = 256 << 10;

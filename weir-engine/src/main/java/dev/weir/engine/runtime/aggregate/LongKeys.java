@@ -14,6 +14,7 @@ import org.apache.spark.sql.types.DataType;
 public final class LongKeys implements GroupKeys {
   private static final int INITIAL_BITS = 10;
   private static final int NONE = -1;
+ private static final int HUGE_WORDS = 1 << 23;
 
   private final boolean keyless;
   private final boolean wide;
@@ -112,7 +113,8 @@ public final class LongKeys implements GroupKeys {
     int group = append(value);
     table[at] = value;
     table[at + 1] = group + 1L;
-    if (size > table.length / 4) {
+    // A huge table is let fill up further, since memory then matters more than a second step.
+    if (size > (table.length < HUGE_WORDS ? table.length / 4 : table.length / 8 * 3)) {
       rehash();
     }
     return group;

@@ -1,5 +1,6 @@
 package dev.weir.engine.runtime.aggregate;
 
+import org.jspecify.annotations.Nullable;
 import static java.util.stream.Collectors.joining;
 
 import java.io.Serializable;
@@ -13,10 +14,10 @@ import org.apache.spark.sql.types.DataType;
 /**
  * One pass of a grouped aggregation. Its input rows hold the keys and then each call's inputs, and
  * its output rows the keys and then one column per call.
- *
  * @param mostBytes caps a task's table, however much memory is free
+ * @param adder adds rows faster than the calls' own accumulators
  */
-public record Phase(List<DataType> keyTypes, List<Call> calls, Output output, long mostBytes)
+public record Phase(List<DataType> keyTypes, List<Call> calls, Output output, long mostBytes, RowAdder.@Nullable Generated adder)
     implements Serializable {
   /** What a phase gives for each group. */
   public enum Output {
@@ -49,6 +50,10 @@ public record Phase(List<DataType> keyTypes, List<Call> calls, Output output, lo
     }
   }
 
+  public List<Aggregation> aggregations() {
+    return calls.stream().map(Call::aggregation).toList();
+  }
+
   public List<DataType> storedTypes() {
     return columns(Aggregation::storedType);
   }
@@ -58,7 +63,7 @@ public record Phase(List<DataType> keyTypes, List<Call> calls, Output output, lo
   }
 
   private List<DataType> columns(Function<Aggregation, DataType> column) {
-    return Stream.concat(keyTypes.stream(), calls.stream().map(Call::aggregation).map(column))
+    return Stream.concat(keyTypes.stream(), aggregations().stream().map(column))
         .toList();
   }
 

@@ -101,6 +101,11 @@ public final class StateRow extends InternalRow {
     objects = Arrays.copyOf(objects, Math.multiplyExact(groups, objectsPerGroup));
   }
 
+  void copyGroup(int from, int to) {
+    System.arraycopy(words, from * wordsPerGroup, words, to * wordsPerGroup, wordsPerGroup);
+    System.arraycopy(objects, from * objectsPerGroup, objects, to * objectsPerGroup, objectsPerGroup);
+  }
+
   /** Sets every cell of this group to null. */
   public StateRow reset() {
     for (int cell = 0; cell < kinds.length; cell++) {

@@ -27,6 +27,12 @@ public record Windows(Kind kind, long step, long size, long offset) implements S
   /** From {@code start} up to, and not including, {@code end}. */
   public record Window(long start, long end) {}
 
+  /** A checkpoint holds this text. */
+  @Override
+  public String toString() {
+    return kind + List.of(step, size, offset).toString();
+  }
+
   /** Returns the windows, the one that ends last first. They are aligned to the zone's clock. */
   public List<Window> of(long time, ZoneId zone) {
     if (kind == Kind.SESSION) {

@@ -1,24 +1,23 @@
 package dev.weir.engine.catalyst.stream;
 
-import dev.weir.engine.catalyst.OperatorNode;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import org.apache.spark.rdd.RDD;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
-import org.apache.spark.sql.execution.SparkPlan;
+import java.io.IOException;
 import scala.collection.immutable.IndexedSeq;
+import org.apache.spark.sql.catalyst.InternalRow;
+import dev.weir.engine.catalyst.OperatorNode;
+import org.apache.spark.rdd.RDD;
 import scala.collection.immutable.Seq;
-
-/** Runs a {@link StreamAggregate} for one batch. */
-public final class StreamAggregateExec extends OperatorNode {
-  private final transient Grouping grouping;
+import org.apache.spark.sql.execution.SparkPlan;
+import java.io.UncheckedIOException;
+/** Runs a {@link StreamState} for one batch, its shuffle included. */
+public final class StreamStateExec extends OperatorNode {
+  private final transient Stateful stateful;
   private final Seq<Attribute> output;
 
-  public StreamAggregateExec(Grouping grouping, Seq<Attribute> output, SparkPlan child) {
-    super(grouping, output, child);
-    this.grouping = grouping;
+  public StreamStateExec(Stateful stateful, Seq<Attribute> output, SparkPlan child) {
+    super(stateful, output, child);
+    this.stateful = stateful;
     this.output = output;
   }
 
@@ -34,13 +33,13 @@ public final class StreamAggregateExec extends OperatorNode {
 
   @Override
   public SparkPlan withNewChildrenInternal(IndexedSeq<SparkPlan> children) {
-    return new StreamAggregateExec(grouping, output, children.head());
+    return new StreamStateExec(stateful, output, children.head());
   }
 
   @Override
   public RDD<InternalRow> doExecute() {
     try {
-      return grouping.execute(child().execute());
+      return stateful.execute(child().execute());
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     }

@@ -1,0 +1,51 @@
+package dev.weir.engine.catalyst;
+
+import com.google.common.collect.Iterables;
+import java.util.List;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.jspecify.annotations.Nullable;
+import scala.collection.immutable.Seq;
+import static dev.weir.engine.runtime.Scala.seq;
+/** Likewise to {@link ExpressionNode}, for a logical plan with one child. */
+public abstract class PlanNode extends LogicalPlan {
+  private final List<Object> elements;
+
+  /** The child is the last of the elements. */
+  protected PlanNode(Object... elements) {
+    this.elements = List.of(elements);
+  }
+
+  protected final LogicalPlan child() {
+    return (LogicalPlan) Iterables.getLast(elements);
+  }
+
+  @Override
+  public final Seq<LogicalPlan> children() {
+    return seq(List.of(child()));
+  }
+
+  @Override
+  public final int productArity() {
+    return elements.size();
+  }
+
+  @Override
+  public final Object productElement(int index) {
+    return elements.get(index);
+  }
+
+  @Override
+  public final boolean canEqual(@Nullable Object other) {
+    return getClass().isInstance(other);
+  }
+
+  @Override
+  public final boolean equals(@Nullable Object other) {
+    return other instanceof PlanNode node && canEqual(node) && elements.equals(node.elements);
+  }
+
+  @Override
+  public final int hashCode() {
+    return elements.hashCode();
+  }
+}

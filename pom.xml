@@ -30,6 +30,7 @@
     <weir.target>target</weir.target>
 
     <spark.version>4.1.4</spark.version>
+    <flink.version>2.3.0</flink.version>
     <scala.version>2.13.17</scala.version>
     <jackson.version>2.21.2</jackson.version>
 

@@ -31,7 +31,7 @@
       <!-- Only for the base classes that users' functions extend. -->
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-table-common</artifactId>
-      <version>2.3.0</version>
+      <version>${flink.version}</version>
       <exclusions>
         <exclusion>
           <groupId>com.esotericsoftware</groupId>

@@ -3,6 +3,12 @@ package dev.weir.bench;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.weir.bench.streams.StreamBenchmarks;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -11,14 +17,23 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Runs each engine in a JVM of its own, checks that their answers agree, and prints the ratios. */
-public final class Benchmarks {
+@Command(name = "weir-bench", mixinStandardHelpOptions = true)
+public final class Benchmarks implements Callable<Integer> {
   private static final double TOLERANCE = 1e-9;
+
+  @Parameters(arity = "0..1", paramLabel = "PATTERN", description = "Picks benchmarks by name; all by default. Those of streams start with \"events:\".")
+  private String pattern = ".*";
+
+  @Mixin private StreamBenchmarks streams = new StreamBenchmarks();
 
   private Benchmarks() {}
 
-  /** Takes a pattern for the names of the benchmarks to run; all by default. */
-  public static void main(String[] arguments) throws Exception {
-    String pattern = arguments.length > 0 ? arguments[0] : ".*";
+  public static void main(String[] arguments) {
+    System.exit(new CommandLine(new Benchmarks()).setCaseInsensitiveEnumValuesAllowed(true).execute(arguments));
+  }
+
+  @Override
+  public Integer call() throws Exception {
     List<Workload> workloads = Workload.matching(pattern);
     if (!workloads.isEmpty()) {
       Jvm.run(List.of(), Readings.class);
@@ -30,6 +45,8 @@ public final class Benchmarks {
     if (Pattern.compile(pattern).matcher("check").find()) {
       CheckTime.measure();
     }
+    streams.run(pattern);
+    return 0;
   }
 
   private static void compare(List<Workload> workloads, String pattern) throws Exception {
@@ -67,8 +84,8 @@ public final class Benchmarks {
   }
 
   private static void requireSameAnswer(Timing timing, Timing reference) {
-    if (!(Math.abs(timing.answer() - reference.answer())
-        <= TOLERANCE * Math.abs(reference.answer()))) {
+    double expected = Double.parseDouble(reference.answer());
+    if (!(Math.abs(Double.parseDouble(timing.answer()) - expected) <= TOLERANCE * Math.abs(expected))) {
       throw new IllegalStateException("the answers differ: " + timing + " and " + reference);
     }
   }

@@ -3,7 +3,6 @@ package dev.weir.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,19 +14,31 @@ import java.util.List;
  * Starts a class of this module in a fresh JVM, so that no engine inherits another's JIT profile or
  * heap.
  */
-final class Jvm {
+public final class Jvm {
   private Jvm() {}
 
   static Path checkout() {
     return Path.of(requireNonNull(System.getProperty("weir.checkout")));
   }
 
-  static Path workFolder() {
+  public static Path workFolder() {
     return checkout().resolve("target/bench");
   }
 
   /** Returns the lines that it prints. */
-  static List<String> run(List<String> options, Class<?> main, String... arguments)
+  public static List<String> run(List<String> options, Class<?> main, String... arguments)
+      throws IOException, InterruptedException {
+    return run(System.getProperty("java.class.path"), options, main, arguments);
+  }
+
+  /** The same, with Flink's runtime first on the class path. No other JVM gets that. */
+  public static List<String> runWithFlink(List<String> options, Class<?> main, String... arguments)
+      throws IOException, InterruptedException {
+    String flink = Files.readString(checkout().resolve("weir-bench/target/launcher/flink-libraries"));
+    return run(flink + File.pathSeparator + System.getProperty("java.class.path"), options, main, arguments);
+  }
+
+  private static List<String> run(String classPath, List<String> options, Class<?> main, String... arguments)
       throws IOException, InterruptedException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
@@ -40,7 +51,7 @@ final class Jvm {
     command.addAll(
         List.of(
             "-cp",
-            System.getProperty("java.class.path")
+            classPath
                 + File.pathSeparator
                 + workFolder().resolve("classes"),
             main.getName()));
@@ -55,7 +66,7 @@ final class Jvm {
     List<String> lines = process.inputReader(UTF_8).lines().toList();
     if (process.waitFor() != 0) {
       throw new IOException(
-          Iterables.getLast(command) + " failed with exit status " + process.exitValue());
+          "a benchmark's process failed with exit status " + process.exitValue());
     }
     return lines;
   }

@@ -23,10 +23,10 @@ import org.apache.spark.sql.types.DataTypes;
  * to sorting.
  */
 @SuppressWarnings("deprecation") // UserDefinedAggregateFunction is one of the two peers.
-final class SparkContender {
+public final class SparkContender {
   private SparkContender() {}
 
-  static SparkSession start() {
+  public static SparkSession start() {
     return SparkSession.builder()
         .master("local[*]")
         .config("spark.ui.enabled", false)

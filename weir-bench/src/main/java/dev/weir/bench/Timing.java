@@ -1,33 +1,45 @@
 package dev.weir.bench;
 
 import com.google.common.base.Splitter;
-import java.time.Duration;
-import java.util.Arrays;
+import com.google.common.base.Stopwatch;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Callable;
 
 /** How long one form of a workload took on one engine, and its answer. */
-record Timing(String workload, long millis, double answer) {
+public record Timing(String workload, long millis, String answer) {
   private static final int WARM_UP_RUNS = 3;
   private static final int TIMED_RUNS = 5;
 
-  /** Prints the median of the warm runs, for {@link #parse} in the parent process. */
-  static void measure(Workload workload, Callable<Double> query) throws Exception {
-    long[] millis = new long[WARM_UP_RUNS + TIMED_RUNS];
-    double answer = Double.NaN;
-    for (int run = 0; run < millis.length; run++) {
-      long start = System.nanoTime();
-      answer = query.call();
-      millis[run] = Duration.ofNanos(System.nanoTime() - start).toMillis();
-    }
-    System.err.println(workload.name() + ": " + Arrays.toString(millis));
-    Arrays.sort(millis, WARM_UP_RUNS, millis.length);
-    System.out.println(
-        workload.name() + "\t" + millis[WARM_UP_RUNS + TIMED_RUNS / 2] + "\t" + answer);
+  /** Times one run. */
+  public static Timing of(String workload, Callable<?> work) throws Exception {
+    Stopwatch clock = Stopwatch.createStarted();
+    Object answer = work.call();
+    return new Timing(workload, clock.elapsed().toMillis(), answer.toString());
   }
 
-  static Timing parse(String line) {
+  static void measure(Workload workload, Callable<Double> query) throws Exception {
+    median(WARM_UP_RUNS, TIMED_RUNS, () -> of(workload.name(), query)).print();
+  }
+
+  /** Returns the median of the warm runs, and shows all on standard error. */
+  public static Timing median(int warmUpRuns, int timedRuns, Callable<Timing> run) throws Exception {
+    List<Timing> runs = new ArrayList<>();
+    while (runs.size() < warmUpRuns + timedRuns) {
+      runs.add(run.call());
+    }
+    System.err.println(runs.get(0).workload + ": " + runs.stream().map(Timing::millis).toList());
+    return runs.stream().skip(warmUpRuns).sorted(Comparator.comparingLong(Timing::millis)).toList().get(timedRuns / 2);
+  }
+
+  /** Hands it to the parent process, which calls {@link #parse}. */
+  public void print() {
+    System.out.println(workload + "\t" + millis + "\t" + answer);
+  }
+
+  public static Timing parse(String line) {
     List<String> parts = Splitter.on('\t').splitToList(line);
-    return new Timing(parts.get(0), Long.parseLong(parts.get(1)), Double.parseDouble(parts.get(2)));
+    return new Timing(parts.get(0), Long.parseLong(parts.get(1)), parts.get(2));
   }
 }

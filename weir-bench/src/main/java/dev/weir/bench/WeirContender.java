@@ -13,11 +13,11 @@ import java.util.Optional;
 /**
  * Weir with its defaults. Every timed run is a whole script: parsed, checked, planned and printed.
  */
-final class WeirContender implements Closeable {
+public final class WeirContender implements Closeable {
   private final Engine engine;
   private final Session session;
 
-  WeirContender() throws IOException {
+  public WeirContender() throws IOException {
     engine = new Engine(Engine.Config.local());
     session = engine.openSession("bench", Optional.empty());
   }
@@ -35,6 +35,10 @@ final class WeirContender implements Closeable {
         }
       }
     }
+  }
+
+  public Session session() {
+    return session;
   }
 
   double answer(String query) {

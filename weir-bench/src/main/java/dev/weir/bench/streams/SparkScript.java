@@ -1,0 +1,56 @@
+package dev.weir.bench.streams;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.weir.bench.events.Input;
+import dev.weir.lang.syntax.Script;
+import dev.weir.lang.syntax.Statement;
+import dev.weir.lang.text.Source;
+import java.io.IOException;
+import java.util.Map;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+
+/** Turns Weir's script for a job into calls of plain Spark, so that both run the same queries. */
+record SparkScript(SparkSession spark, Job job) {
+  Dataset<Row> answer() throws IOException {
+    for (Statement statement : Script.parse(new Source(job.name(), job.text("byzer"))).statements()) {
+      if (statement instanceof Statement.Load load) {
+        load(load.source().path().text(), optionsOf(load.source())).createOrReplaceTempView(load.table().text());
+      } else if (statement instanceof Statement.Sql query) {
+        spark.sql(withoutDistinct(query.sql().text())).createOrReplaceTempView(query.table().orElseThrow().text());
+      } else if (statement instanceof Statement.Register watermark) {
+        withWatermark(watermark.source()).createOrReplaceTempView(watermark.name().text());
+      } else {
+        throw new IllegalArgumentException("plain Spark has no form of: " + statement.span());
+      }
+    }
+    return spark.table("answer");
+  }
+
+  private Dataset<Row> load(String path, Map<String, String> options) {
+    if (options.containsKey("stream")) {
+      return spark.readStream().options(options).schema(options.get("schema")).json(path);
+    }
+    return spark.read().schema(options.get("schema")).json(path);
+  }
+
+  /** Spark cannot be told that the input is over, so a last event closes its windows. */
+  private Dataset<Row> withWatermark(Statement.Target table) {
+    Dataset<Row> closing =
+        spark.readStream().schema("event_time timestamp").option("maxFilesPerTrigger", job.filesPerBatch())
+            .json(job.input().folder().resolve(Input.CLOSING).toString());
+    return spark.table(table.path().text()).unionByName(closing, true)
+        .withWatermark("event_time", optionsOf(table).get("delayThreshold"));
+  }
+
+  /** Spark refuses a distinct count on a stream; this is its exact equivalent. */
+  private static String withoutDistinct(String sql) {
+    return sql.replaceAll("count\\(distinct (\\w+)\\)( filter \\([^)]*\\))", "size(collect_set($1)$2)");
+  }
+
+  private static Map<String, String> optionsOf(Statement.Target target) {
+    return target.options().stream().collect(toMap(option -> option.key().text(), option -> option.value().text()));
+  }
+}

@@ -5,6 +5,7 @@ import dev.weir.engine.catalyst.SparkFailure;
 import dev.weir.engine.catalyst.SparkRuntime;
 import dev.weir.engine.catalyst.SqlSession;
 import dev.weir.engine.core.Catalog;
+import dev.weir.engine.core.CheckpointsInUse;
 import dev.weir.engine.core.UserJars;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.files.Locations;
@@ -41,6 +42,7 @@ public final class Engine implements Closeable {
   private final Catalog catalog = Catalog.load();
   private final VariableStore applicationVariables = new VariableStore();
   private final Secrets secrets = new Secrets();
+  private final CheckpointsInUse checkpoints = new CheckpointsInUse();
   private final UserJars jars;
   private @Nullable SparkRuntime spark;
 
@@ -77,7 +79,7 @@ public final class Engine implements Closeable {
     jars.paths().forEach(jar -> sql.spark().addArtifact(jar.toUri()));
     // The input for operators that need none.
     sql.defineTable("command", sql.oneRow("a", 1));
-    return new Workspace(sql, locations, jars);
+    return new Workspace(sql, locations, jars, checkpoints);
   }
 
   private synchronized SparkRuntime spark() {

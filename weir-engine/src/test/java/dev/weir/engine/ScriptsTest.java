@@ -52,21 +52,28 @@ class ScriptsTest {
   }
 
   private static List<DynamicTest> casesOf(Path file, boolean fastPaths) throws IOException {
+    return casesOf(
+        file,
+        Files.createTempDirectory(homes, "home"),
+        fastPaths ? "" : ", plain",
+        "set weir.fastPaths=" + fastPaths + " where type='conf';");
+  }
+
+  static List<DynamicTest> casesOf(Path file, Path home, String label, String setUp)
+      throws IOException {
     List<String> parts = Splitter.on("-- case: ").splitToList(Files.readString(file));
-    Path home = Files.createTempDirectory(homes, "home");
     Supplier<Session> session =
         Suppliers.memoize(
             () -> {
               Session opened = TestEngine.session(home);
-              TestEngine.rows(
-                  opened, "set weir.fastPaths=" + fastPaths + " where type='conf';" + parts.get(0));
+              TestEngine.rows(opened, setUp + parts.get(0));
               return opened;
             });
     List<DynamicTest> tests = new ArrayList<>();
     for (String part : parts.subList(1, parts.size())) {
       String name =
           file.getFileName()
-              + (fastPaths ? ": " : ", plain: ")
+              + label + ": "
               + part.lines().findFirst().orElseThrow();
       tests.add(DynamicTest.dynamicTest(name, () -> check(name, session.get(), "-- " + part)));
     }

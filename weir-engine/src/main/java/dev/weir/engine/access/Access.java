@@ -13,6 +13,9 @@ public record Access(Kind kind, String name) {
   public enum Kind {
     READ_PATH,
     WRITE_PATH,
+    /** A Kafka topic, named as {@code servers/topic}. */
+    READ_TOPIC,
+    WRITE_TOPIC,
     /** A statement for Spark SQL, whose name is its text. */
     RUN_SQL,
     RUN_CODE,

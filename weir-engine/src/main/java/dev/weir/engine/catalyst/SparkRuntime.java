@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Splitter;
 import dev.weir.engine.catalyst.aggregate.LiveAggregateStrategy;
 import dev.weir.engine.catalyst.coercion.TextJoinKeys;
+import dev.weir.engine.catalyst.kafka.PruneValueFields;
 import dev.weir.engine.runtime.LocalFiles;
 import dev.weir.engine.runtime.Scala;
 import java.io.File;
@@ -25,6 +26,9 @@ import org.apache.spark.util.ShutdownHookManager;
 
 /** One running Spark: its start-only settings, Weir's rules in their order, and its sessions. */
 public final class SparkRuntime implements AutoCloseable {
+  private static final String EXECUTOR_JARS =
+      "(weir-engine|flink|spark-(sql|token-provider)-kafka|kafka-clients|commons-pool2)-.*\\.jar";
+
   private final Path scratch;
   private final SparkSession root;
   private final SessionState pristine;
@@ -78,12 +82,12 @@ public final class SparkRuntime implements AutoCloseable {
     return defaults;
   }
 
-  /** Executors have Spark already, and need only the engine and Flink's base classes. */
+  /** Executors have Spark already, and need only the engine, Flink's base classes and Kafka's connector. */
   private static String executorJars() {
     return Splitter.on(File.pathSeparator)
         .splitToStream(System.getProperty("java.class.path"))
         .map(File::new)
-        .filter(jar -> jar.getName().matches("(weir-engine|flink)-.*\\.jar"))
+        .filter(jar -> jar.getName().matches(EXECUTOR_JARS))
         .map(jar -> jar.toURI().toString())
         .distinct()
         .collect(joining(","));
@@ -94,6 +98,7 @@ public final class SparkRuntime implements AutoCloseable {
     extensions.injectPostHocResolutionRule(session -> new TextJoinKeys());
     extensions.injectPlanNormalizationRule(session -> new Dimension.Choose());
  extensions.injectPlanNormalizationRule(session -> new PinnedClock(session.sparkContext()));
+    extensions.injectOptimizerRule(session -> new PruneValueFields());
     extensions.injectPlannerStrategy(session -> new LiveAggregateStrategy());
     extensions.injectPlannerStrategy(session -> new StreamState.Strategy());
     return extensions;

@@ -2,6 +2,9 @@ package dev.weir.engine.commands;
 
 import dev.weir.engine.core.Catalog;
 import dev.weir.engine.core.Command;
+import dev.weir.engine.core.Job;
+import dev.weir.engine.core.RunningStream;
+import dev.weir.engine.core.RunningStreams;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Version;
 import dev.weir.lang.errors.ScriptException;
@@ -16,7 +19,7 @@ import java.util.stream.Stream;
 /** {@code !show}. */
 public final class ShowCommand implements Command {
   private static final List<String> TOPICS =
-      List.of("tables", "functions", "function", "commands", "datasources", "version");
+      List.of("tables", "functions", "function", "commands", "datasources", "version", "jobs", "progress");
 
   @Override
   public String name() {
@@ -25,7 +28,7 @@ public final class ShowCommand implements Command {
 
   @Override
   public String usage() {
-    return "tables [from DATABASE] | functions | function NAME | commands | datasources [params FORMAT] | version";
+    return "tables [from DATABASE] | functions | function NAME | commands | datasources [params FORMAT] | version | jobs | progress STREAM";
   }
 
   @Override
@@ -45,6 +48,10 @@ public final class ShowCommand implements Command {
     String topic = words.get(0).toLowerCase(Locale.ROOT);
     if (!TOPICS.contains(topic)) {
       throw new ScriptException(place, Suggestions.unknownChoice("topic", words.get(0), TOPICS));
+    }
+    if (topic.equals("progress") && words.size() > 1) {
+      // A stream's name may hold slashes of its own.
+      return Optional.of(progress(String.join("/", words.subList(1, words.size())), place));
     }
     String last = words.get(words.size() - 1);
     String form =
@@ -83,7 +90,23 @@ public final class ShowCommand implements Command {
                           workspace.textTable(
                               List.of("version", "spark"),
                               List.of(List.of(Version.current(), workspace.spark().version())))));
+          case "jobs" ->
+              Step.of(workspace -> Optional.of(Job.table(workspace, workspace.streams().jobs())));
           default -> null;
+        });
+  }
+
+  private static Step progress(String name, Position place) {
+    return Step.of(
+        workspace -> {
+          RunningStreams streams = workspace.streams();
+          RunningStream stream =
+              streams
+                  .find(name)
+                  .orElseThrow(() -> new ScriptException(place, streams.whyUnknown(name)));
+          return Optional.of(
+              workspace.textTable(
+                  List.of("value"), stream.run().recentProgress().stream().map(List::of).toList()));
         });
   }
 

@@ -1,11 +1,23 @@
 package dev.weir.engine.core;
 
+import dev.weir.lang.text.Rendered;
 import dev.weir.lang.text.Span;
-import java.util.function.Consumer;
+import java.util.Optional;
 
 /** The statement that asked for some work, and the way to tell its user how that goes. */
-public record Caller(Span statement, Consumer<String> notices) {
-  public void notice(String message) {
-    notices.accept(message);
-  }
+public interface Caller {
+  Span statement();
+
+  void notice(String message);
+
+  /** Returns the variable {@code streamName}, which makes a script a stream. */
+  Optional<String> streamName();
+
+  /** Describes a stream of this statement, as {@code !show jobs} lists it. */
+  Job streamJob(String name, String id);
+
+  void started(RunningStream stream);
+
+  /** Reads an option's value as a script, whose mistakes are reported where it was written. */
+  NestedScript nest(Rendered code);
 }

@@ -8,8 +8,8 @@ public record Catalog(
     Declarations<Command> commands) {
   private static final String OTHER_FORMATS =
       """
-      text orc avro xml libsvm binaryFile image excel FS Rest jdbc delta hive kafka adHocKafka mockStream
-      streamJDBC rate webConsole custom es mongo hbase solr redis binlog carbondata
+      text orc avro xml libsvm binaryFile image excel FS Rest jdbc delta hive
+      streamJDBC rate es mongo hbase solr redis binlog carbondata
       modelList modelParams modelExample modelExplain model _mlsql_ Everything
       """;
   private static final String OTHER_FUNCTION_SOURCES =
@@ -21,7 +21,7 @@ public record Catalog(
   private static final String OTHER_COMMANDS =
       """
       if elif else then fi assert lastCommand lastTableName println emptyTable runScript cache uncache hdfs fs
-      profiler tableRepartition saveFile kill delta kafkaTool callback model python ray
+      profiler tableRepartition saveFile delta kafkaTool callback model python ray
       """;
 
   public static Catalog load() {

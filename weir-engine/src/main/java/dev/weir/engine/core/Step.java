@@ -5,6 +5,7 @@ import dev.weir.lang.text.Rendered;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -41,6 +42,15 @@ public record Step(List<Access> access, Action action, Action rehearsal, Optiona
 
   public Step named(Optional<Rendered> name) {
     return new Step(access, action, rehearsal, name);
+  }
+
+  /** Returns the step with its table changed, in a dry run too. */
+  public Step changing(UnaryOperator<Dataset<Row>> change) {
+    return new Step(
+        access,
+        workspace -> action.run(workspace).map(change),
+        workspace -> rehearsal.run(workspace).map(change),
+        table);
   }
 
   /** Returns the step with another result, once its own work is done. */

@@ -44,13 +44,15 @@ public final class Workspace implements Closeable {
   private final Set<String> installedPackages = new HashSet<>();
   private final Map<String, Rendered> codeByPackage = new ConcurrentHashMap<>();
   private final Map<String, Dataset<Row>> rehearsedSaves = new ConcurrentHashMap<>();
+  private final CheckpointsInUse checkpoints;
   private final RunningStreams streams = new RunningStreams();
   private final Queue<Closeable> leftovers = new ConcurrentLinkedQueue<>();
 
-  public Workspace(SqlSession sql, Locations locations, UserJars jars) {
+  public Workspace(SqlSession sql, Locations locations, UserJars jars, CheckpointsInUse checkpoints) {
     this.sql = sql;
     this.locations = locations;
     this.jars = jars;
+    this.checkpoints = checkpoints;
   }
 
   private static Cache<String, Rendered> recent() {
@@ -63,7 +65,7 @@ public final class Workspace implements Closeable {
 
   /** Returns a workspace that starts like this one, and whose changes stay its own. */
   public Workspace scratchCopy() {
-    Workspace copy = new Workspace(sql.copy(), locations, jars);
+    Workspace copy = new Workspace(sql.copy(), locations, jars, checkpoints);
     copy.queries.putAll(queries.asMap());
     copy.codeByContent.putAll(codeByContent.asMap());
     copy.functions.addAll(functions);
@@ -81,6 +83,10 @@ public final class Workspace implements Closeable {
 
   public RunningStreams streams() {
     return streams;
+  }
+
+  public CheckpointsInUse checkpoints() {
+    return checkpoints;
   }
 
   public UserJars jars() {

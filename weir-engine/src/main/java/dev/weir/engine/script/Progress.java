@@ -1,5 +1,6 @@
 package dev.weir.engine.script;
 
+import dev.weir.engine.core.RunningStream;
 import java.time.Duration;
 
 /** Hears how a script is going. */
@@ -11,4 +12,7 @@ public interface Progress {
 
   /** Tells the user something that is no error. */
   default void notice(int line, String message) {}
+
+  /** Hands over a stream that is about to run, to be watched or stopped from any thread. */
+  default void streamStarted(RunningStream stream) {}
 }

@@ -2,6 +2,7 @@ package dev.weir.engine.script;
 
 import com.google.common.collect.Iterables;
 import dev.weir.engine.catalyst.ResultRows;
+import dev.weir.engine.core.Caller;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.streams.StreamSaves;
@@ -42,14 +43,14 @@ final class Runner extends SessionBackend {
     Step step = Steps.prepare(statement, script, renderer, sql -> {}).orElseThrow();
     Optional<Dataset<Row>> result = perform(step.action(), step.table());
     if (statement.equals(Iterables.getLast(script.script().statements()))) {
-      result.ifPresent(table -> deliver(table, statement));
+      result.ifPresent(table -> deliver(table, new StatementCaller(script, statement, renderer)));
     }
   }
 
-  private void deliver(Dataset<Row> table, Statement statement) {
+  private void deliver(Dataset<Row> table, Caller caller) {
     try {
       if (table.isStreaming()) {
-        StreamSaves.deliver(workspace, table, script.callerOf(statement), sink);
+        StreamSaves.deliver(workspace, table, caller, sink);
       } else {
         ResultRows.deliver(table, sink);
       }

@@ -1,7 +1,6 @@
 package dev.weir.engine.script;
 
 import dev.weir.engine.access.Access;
-import dev.weir.engine.core.Caller;
 import dev.weir.engine.core.Catalog;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.files.Locations;
@@ -76,14 +75,6 @@ public final class ScriptContext {
     }
   }
 
-  Caller callerOf(Statement statement) {
-    return new Caller(
-        statement.span(),
-        message ->
-            progress.notice(
-                statement.span().position().line(), environment.secrets().mask(message)));
-  }
-
   /** Waits for the streams that a session's scripts left running, and throws the first failure. */
   public static void awaitStreams(Workspace workspace) {
     workspace.streams().awaitAll(Failures.in(workspace)::explain);
@@ -149,6 +140,10 @@ public final class ScriptContext {
 
   Environment environment() {
     return environment;
+  }
+
+  Progress progress() {
+    return progress;
   }
 
   String id() {

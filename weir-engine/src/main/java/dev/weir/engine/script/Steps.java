@@ -2,13 +2,13 @@ package dev.weir.engine.script;
 
 import dev.weir.engine.access.Access;
 import dev.weir.engine.catalyst.ParsedSql;
-import dev.weir.engine.core.Caller;
 import dev.weir.engine.core.Command;
 import dev.weir.engine.core.DataSink;
 import dev.weir.engine.core.DataSource;
 import dev.weir.engine.core.Declaration;
 import dev.weir.engine.core.Declarations;
 import dev.weir.engine.core.Invocation;
+import dev.weir.engine.core.Job;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.functions.ScriptUdf;
 import dev.weir.lang.errors.ScriptException;
@@ -60,12 +60,12 @@ final class Steps {
       Pattern.compile("(?<=/)\\$!?(\\{\\w+}|\\w+)(?=/|$)");
 
   private final ScriptContext script;
-  private final Caller caller;
+  private final StatementCaller caller;
   private final Renderer renderer;
   private final Consumer<Rendered> sqlCheck;
 
   private Steps(
-      ScriptContext script, Caller caller, Renderer renderer, Consumer<Rendered> sqlCheck) {
+      ScriptContext script, StatementCaller caller, Renderer renderer, Consumer<Rendered> sqlCheck) {
     this.script = script;
     this.caller = caller;
     this.renderer = renderer;
@@ -76,7 +76,7 @@ final class Steps {
   static Optional<Step> prepare(
       Statement statement, ScriptContext script, Renderer renderer, Consumer<Rendered> sqlCheck) {
     Optional<Step> step =
-        new Steps(script, script.callerOf(statement), renderer, sqlCheck)
+        new Steps(script, new StatementCaller(script, statement, renderer), renderer, sqlCheck)
             .prepare(statement)
             .filter(ready -> renderer.isAllKnown());
     step.ifPresent(ready -> script.authorize(ready.access(), statement.span().position()));
@@ -183,7 +183,8 @@ final class Steps {
             script.catalog().sinks(),
             (sink, invocation) -> sink.save(invocation, saving))
         .map(
-            step -> step.giving(workspace -> Optional.of(JobRow.of(script, statement, workspace))));
+            step ->
+                step.giving(workspace -> Optional.of(Job.table(workspace, List.of(caller.job())))));
   }
 
   /** With an empty day, "report/${day}" would replace every day. */

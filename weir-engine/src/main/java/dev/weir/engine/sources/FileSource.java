@@ -90,9 +90,13 @@ public abstract class FileSource implements DataSource {
         .needing(Access.Kind.READ_PATH, path);
   }
 
+  boolean streamsByDefault(Invocation invocation) {
+    return false;
+  }
+
   private Dataset<Row> read(Workspace workspace, String path, Invocation invocation) {
     Options given = invocation.options();
-    if (!given.find(FormatOptions.STREAM).orElse(false)) {
+    if (!given.find(FormatOptions.STREAM).orElseGet(() -> streamsByDefault(invocation))) {
       Dataset<Row> table = readBatch(workspace, path, invocation);
       return given.find(FormatOptions.REFRESH).map(interval -> Dimension.refreshed(table, interval, () -> readAgain(workspace, path, invocation, table.schema()))).orElse(table);
     }

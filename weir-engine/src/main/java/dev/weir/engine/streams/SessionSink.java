@@ -2,21 +2,18 @@ package dev.weir.engine.streams;
 
 import dev.weir.engine.catalyst.stream.OutputMode;
 import dev.weir.engine.catalyst.stream.StreamRun;
-import dev.weir.engine.core.DataSink;
 import dev.weir.engine.core.Invocation;
-import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Workspace;
 import dev.weir.lang.options.OptionSet;
 import dev.weir.lang.results.TablePrinter;
 import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
 /** A sink that needs no checkpoint, since what it writes ends with the session. */
-public abstract class SessionSink implements DataSink {
+public abstract class SessionSink extends BatchSink {
   /** {@code save ... as memory}. */
   public static final class Memory extends SessionSink {
     @Override
@@ -30,8 +27,9 @@ public abstract class SessionSink implements DataSink {
     }
 
     @Override
-    StreamRun.BatchWriter open(
-        Workspace workspace, Invocation invocation, Dataset<Row> columns, OutputMode mode) {
+    protected StreamRun.BatchWriter open(
+        Workspace workspace, Invocation invocation, Dataset<Row> columns) {
+      OutputMode mode = StreamOptions.of(invocation).mode();
       List<Row> collected = new ArrayList<>();
       Runnable publish =
           () ->
@@ -60,13 +58,18 @@ public abstract class SessionSink implements DataSink {
     }
 
     @Override
+    public List<String> aliases() {
+      return List.of("webConsole");
+    }
+
+    @Override
     public String description() {
       return "Prints each batch as a table, on standard error.";
     }
 
     @Override
-    StreamRun.BatchWriter open(
-        Workspace workspace, Invocation invocation, Dataset<Row> columns, OutputMode mode) {
+    protected StreamRun.BatchWriter open(
+        Workspace workspace, Invocation invocation, Dataset<Row> columns) {
       return (rows, stream, batch) -> {
         StringWriter table = new StringWriter();
         StreamSaves.deliver(rows, new TablePrinter(table));
@@ -77,46 +80,16 @@ public abstract class SessionSink implements DataSink {
     }
   }
 
-  abstract StreamRun.BatchWriter open(
-      Workspace workspace, Invocation invocation, Dataset<Row> columns, OutputMode mode);
-
   @Override
   public final OptionSet options() {
     return StreamOptions.ALL;
   }
 
   @Override
-  public final Step save(Invocation invocation, Saving saving) {
-    StreamOptions options = StreamOptions.of(invocation);
-    Step step =
-        Step.of(
-            workspace -> {
-              Dataset<Row> table = workspace.table(saving.table());
-              if (table.isStreaming()) {
-                StreamSaves.start(
-                    workspace,
-                    table,
-                    options,
-                    invocation.caller(),
-                    (columns, resumes) -> open(workspace, invocation, columns, options.mode()));
-              } else {
-                Dataset<Row> rows = options.asOnlyBatch(table);
-                open(workspace, invocation, rows, options.mode()).write(rows, "", 0);
-              }
-              return Optional.empty();
-            });
-    return options.authorizing(
-        step.rehearsedBy(
-            workspace -> {
-              Dataset<Row> table = workspace.table(saving.table());
-              open(
-                  workspace,
-                  invocation,
-                  table.isStreaming()
-                      ? StreamSaves.rehearse(workspace, table, options)
-                      : options.asOnlyBatch(table),
-                  options.mode());
-              return Optional.empty();
-            }));
+  protected final void rehearse(Workspace workspace, Invocation invocation, Dataset<Row> columns) {
+    open(workspace, invocation, columns);
   }
+
+  @Override
+  protected final void checkForStream(Invocation invocation) {}
 }

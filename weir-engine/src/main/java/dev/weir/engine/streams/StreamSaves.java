@@ -2,11 +2,13 @@ package dev.weir.engine.streams;
 
 import com.google.common.io.Closer;
 import dev.weir.engine.catalyst.ResultRows;
+import dev.weir.engine.catalyst.kafka.KafkaPlans;
 import dev.weir.engine.catalyst.stream.OutputMode;
 import dev.weir.engine.catalyst.stream.StreamRun;
 import dev.weir.engine.catalyst.stream.StreamSettings;
 import dev.weir.engine.catalyst.stream.StreamSources;
 import dev.weir.engine.core.Caller;
+import dev.weir.engine.core.RunningStream;
 import dev.weir.engine.core.Workspace;
 import dev.weir.lang.results.ResultSink;
 import java.io.IOException;
@@ -39,16 +41,13 @@ public final class StreamSaves {
   public static void start(
       Workspace workspace, Dataset<Row> table, StreamOptions options, Caller caller, Sink sink)
       throws IOException {
+    String checkpoint =
+        options.checkpoint().isPresent() ? options.checkpoint().get() : temporaryFolder(workspace);
+    Dataset<Row> positioned = options.until().isPresent() ? KafkaPlans.fromEarliest(table) : table;
     Closer resources = Closer.create();
     try {
-      String checkpoint =
-          options.checkpoint().isPresent()
-              ? options.checkpoint().get()
-              : temporaryFolder(workspace);
-      StreamRun run =
-          resources.register(
-              new StreamRun(workspace.sql(), table, options.settings(), caller::notice));
-      run.open(checkpoint);
+      RunningStream stream = resources.register(open(workspace, positioned, options, checkpoint, caller));
+      StreamRun run = stream.run();
       StreamRun.BatchWriter writer = sink.open(run.columns(), run.resumes());
       if (run.resumes()) {
         caller.notice(
@@ -56,16 +55,43 @@ public final class StreamSaves {
                 + checkpoint
                 + "; input that it has seen is not read again");
       }
+      caller.started(stream);
       if (options.until().isEmpty()) {
         run.runInBackground(writer, options.betweenBatches());
-        workspace.streams().add(run, caller.statement());
+        workspace.streams().closeWhenStopped(stream, caller.statement());
         resources = Closer.create();
         return;
       }
       if (options.until().get() == StreamOptions.Until.END) {
- run.runToEnd(writer); } else { run.catchUp(writer); }
+        run.runToEnd(writer);
+      } else {
+        run.catchUp(writer);
+      }
+      stream.failIfStopped();
     } finally {
       resources.close();
+    }
+  }
+
+  /** Takes the checkpoint and the name, which the stream holds until it is closed. */
+  private static RunningStream open(
+      Workspace workspace,
+      Dataset<Row> table,
+      StreamOptions options,
+      String checkpoint,
+      Caller caller)
+      throws IOException {
+    Closer held = Closer.create();
+    try {
+      held.register(workspace.checkpoints().take(checkpoint, workspace.sql().hadoop()));
+      StreamRun run =
+          held.register(new StreamRun(workspace.sql(), table, options.settings(), caller::notice));
+      run.open(checkpoint);
+      RunningStream stream = workspace.streams().add(run, held, caller);
+      held = Closer.create();
+      return stream;
+    } finally {
+      held.close();
     }
   }
 

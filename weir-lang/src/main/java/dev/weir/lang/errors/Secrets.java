@@ -1,6 +1,7 @@
 package dev.weir.lang.errors;
 
 import java.util.Comparator;
+import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.regex.Pattern;
@@ -13,8 +14,12 @@ public final class Secrets {
   private static final Pattern NAME = Pattern.compile(SECRET_NAME);
   private static final Pattern ASSIGNMENT =
       Pattern.compile(
-          "(" + SECRET_NAME + "[\\w.]{0,40}`?\\s*[=\\s]\\s*(\"|'''|'))(?!\\$\\{|\\2).+?(?=\\2|$)",
+          "(" + SECRET_NAME + "[\\w.]{0,40}`?\\s*[=\\s]\\s*(\\\\?\"|'''|\\\\?'))(?!\\$\\{|\\2).+?(?=\\2|$)",
           Pattern.MULTILINE);
+
+  /** A JAAS login, as Kafka takes it, holds its password among other words, quoted or not. */
+  private static final Pattern LOGIN_SECRET =
+      Pattern.compile(SECRET_NAME + "\\s*=\\s*[\\\\\"']*([^\\\\\"'\\s;]+)");
 
   /** Shorter values are masked only as whole words, or no message would stay readable. */
   private static final int SHORTEST_INSIDE_WORDS = 4;
@@ -30,6 +35,8 @@ public final class Secrets {
   public void addIfNamedLikeOne(String name, String value) {
     if (isSecretName(name)) {
       add(value);
+    } else if (name.toLowerCase(Locale.ROOT).endsWith("jaas.config")) {
+      LOGIN_SECRET.matcher(value).results().forEach(secret -> add(secret.group(1)));
     }
   }
 

@@ -5,6 +5,7 @@ import dev.weir.lang.text.Position;
 import dev.weir.lang.text.Rendered;
 import dev.weir.lang.text.Span;
 import java.util.List;
+import java.util.Optional;
 
 /** Fills variables into the parts of a statement, by the rules for what each part is used as. */
 public final class Renderer {
@@ -55,6 +56,13 @@ public final class Renderer {
             .addTemplate(variable(name).asTemplate())
             .refuseHidden()
             .lenient());
+  }
+
+  /** Returns the value of a variable that the engine itself reads, if it is defined. */
+  public Optional<Rendered> findVariable(String name, Position use) {
+    return names
+        .find(name)
+        .map(found -> variableAsData(new Rendered.Builder(use).computed(name, use).build()));
   }
 
   /** Returns the variable of this name as source code. */

@@ -74,6 +74,7 @@ launch() {
     options+=("-XX:SharedArchiveFile=$archive")
   fi
   [[ ${WEIR_JAVA_OPTS:-} =~ -XX:\+Use[A-Za-z0-9]*GC ]] || options+=(-XX:+UseParallelGC)
+  [[ ! -t 2 || ${TERM:-dumb} == dumb ]] || options+=(-Dweir.terminal=true)
   local own=()
   read -r -a own <<<"${WEIR_JAVA_OPTS:-}"
   # Under the C locale the JVM cannot open a file whose name is not ASCII.

@@ -23,6 +23,13 @@
       <version>4.7.7</version>
     </dependency>
     <dependency>
+      <!-- For signals; the same jar that Scala's compiler brings. -->
+      <groupId>org.jline</groupId>
+      <artifactId>jline</artifactId>
+      <version>3.29.0</version>
+      <classifier>jdk8</classifier>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.0</version>

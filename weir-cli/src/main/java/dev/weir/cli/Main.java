@@ -1,12 +1,6 @@
 package dev.weir.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.weir.engine.core.Version;
-import java.io.BufferedWriter;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
-import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import picocli.CommandLine;
 
@@ -31,13 +25,7 @@ public final class Main {
   }
 
   public static void main(String[] arguments) {
-    Terminal terminal =
-        new Terminal(
-            new BufferedWriter(
-                new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8), 1 << 16),
-            new PrintWriter(
-                new OutputStreamWriter(new FileOutputStream(FileDescriptor.err), UTF_8), true));
-    System.exit(run(terminal, arguments));
+    System.exit(run(Terminal.ofProcess(), arguments));
   }
 
   static int run(Terminal terminal, String... arguments) {

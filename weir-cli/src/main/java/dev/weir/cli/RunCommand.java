@@ -4,7 +4,10 @@ import dev.weir.engine.Engine;
 import dev.weir.engine.Request;
 import dev.weir.engine.Session;
 import dev.weir.engine.access.Authorizer;
+import dev.weir.engine.core.RunningStream;
+import dev.weir.engine.core.StreamStoppedException;
 import dev.weir.engine.script.Progress;
+import dev.weir.lang.errors.Secrets;
 import dev.weir.lang.results.CsvPrinter;
 import dev.weir.lang.results.JsonLinesPrinter;
 import dev.weir.lang.results.TablePrinter;
@@ -14,7 +17,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.jar.JarFile;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
@@ -56,8 +62,16 @@ final class RunCommand extends ScriptCommand {
   @Option(names = "--timing", description = "Reports each statement's time on standard error.")
   private boolean timing;
 
+  private final List<RunningStream> started = new CopyOnWriteArrayList<>();
+  private final Interruption interruption;
+
   RunCommand(Terminal terminal) {
     super(terminal);
+    this.interruption = new Interruption(terminal.err(), this::running);
+  }
+
+  private List<RunningStream> running() {
+    return started.stream().filter(RunningStream::isRunning).toList();
   }
 
   @Override
@@ -88,6 +102,11 @@ final class RunCommand extends ScriptCommand {
       public void notice(int line, String message) {
         terminal.err().println("note: line " + line + ": " + message);
       }
+
+      @Override
+      public void streamStarted(RunningStream stream) {
+        started.add(stream);
+      }
     };
   }
 
@@ -97,13 +116,34 @@ final class RunCommand extends ScriptCommand {
       session.dryRun(request);
       return;
     }
-    session.run(
-        request,
-        switch (format) {
-          case TABLE -> new TablePrinter(terminal.out());
-          case JSONL -> new JsonLinesPrinter(terminal.out());
-          case CSV -> new CsvPrinter(terminal.out());
-        });
-    session.awaitStreams();
+    interruption.listen();
+    Optional<StreamDisplay> display =
+        terminal.liveLine().map(line -> new StreamDisplay(line, this::running));
+    try {
+      session.run(
+          request,
+          switch (format) {
+            case TABLE -> new TablePrinter(terminal.out());
+            case JSONL -> new JsonLinesPrinter(terminal.out());
+            case CSV -> new CsvPrinter(terminal.out());
+          });
+      session.awaitStreams();
+    } finally {
+      display.ifPresent(StreamDisplay::close);
+    }
+  }
+
+  @Override
+  int succeeded() {
+    return interruption.status();
+  }
+
+  @Override
+  int failed(RuntimeException failure, Secrets secrets) {
+    boolean askedFor =
+        interruption.isExiting()
+            || (interruption.status() != 0
+                && ExceptionUtils.indexOfType(failure, StreamStoppedException.class) >= 0);
+    return askedFor ? interruption.status() : super.failed(failure, secrets);
   }
 }

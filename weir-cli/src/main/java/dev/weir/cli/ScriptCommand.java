@@ -91,6 +91,16 @@ abstract class ScriptCommand implements Callable<Integer> {
     return Progress.SILENT;
   }
 
+  int succeeded() {
+    return CommandLine.ExitCode.OK;
+  }
+
+  /** Shows a failure, and returns the exit status. */
+  int failed(RuntimeException failure, Secrets secrets) {
+    report(failure, secrets);
+    return Main.SCRIPT_FAILED;
+  }
+
   @Override
   public final Integer call() throws IOException {
     Request request = new Request(read(), variables, now.map(this::clock), progress());
@@ -100,10 +110,9 @@ abstract class ScriptCommand implements Callable<Integer> {
       noteMisspeltVariables(request.source());
       try {
         perform(session, request);
-        return CommandLine.ExitCode.OK;
+        return succeeded();
       } catch (RuntimeException failure) {
-        report(failure, engine.secrets());
-        return Main.SCRIPT_FAILED;
+        return failed(failure, engine.secrets());
       }
     }
   }

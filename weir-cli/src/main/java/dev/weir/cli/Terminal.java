@@ -1,7 +1,39 @@
 package dev.weir.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.Writer;
+import java.util.Optional;
 
-/** Standard output, which holds only the result, and standard error, which takes all else. */
-record Terminal(Writer out, PrintWriter err) {}
+/**
+ * Standard output, which holds only the result, and standard error, which takes all else.
+ *
+ * @param liveLine present if standard error is a terminal
+ */
+record Terminal(Writer out, PrintWriter err, Optional<LiveLine> liveLine) {
+  /** The launcher sets this, since Java cannot tell for standard error alone. */
+  private static final String IS_TERMINAL = "weir.terminal";
+
+  static Terminal ofProcess() {
+    OutputStream out = new FileOutputStream(FileDescriptor.out);
+    OutputStream err = new FileOutputStream(FileDescriptor.err);
+    if (!Boolean.getBoolean(IS_TERMINAL)) {
+      return of(out, err, Optional.empty());
+    }
+    LiveLine line = new LiveLine(err);
+    return of(line.above(out), line.above(err), Optional.of(line));
+  }
+
+  private static Terminal of(OutputStream out, OutputStream err, Optional<LiveLine> liveLine) {
+    return new Terminal(
+        new BufferedWriter(new OutputStreamWriter(out, UTF_8), 1 << 16),
+        new PrintWriter(new OutputStreamWriter(err, UTF_8), true),
+        liveLine);
+  }
+}

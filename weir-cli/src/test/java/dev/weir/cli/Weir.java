@@ -20,20 +20,24 @@ record Weir(int status, String out, String err) {
   static Weir run(Path launcher, Path folder, Map<String, String> environment, String... arguments)
       throws Exception {
     Path err = Files.createTempFile("weir", ".err");
-    ProcessBuilder builder =
-        new ProcessBuilder(
-                Stream.concat(Stream.of(launcher.toString()), Stream.of(arguments)).toList())
-            .directory(folder.toFile())
-            .redirectError(err.toFile());
-    builder
-        .environment()
-        .put("WEIR_CACHE", Path.of("target/test-cache").toAbsolutePath().toString());
-    builder.environment().putAll(environment);
-    Process process = builder.start();
+    Process process = command(launcher, folder, environment, arguments).redirectError(err.toFile()).start();
     String out = new String(process.getInputStream().readAllBytes(), UTF_8);
     Weir result = new Weir(process.waitFor(), out, Files.readString(err));
     Files.delete(err);
     return result;
+  }
+
+  static ProcessBuilder command(
+      Path launcher, Path folder, Map<String, String> environment, String... arguments) {
+    ProcessBuilder builder =
+        new ProcessBuilder(
+                Stream.concat(Stream.of(launcher.toString()), Stream.of(arguments)).toList())
+            .directory(folder.toFile());
+    builder
+        .environment()
+        .put("WEIR_CACHE", Path.of("target/test-cache").toAbsolutePath().toString());
+    builder.environment().putAll(environment);
+    return builder;
   }
 
   /** Builds first, so that no test sees the build's messages. */

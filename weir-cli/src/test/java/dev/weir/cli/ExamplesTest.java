@@ -27,7 +27,8 @@ class ExamplesTest {
       try (Stream<Path> files = Files.list(Weir.CHECKOUT.resolve(folder))) {
         for (Path file :
             files.filter(path -> path.toString().matches(".*\\.(md|byzer)")).sorted().toList()) {
-          if (!scriptIn(file).isEmpty()) {
+          // Those that need a broker are run by the engine's tests, which have one.
+          if (!scriptIn(file).isEmpty() && !file.getFileName().toString().startsWith("product_stats")) {
             pages.add(file);
           }
         }

@@ -5,10 +5,11 @@ import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.raise_error;
 import static org.apache.spark.sql.functions.to_json;
+import static org.apache.spark.sql.functions.when;
 
 import com.google.common.base.Preconditions;
 import com.google.common.base.Splitter;
-import dev.weir.engine.catalyst.kafka.MockTopic;
+import dev.weir.engine.catalyst.stream.MockTopic;
 import dev.weir.engine.core.DataSource;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Step;
@@ -74,13 +75,14 @@ public final class MockStreamSource implements DataSource {
       throw new ScriptException(
           name.position(), "the table '" + name + "' needs the columns value and offset");
     }
-    Column noOffset = raise_error(lit("a row of '" + name + "' has no offset"));
+    Column offset = col("offset").cast("bigint");
+    Column noOffset = raise_error(lit("each row of '" + name + "' needs an offset of 0 or more"));
     return table.select(
         bytes(table, "key"),
         bytes(table, "value"),
         column(table, "topic", "string", lit(name.text())),
         column(table, "partition", "int", lit(0)),
-        column(table, "offset", "bigint", noOffset),
+        when(offset.geq(0), offset).otherwise(noOffset).as("offset"),
         column(table, "timestamp", "timestamp", lit(null)),
         column(table, "timestampType", "int", lit(0)));
   }

@@ -43,7 +43,7 @@ public final class StreamSaves {
       throws IOException {
     String checkpoint =
         options.checkpoint().isPresent() ? options.checkpoint().get() : temporaryFolder(workspace);
-    Dataset<Row> positioned = options.until().isPresent() ? KafkaPlans.fromEarliest(table) : table;
+    Dataset<Row> positioned = options.until().isPresent() ? KafkaPlans.forCatchingUp(table) : table;
     Closer resources = Closer.create();
     try {
       RunningStream stream = resources.register(open(workspace, positioned, options, checkpoint, caller));

@@ -7,10 +7,9 @@ import static dev.weir.engine.runtime.Scala.seq;
 import dev.weir.engine.catalyst.Expressions;
 import dev.weir.engine.runtime.kafka.ValueFormat;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.TreeMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -28,8 +27,6 @@ import scala.collection.immutable.Seq;
 
 /** What Weir changes in a plan that reads Kafka. */
 public final class KafkaPlans {
-  private static final String STARTING_OFFSETS = "startingOffsets";
-
   private KafkaPlans() {}
 
   /** Returns the fields of each record's value, then the named columns as one struct. */
@@ -58,8 +55,11 @@ public final class KafkaPlans {
     return seq(names.stream().map(name -> all.apply(table.schema().fieldIndex(name))).toList());
   }
 
-  /** Returns a stream whose topics start at their earliest offsets, unless their load says where. */
-  public static Dataset<Row> fromEarliest(Dataset<Row> stream) {
+  /**
+   * Returns a stream whose topics are read to their ends, and from their earliest offsets unless
+   * their load says where to start.
+   */
+  public static Dataset<Row> forCatchingUp(Dataset<Row> stream) {
     return withPlan(
         stream,
         stream
@@ -68,14 +68,18 @@ public final class KafkaPlans {
             .transformUp(
                 partial(
                     node ->
-                        node instanceof StreamingRelationV2 leaf && hasNoStart(leaf)
-                            ? fromEarliest(leaf)
+                        node instanceof StreamingRelationV2 leaf && leaf.sourceName().equals("kafka")
+                            ? forCatchingUp(leaf)
                             : node)));
   }
 
-  private static LogicalPlan fromEarliest(StreamingRelationV2 leaf) {
-    Map<String, String> options = new HashMap<>(leaf.extraOptions().asCaseSensitiveMap());
-    options.put(STARTING_OFFSETS, "earliest");
+  private static LogicalPlan forCatchingUp(StreamingRelationV2 leaf) {
+    Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    options.putAll(leaf.extraOptions());
+    // Spark prefers a starting time to this, if there is one.
+    options.putIfAbsent("startingOffsets", "earliest");
+    // Spark would take a last batch that is too small for the end of the input.
+    options.remove("minOffsetsPerTrigger");
     return new StreamingRelationV2(
         leaf.source(),
         leaf.sourceName(),
@@ -85,12 +89,6 @@ public final class KafkaPlans {
         leaf.catalog(),
         leaf.identifier(),
         leaf.v1Relation());
-  }
-
-  private static boolean hasNoStart(StreamingRelationV2 leaf) {
-    return leaf.sourceName().equals("kafka")
-        && Stream.of(STARTING_OFFSETS, "startingTimestamp", "startingOffsetsByTimestamp")
-            .noneMatch(leaf.extraOptions()::containsKey);
   }
 
   private static Dataset<Row> withPlan(Dataset<Row> table, LogicalPlan plan) {

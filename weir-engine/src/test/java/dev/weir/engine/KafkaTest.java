@@ -42,6 +42,11 @@ class KafkaTest {
         "set brokers='" + TestBroker.ADDRESS + "' where scope='session';");
   }
 
+  @TestFactory
+  List<DynamicTest> mocks() throws IOException {
+    return ScriptsTest.casesOf(Path.of("src/test/kafka/mock_streams.byzer"), home, "", "");
+  }
+
   @Test
   void eachValueIsDecodedOnceAndOnlyForTheFieldsInUse() throws Exception {
     TestBroker.create(1, "planned");

@@ -1,27 +1,34 @@
 package dev.weir.engine;
 
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import com.google.common.base.Stopwatch;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.params.provider.Arguments;
 import static dev.weir.engine.TestEngine.error;
 import static dev.weir.engine.TestEngine.rows;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.base.Stopwatch;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
 /** What only shows with many rows, many batches, or a stream that keeps running. */
 class StreamStateTest {
-  private static final String ROCKS_DB = "set spark.sql.streaming.stateStore.providerClass='org.apache.spark.sql.execution.streaming.state.RocksDBStateStoreProvider' where type='conf';";
+  private static final String ROCKS_DB =
+      "set spark.sql.streaming.stateStore.providerClass='org.apache.spark.sql.execution.streaming.state.RocksDBStateStoreProvider' where type='conf';";
 
-  /** The first 60,000 rows have few keys, and are aggregated before the shuffle; the rest have too many. */
-  private static final String EVENTS = """
+  /**
+   * The first 60,000 rows have few keys, and are aggregated before the shuffle; the rest have too
+   * many.
+   */
+  private static final String EVENTS =
+      """
       select if(id < 60000, id % 7, pmod(hash(id), 90000)) as k, concat('v', pmod(hash(id, 1), 50)) as v,
              cast(pmod(hash(id, 2), 100000) / 100 - 500 as decimal(16, 2)) as amount, timestamp_millis(id) as ts
       from range(0, 200000, 1, 1) as events;
@@ -30,17 +37,21 @@ class StreamStateTest {
   @TempDir Path home;
 
   static Stream<Arguments> largeRuns() {
-    List<String> queries = List.of(
-        "select k, count(*) as n, sum(amount) as s, count(distinct v) as d, max(v) as v from t group by k",
-        "select window.start, k, sum(amount) as s, count(distinct v) as d from t group by window(ts, '7 seconds'), k",
-        "select k, session_window.end, count(*) as n from t group by k, session_window(ts, '20 seconds')");
-    return Stream.of("", "set weir.fastPaths='false' where type='conf';", ROCKS_DB).flatMap(setting -> queries.stream().map(query -> Arguments.of(setting, query)));
+    List<String> queries =
+        List.of(
+            "select k, count(*) as n, sum(amount) as s, count(distinct v) as d, max(v) as v from t group by k",
+            "select window.start, k, sum(amount) as s, count(distinct v) as d from t group by window(ts, '7 seconds'), k",
+            "select k, session_window.end, count(*) as n from t group by k, session_window(ts, '20 seconds')");
+    return Stream.of("", "set weir.fastPaths='false' where type='conf';", ROCKS_DB)
+        .flatMap(setting -> queries.stream().map(query -> Arguments.of(setting, query)));
   }
 
   @ParameterizedTest
   @MethodSource("largeRuns")
-  void aLargeStreamThatIsResumedGivesTheBatchQuerysTable(String setting, String query) throws IOException {
-    String run = """
+  void aLargeStreamThatIsResumedGivesTheBatchQuerysTable(String setting, String query)
+      throws IOException {
+    String run =
+        """
         select * from events limit %d as arrived;
         load replay.`arrived` where rowsPerBatch="70000" as t;
         register WaterMarkInPlace.`t` as t where eventTimeCol="ts";
@@ -48,21 +59,29 @@ class StreamStateTest {
         save append result as parquet.`log` where mode="changelog" and until="%s" and checkpointLocation="ck";
         """;
     try (Session session = TestEngine.session(home)) {
-      rows(session, setting + EVENTS + run.formatted(130_000, query, "caughtUp") + run.formatted(200_000, query, "end"));
-      String difference = """
+      rows(
+          session,
+          setting
+              + EVENTS
+              + run.formatted(130_000, query, "caughtUp")
+              + run.formatted(200_000, query, "end"));
+      String difference =
+          """
           load parquet.`log` as log; select * from events as t; %s as expected;
           select * except (_op, _batch) from log where _op like '+%%' as added;
           select * except (_op, _batch) from log where _op like '-%%' union all select * from expected as gone;
           select (select count(*) > 50000 from expected) as large, count(*) as wrong
           from ((table added except all table gone) union all (table gone except all table added)) as out;
           """;
-      assertThat(rows(session, difference.formatted(query))).containsExactly("{\"large\":true,\"wrong\":0}");
+      assertThat(rows(session, difference.formatted(query)))
+          .containsExactly("{\"large\":true,\"wrong\":0}");
     }
   }
 
   @Test
   void aCheckpointStaysSmallOverManyBatchesAndResumesFromItsSnapshot() throws IOException {
-    String run = """
+    String run =
+        """
         select id %% 50 as v from range(0, %d, 1, 1) as events; load replay.`events` as t;
         select count(*) as n, count(distinct v) as d from t as result;
         save append result as memory.`out` where mode="update" and until="end" and checkpointLocation="ck";
@@ -79,7 +98,9 @@ class StreamStateTest {
   @Test
   void aBatchStoresOnlyWhatItAddsToADistinctCount() throws IOException {
     try (Session session = TestEngine.session(home)) {
-      rows(session, "select id from range(0, 20001, 1, 1) as events; load replay.`events` where rowsPerBatch='20000' as t; select count(distinct id) as d from t as result; save append result as memory.`out` where mode='update' and until='end' and checkpointLocation='ck'");
+      rows(
+          session,
+          "select id from range(0, 20001, 1, 1) as events; load replay.`events` where rowsPerBatch='20000' as t; select count(distinct id) as d from t as result; save append result as memory.`out` where mode='update' and until='end' and checkpointLocation='ck'");
       assertThat(sizeOf("0.state")).isGreaterThan(100_000);
       assertThat(sizeOf("1.state")).isLessThan(200);
     }
@@ -97,14 +118,16 @@ class StreamStateTest {
 
   @Test
   void aDamagedStateFileIsNamed() throws IOException {
-    String run = "select id %% 9 as k from range(%d) as events; load replay.`events` where rowsPerBatch='20' as t; select k, count(*) from t group by k as result; save append result as memory.`out` where mode='update' and until='end' and checkpointLocation='ck'";
+    String run =
+        "select id %% 9 as k from range(%d) as events; load replay.`events` where rowsPerBatch='20' as t; select k, count(*) from t group by k as result; save append result as memory.`out` where mode='update' and until='end' and checkpointLocation='ck'";
     try (Session session = TestEngine.session(home)) {
       rows(session, run.formatted(40));
       Path file = stateFiles("0.state").get(0);
       byte[] bytes = Files.readAllBytes(file);
       bytes[bytes.length / 2] ^= 1;
       Files.write(file, bytes);
-      assertThat(error(session, run.formatted(60))).contains("0.state is damaged", "another checkpointLocation");
+      assertThat(error(session, run.formatted(60)))
+          .contains("0.state is damaged", "another checkpointLocation");
       Files.delete(file);
       assertThat(error(session, run.formatted(60))).contains("0.state is missing");
     }
@@ -115,7 +138,9 @@ class StreamStateTest {
     Files.createDirectories(home.resolve("sales"));
     put("products.json", "{\"k\":1,\"name\":\"Kettle\"}");
     try (Session session = TestEngine.session(home)) {
-      rows(session, """
+      rows(
+          session,
+          """
           load json.`products.json` where refreshInterval="1 millisecond" as products;
           load json.`sales` where stream="true" and schema="k int" as sales;
           select name, n from (select k, count(*) as n from sales group by k) join products using (k) as named;
@@ -130,18 +155,27 @@ class StreamStateTest {
       put("sales/3.json", "{\"k\":1}");
       awaitChanges(session, 4);
       assertThat(rows(session, "select concat_ws(' ', _op, name, n) as r from out"))
-          .containsExactly("{\"r\":\"+I Kettle 1\"}", "{\"r\":\"-U Kettle 1\"}", "{\"r\":\"+U Teapot 2\"}", "{\"r\":\"-D Teapot 2\"}");
+          .containsExactly(
+              "{\"r\":\"+I Kettle 1\"}",
+              "{\"r\":\"-U Kettle 1\"}",
+              "{\"r\":\"+U Teapot 2\"}",
+              "{\"r\":\"-D Teapot 2\"}");
     }
   }
 
   private void put(String file, String text) throws IOException {
-    Files.move(Files.writeString(home.resolve("next"), text), home.resolve(file), StandardCopyOption.ATOMIC_MOVE);
+    Files.move(
+        Files.writeString(home.resolve("next"), text),
+        home.resolve(file),
+        StandardCopyOption.ATOMIC_MOVE);
   }
 
   private static void awaitChanges(Session session, int count) throws InterruptedException {
     Stopwatch waited = Stopwatch.createStarted();
     while (rows(session, "select * from out").size() < count) {
-      assertThat(waited.elapsed()).as("the wait for %d changes", count).isLessThan(Duration.ofMinutes(1));
+      assertThat(waited.elapsed())
+          .as("the wait for %d changes", count)
+          .isLessThan(Duration.ofMinutes(1));
       Thread.sleep(20);
     }
   }

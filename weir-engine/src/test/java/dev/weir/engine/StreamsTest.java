@@ -46,10 +46,10 @@ class StreamsTest {
           "select window_end, k, sum(v) as s from hop(table t, descriptor(ts), interval '7' second, interval '20' second) group by window_start, window_end, k",
           "select window.end, count(distinct v) as d from t group by window(ts, '20 seconds', '10 seconds')",
           "select * from (select k, v, ts, row_number() over (partition by k order by v desc, ts) as rn from t) where rn <= 3",
- "select k, s from (select *, row_number() over (order by s desc, k) as rn from (select k, sum(v) as s from t group by k)) where 3 > rn",
- "select name, count(*) as n, avg(v) as v, sum(decimal(v)) as s from (select *, row_number() over (partition by k order by ts desc, v) as rn from t) left join names using (k) where rn = 1 group by name",
- "select * from (select *, row_number() over (partition by window_start, window_end order by n desc, k) as rn from (select window_start, window_end, k, count(*) as n from tumble(table t, descriptor(ts), interval '10' second) group by 1, 2, 3)) where rn between 2 and 3",
- "select k, session_window.start, session_window.end, retracting_sum(v) as s from t group by k, session_window(ts, '2500 milliseconds')");
+          "select k, s from (select *, row_number() over (order by s desc, k) as rn from (select k, sum(v) as s from t group by k)) where 3 > rn",
+          "select name, count(*) as n, avg(v) as v, sum(decimal(v)) as s from (select *, row_number() over (partition by k order by ts desc, v) as rn from t) left join names using (k) where rn = 1 group by name",
+          "select * from (select *, row_number() over (partition by window_start, window_end order by n desc, k) as rn from (select window_start, window_end, k, count(*) as n from tumble(table t, descriptor(ts), interval '10' second) group by 1, 2, 3)) where rn between 2 and 3",
+          "select k, session_window.start, session_window.end, retracting_sum(v) as s from t group by k, session_window(ts, '2500 milliseconds')");
 
   @TempDir Path home;
 
@@ -139,7 +139,8 @@ class StreamsTest {
     assertThat(notices)
         .containsExactly(
             "late rows dropped: 1 in this batch, 1 since the start",
-            "rows more than 1 day ahead of the clock, which did not move the watermark: 1", "the stream has stopped; late rows dropped: 1");
+            "rows more than 1 day ahead of the clock, which did not move the watermark: 1",
+            "the stream has stopped; late rows dropped: 1");
   }
 
   @Test

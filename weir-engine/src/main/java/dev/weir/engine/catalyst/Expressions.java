@@ -1,18 +1,18 @@
 package dev.weir.engine.catalyst;
 
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import static dev.weir.engine.runtime.Scala.seq;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Literal$;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
@@ -35,13 +35,23 @@ public final class Expressions {
 
   /** Gives a value a column's name, id and metadata, so that whatever read that column reads it. */
   public static NamedExpression inPlaceOf(NamedExpression column, Expression value) {
-    return new Alias(value, column.name(), column.exprId(), seq(List.of()), scala.Option.apply(column.metadata()), seq(List.of()));
+    return new Alias(
+        value,
+        column.name(),
+        column.exprId(),
+        seq(List.of()),
+        scala.Option.apply(column.metadata()),
+        seq(List.of()));
   }
 
   /** Likewise for each field of a struct. */
   public static List<NamedExpression> fieldsInPlaceOf(List<Attribute> columns, Expression struct) {
     List<NamedExpression> fields = new ArrayList<>();
-    columns.forEach(column -> fields.add(inPlaceOf(column, new GetStructField(struct, fields.size(), scala.Option.empty()))));
+    columns.forEach(
+        column ->
+            fields.add(
+                inPlaceOf(
+                    column, new GetStructField(struct, fields.size(), scala.Option.empty()))));
     return fields;
   }
 

@@ -1,11 +1,13 @@
 package dev.weir.engine.catalyst;
 
+import static dev.weir.engine.runtime.Scala.seq;
+
 import com.google.common.collect.Iterables;
 import java.util.List;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
-import static dev.weir.engine.runtime.Scala.seq;
+
 /** Likewise to {@link ExpressionNode}, for a logical plan with one child. */
 public abstract class PlanNode extends LogicalPlan {
   private final List<Object> elements;

@@ -1,12 +1,12 @@
 package dev.weir.engine.catalyst;
 
-import dev.weir.engine.catalyst.stream.Dimension;
-import dev.weir.engine.catalyst.stream.StreamState;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
 import dev.weir.engine.catalyst.aggregate.LiveAggregateStrategy;
 import dev.weir.engine.catalyst.coercion.TextJoinKeys;
+import dev.weir.engine.catalyst.stream.Dimension;
+import dev.weir.engine.catalyst.stream.StreamState;
 import dev.weir.engine.runtime.LocalFiles;
 import dev.weir.engine.runtime.Scala;
 import java.io.File;
@@ -93,9 +93,11 @@ public final class SparkRuntime implements AutoCloseable {
     SparkSessionExtensions extensions = new SparkSessionExtensions();
     extensions.injectPostHocResolutionRule(session -> new TextJoinKeys());
     extensions.injectPlanNormalizationRule(session -> new Dimension.Choose());
- extensions.injectPlanNormalizationRule(session -> new PinnedClock(session.sparkContext()));
+    extensions.injectPlanNormalizationRule(session -> new PinnedClock(session.sparkContext()));
     extensions.injectPlannerStrategy(session -> new LiveAggregateStrategy());
     extensions.injectPlannerStrategy(session -> new StreamState.Strategy());
+    extensions.injectPlannerStrategy(session -> new SharedScan());
+    extensions.injectColumnar(session -> new RepeatedTimes.Remember());
     return extensions;
   }
 

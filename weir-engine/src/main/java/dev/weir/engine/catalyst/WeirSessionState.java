@@ -1,10 +1,10 @@
 package dev.weir.engine.catalyst;
 
-import dev.weir.engine.runtime.stream.Batch;
 import static dev.weir.engine.runtime.Scala.seq;
 
 import dev.weir.engine.catalyst.coercion.TextAndNumbers;
 import dev.weir.engine.runtime.Scala;
+import dev.weir.engine.runtime.stream.Batch;
 import java.util.List;
 import org.apache.spark.sql.catalyst.analysis.Analyzer;
 import org.apache.spark.sql.catalyst.analysis.AnsiTypeCoercion;

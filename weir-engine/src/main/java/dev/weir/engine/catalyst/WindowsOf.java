@@ -41,10 +41,10 @@ import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.types.TimestampNTZType;
 import org.apache.spark.sql.types.TimestampType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.jspecify.annotations.Nullable;
 import scala.collection.IterableOnce;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
-import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * Flink's TUMBLE, HOP, CUMULATE and SESSION: gives a row once for each window that its time lies
@@ -60,6 +60,13 @@ public final class WindowsOf extends GeneratorNode {
   private static final int MOST_WINDOWS_PER_ROW = 100_000;
   private static final long MILLISECOND = 1000;
 
+  private static final int RECENT_SLICES = 16;
+
+  /** A stretch of time whose moments all have the same windows. */
+  private record Slice(long number, Seq<InternalRow> rows) {}
+
+  private transient @Nullable Slice @Nullable [] recent;
+  private transient long sliceMicros;
   private final Windows windows;
   private final String zone;
   private final boolean onStream;
@@ -228,22 +235,35 @@ public final class WindowsOf extends GeneratorNode {
           SqlPlace.of(origin()),
           "SESSION works only on a stream; on a table, group by session_window(column, gap)");
     }
-    List<InternalRow> rows = new ArrayList<>();
-    if (time().eval(input) instanceof Long time) {
-      for (Windows.Window window :
-          windows.of(
-              time,
-              time().dataType() instanceof TimestampType
-                  ? DateTimeUtils.getZoneId(zone)
-                  : ZoneOffset.UTC)) {
-        Object[] columns = {
-          window.start(), window.end(), window.end() - MILLISECOND, rows.isEmpty()
-        };
-        rows.add(
-            new GenericInternalRow(
-                onStream ? columns : Arrays.copyOf(columns, columns.length - 1)));
-      }
+    if (!(time().eval(input) instanceof Long time)) {
+      return seq(List.of());
     }
-    return CollectionConverters.asScala(rows);
+    if (recent == null) {
+      recent = new Slice[RECENT_SLICES];
+      sliceMicros = windows.sliceMicros();
+    }
+    long number = Math.floorDiv(time, sliceMicros);
+    int slot = (int) (number & (RECENT_SLICES - 1));
+    Slice slice = recent[slot];
+    if (slice == null || slice.number != number) {
+      slice = new Slice(number, rowsAt(time));
+      recent[slot] = slice;
+    }
+    return slice.rows;
+  }
+
+  private Seq<InternalRow> rowsAt(long time) {
+    List<InternalRow> rows = new ArrayList<>();
+    for (Windows.Window window :
+        windows.of(
+            time,
+            time().dataType() instanceof TimestampType
+                ? DateTimeUtils.getZoneId(zone)
+                : ZoneOffset.UTC)) {
+      Object[] columns = {window.start(), window.end(), window.end() - MILLISECOND, rows.isEmpty()};
+      rows.add(
+          new GenericInternalRow(onStream ? columns : Arrays.copyOf(columns, columns.length - 1)));
+    }
+    return seq(rows);
   }
 }

@@ -75,8 +75,23 @@ public final class Destination {
             .findFirst();
   }
 
+  /** Returns the files whose names start with a prefix, relative to this folder. */
+  public List<String> filesNamed(String prefix) throws IOException {
+    return filesUnder(target, "").stream()
+        .filter(file -> file.startsWith(prefix, Staged.folderOf(file).length()))
+        .toList();
+  }
+
   public Staged stage() throws IOException {
     finishInterrupted();
+    return stageAgain();
+  }
+
+  /**
+   * Stages without looking for saves that were cut off, which takes longer the more files there
+   * are.
+   */
+  public Staged stageAgain() throws IOException {
     // Inside an existing folder, since its parent may be another device, or closed to this user.
     String id = UUID.randomUUID().toString();
     boolean inside = files.exists(target) && !isFile();
@@ -171,21 +186,16 @@ public final class Destination {
     }
 
     /**
-     * Plans to add the new files under names that start with a prefix, in place of any that do
-     * already.
+     * Plans to add the new files, under names that start with a prefix, and to remove these others.
      */
-    public Journal planUnder(String prefix) throws IOException {
+    public Journal planUnder(String prefix, List<String> replaced) throws IOException {
       List<String> added = new ArrayList<>();
       for (String file : filesUnder(folder(), "").stream().filter(Staged::isData).toList()) {
         String renamed = folderOf(file) + prefix + file.substring(folderOf(file).length());
         Journal.move(files, Journal.child(folder(), file), Journal.child(folder(), renamed));
         added.add(renamed);
       }
-      return new Journal(
-          filesUnder(target, "").stream()
-              .filter(old -> old.startsWith(prefix, folderOf(old).length()))
-              .toList(),
-          added);
+      return new Journal(replaced, added);
     }
 
     private static boolean isData(String file) {

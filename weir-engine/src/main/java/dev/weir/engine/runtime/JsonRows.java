@@ -1,7 +1,5 @@
 package dev.weir.engine.runtime;
 
-import java.util.function.Function;
-import java.io.Writer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.AbstractIterator;
@@ -13,9 +11,11 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import net.jpountz.lz4.LZ4BlockInputStream;
 import net.jpountz.lz4.LZ4BlockOutputStream;
 import org.apache.spark.api.java.JavaRDD;
@@ -31,7 +31,7 @@ public record JsonRows(StructType schema, String timeZone) implements Serializab
 
   /** Encodes rows into compressed chunks of whole lines, so that a large result stays compact. */
   public Iterator<byte[]> pack(Iterator<InternalRow> rows) {
-    
+
     CharArrayWriter chunk = new CharArrayWriter();
     JacksonGenerator json = generatorTo(chunk);
     return new AbstractIterator<>() {
@@ -70,7 +70,8 @@ public record JsonRows(StructType schema, String timeZone) implements Serializab
   }
 
   private JacksonGenerator generatorTo(Writer out) {
-    return new JacksonGenerator(schema, out, new JSONOptions(Scala.map(Map.of("ignoreNullFields", "false")), timeZone, ""));
+    return new JacksonGenerator(
+        schema, out, new JSONOptions(Scala.map(Map.of("ignoreNullFields", "false")), timeZone, ""));
   }
 
   /** The lambda lives here because an executor loads its class, and has no other module of Weir. */

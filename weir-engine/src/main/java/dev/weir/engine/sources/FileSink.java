@@ -2,8 +2,6 @@ package dev.weir.engine.sources;
 
 import dev.weir.engine.access.Access;
 import dev.weir.engine.catalyst.MovedFiles;
-import dev.weir.engine.catalyst.stream.OutputMode;
-import dev.weir.engine.catalyst.stream.StreamSources;
 import dev.weir.engine.core.DataSink;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Step;
@@ -11,7 +9,6 @@ import dev.weir.engine.core.Workspace;
 import dev.weir.engine.files.Destination;
 import dev.weir.engine.files.Journal;
 import dev.weir.engine.streams.StreamOptions;
-import dev.weir.engine.streams.StreamSaves;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.errors.Suggestions;
 import dev.weir.lang.options.OptionSet;
@@ -23,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.fs.Path;
-import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
@@ -119,125 +115,30 @@ public abstract class FileSink implements DataSink {
   public final Step save(Invocation invocation, Saving saving) {
     String path = invocation.locations().resolve(invocation.path());
     StreamOptions stream = StreamOptions.of(invocation);
+    FileOutput output = new FileOutput(this, invocation, saving);
     Step step =
         Step.of(
                 workspace -> {
                   Dataset<Row> table = tableOf(workspace, saving);
                   if (table.isStreaming()) {
-                    saveStream(workspace, table, invocation, saving, stream);
+                    new FileStream(workspace, output, table).start();
                   } else {
-                    save(workspace, stream.asOnlyBatch(table), invocation, saving);
+                    save(workspace, stream.asOnlyBatch(table), output);
                   }
                   return Optional.empty();
                 })
             .rehearsedBy(
                 workspace -> {
                   Dataset<Row> table = tableOf(workspace, saving);
-                  if (table.isStreaming()) {
-                    checkForStream(invocation, stream);
-                  }
+
                   workspace.rehearseSave(
                       path,
                       table.isStreaming()
-                          ? StreamSaves.rehearse(workspace, table, stream)
+                          ? new FileStream(workspace, output, table).rehearse()
                           : stream.asOnlyBatch(table));
                   return Optional.empty();
                 });
     return stream.authorizing(step.needing(Access.Kind.WRITE_PATH, path));
-  }
-
-  private void saveStream(
-      Workspace workspace,
-      Dataset<Row> table,
-      Invocation invocation,
-      Saving saving,
-      StreamOptions stream)
-      throws IOException {
-    checkForStream(invocation, stream);
-    Destination destination =
-        invocation.locations().destination(invocation.path(), workspace.sql().hadoop());
-    Path own = Path.getPathWithoutSchemeAndAuthority(destination.path());
-    if (StreamSources.folders(table).stream()
-        .anyMatch(folder -> own.equals(Path.getPathWithoutSchemeAndAuthority(new Path(folder))))) {
-      throw new ScriptException(
-          invocation.path().position(), "a stream cannot be saved into a folder that it reads");
-    }
-    StreamSaves.start(
-        workspace,
-        table,
-        stream,
-        invocation.caller(),
-        (columns, resumes) -> {
-          boolean joinsOtherData =
-              saving.mode() == SaveMode.Append && stream.mode() == OutputMode.APPEND;
-          if (!resumes && !joinsOtherData && destination.holdsAnything()) {
-            throw new ScriptException(
-                invocation.path().position(),
-                "the path '%s' already holds data, and this stream starts from a new checkpoint"
-                    .formatted(invocation.path()),
-                stream.mode() == OutputMode.CHANGELOG
-                    ? "a changelog must start in an empty folder"
-                    : "a stream never replaces files; choose an empty folder, or add to this one with 'save append'");
-          }
-          return (rows, id, batch) ->
-              saveBatch(workspace, rows, invocation, saving, "batch-" + id + "-" + batch + "-");
-        });
-  }
-
-  private static void checkForStream(Invocation invocation, StreamOptions stream) {
-    if (stream.checkpoint().isEmpty()) {
-      throw new ScriptException(
-          invocation.path().position(),
-          "a stream into files needs the option checkpointLocation, so that it can resume");
-    }
-    if (stream.mode() == OutputMode.UPDATE || stream.mode() == OutputMode.COMPLETE) {
-      throw new ScriptException(
-          invocation.path().position(),
-          "files can only be added to, so a stream into them takes mode=\"append\" or \"changelog\"");
-    }
-  }
-
-  /**
-   * A batch that is run again after a crash replaces the files of its first attempt, which share
-   * its prefix.
-   */
-  private void saveBatch(
-      Workspace workspace, Dataset<Row> batch, Invocation invocation, Saving saving, String prefix)
-      throws IOException {
-    Destination destination =
-        invocation.locations().destination(invocation.path(), workspace.sql().hadoop());
-    // Counting also runs the batch through, which an empty one needs as well.
-    Dataset<Row> rows = batch.persist();
-    try {
-      if (rows.count() > 0 || !destination.holdsAnything()) {
-        Dataset<Row> fitted = fitted(workspace, rows, destination, invocation, saving);
-        try (Destination.Staged staged = destination.stage()) {
-          write(fitted, staged.folder(), invocation.options(), saving);
-          staged.commit(staged.planUnder(prefix));
-        }
-      }
-    } finally {
-      rows.unpersist();
-    }
-  }
-
-  private Dataset<Row> fitted(
-      Workspace workspace,
-      Dataset<Row> table,
-      Destination destination,
-      Invocation invocation,
-      Saving saving)
-      throws IOException {
-    List<String> partitionBy = saving.partitionBy().stream().map(Rendered::text).toList();
-    return ExistingData.in(destination, workspace, invocation.path())
-        .map(kept -> kept.fit(table, name, partitionBy, forSpark(invocation.options())))
-        .orElse(table);
-  }
-
-  private static Map<String, String> forSpark(Options given) {
-    Map<String, String> settings = given.asText();
-    StreamOptions.ALL.declared().forEach(option -> settings.remove(option.name()));
-    return settings;
   }
 
   private static Dataset<Row> tableOf(Workspace workspace, Saving saving) {
@@ -252,10 +153,11 @@ public abstract class FileSink implements DataSink {
     return table;
   }
 
-  private void save(Workspace workspace, Dataset<Row> table, Invocation invocation, Saving saving)
+  private static void save(Workspace workspace, Dataset<Row> table, FileOutput output)
       throws IOException {
-    Destination destination =
-        invocation.locations().destination(invocation.path(), workspace.sql().hadoop());
+    Invocation invocation = output.invocation();
+    Saving saving = output.saving();
+    Destination destination = output.destination(workspace);
     if (saving.mode() != SaveMode.Overwrite && destination.holdsAnything()) {
       if (saving.mode() == SaveMode.Ignore) {
         return;
@@ -273,11 +175,11 @@ public abstract class FileSink implements DataSink {
     Dataset<Row> rows =
         replace == Destination.Replace.EVERYTHING
             ? table
-            : fitted(workspace, table, destination, invocation, saving);
+            : output.fitted(workspace, table, destination);
     Destination.Staged staged = destination.stage();
     boolean stillRead = false;
     try {
-      write(rows, staged.folder(), invocation.options(), saving);
+      output.write(rows, staged.folder());
       stillRead = commit(workspace, staged, replace);
     } finally {
       if (stillRead) {
@@ -286,31 +188,6 @@ public abstract class FileSink implements DataSink {
         staged.close();
       }
     }
-  }
-
-  private void write(Dataset<Row> table, Path folder, Options given, Saving saving) {
-    Map<String, String> settings = forSpark(given);
-    defaults(settings, table.columns().length - saving.partitionBy().size())
-        .forEach(settings::putIfAbsent);
-    settings.put(FormatOptions.DYNAMIC_OVERWRITE.name(), "static");
-    Dataset<Row> encodable =
-        given
-            .find(FormatOptions.ENCODING)
-            .or(() -> given.find(FormatOptions.CHARSET))
-            .map(charset -> Encodable.checked(table, charset))
-            .orElse(table);
-    DataFrameWriter<Row> writer =
-        given
-            .find(FormatOptions.FILE_COUNT)
-            .map(encodable::repartition)
-            .orElse(encodable)
-            .write()
-            .format(name)
-            .options(settings);
-    if (!saving.partitionBy().isEmpty()) {
-      writer.partitionBy(saving.partitionBy().stream().map(Rendered::text).toArray(String[]::new));
-    }
-    writer.save(folder.toString());
   }
 
   private static Destination.Replace replaced(Workspace workspace, Options given, Saving saving) {

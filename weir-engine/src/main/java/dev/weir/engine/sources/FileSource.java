@@ -1,9 +1,7 @@
 package dev.weir.engine.sources;
 
-import dev.weir.engine.catalyst.stream.Dimension;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import dev.weir.engine.access.Access;
+import dev.weir.engine.catalyst.stream.Dimension;
 import dev.weir.engine.core.DataSource;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Step;
@@ -11,6 +9,8 @@ import dev.weir.engine.core.Workspace;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.options.OptionSet;
 import dev.weir.lang.options.Options;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.DataFrameReader;
@@ -56,7 +56,8 @@ public abstract class FileSource implements DataSource {
     this.name = name;
     this.description = description;
     this.sparkFormat = sparkFormat;
-    this.options = options.and(FormatOptions.STREAM, FormatOptions.FILES_PER_BATCH, FormatOptions.REFRESH);
+    this.options =
+        options.and(FormatOptions.STREAM, FormatOptions.FILES_PER_BATCH, FormatOptions.REFRESH);
   }
 
   @Override
@@ -94,10 +95,20 @@ public abstract class FileSource implements DataSource {
     Options given = invocation.options();
     if (!given.find(FormatOptions.STREAM).orElse(false)) {
       Dataset<Row> table = readBatch(workspace, path, invocation);
-      return given.find(FormatOptions.REFRESH).map(interval -> Dimension.refreshed(table, interval, () -> readAgain(workspace, path, invocation, table.schema()))).orElse(table);
+      return given
+          .find(FormatOptions.REFRESH)
+          .map(
+              interval ->
+                  Dimension.refreshed(
+                      table,
+                      interval,
+                      () -> readAgain(workspace, path, invocation, table.schema())))
+          .orElse(table);
     }
     if (given.find(FormatOptions.REFRESH).isPresent()) {
-      throw new ScriptException(invocation.path().position(), "refreshInterval is for a table that a stream is joined to, not for the stream");
+      throw new ScriptException(
+          invocation.path().position(),
+          "refreshInterval is for a table that a stream is joined to, not for the stream");
     }
     StructType schema =
         given
@@ -114,13 +125,20 @@ public abstract class FileSource implements DataSource {
         .load(path);
   }
 
-  private Dataset<Row> readAgain(Workspace workspace, String path, Invocation invocation, StructType schema) {
+  private Dataset<Row> readAgain(
+      Workspace workspace, String path, Invocation invocation, StructType schema) {
     try {
       invocation.locations().settle(path, workspace.sql().hadoop());
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     }
-    return workspace.spark().read().format(sparkFormat).options(FormatOptions.forReading(invocation.options())).schema(schema).load(path);
+    return workspace
+        .spark()
+        .read()
+        .format(sparkFormat)
+        .options(FormatOptions.forReading(invocation.options()))
+        .schema(schema)
+        .load(path);
   }
 
   private Dataset<Row> readBatch(Workspace workspace, String path, Invocation invocation) {

@@ -1,10 +1,9 @@
 package dev.weir.engine.sources;
 
-import java.time.Duration;
-import dev.weir.engine.core.Durations;
 import static java.util.stream.Collectors.toMap;
 
 import dev.weir.engine.catalyst.SparkOptionNames;
+import dev.weir.engine.core.Durations;
 import dev.weir.engine.core.Schemas;
 import dev.weir.engine.runtime.text.ReadOptions;
 import dev.weir.engine.streams.StreamOptions;
@@ -13,6 +12,7 @@ import dev.weir.lang.options.OptionSet;
 import dev.weir.lang.options.Options;
 import dev.weir.lang.text.Rendered;
 import java.nio.charset.Charset;
+import java.time.Duration;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.spark.sql.types.StructType;
@@ -42,9 +42,11 @@ final class FormatOptions {
   static final Option<Integer> FILES_PER_BATCH =
       Option.count("maxFilesPerTrigger", "How many files a stream's batch takes at most.", 1);
 
-  static final Option<Duration> REFRESH = Durations.option("refreshInterval", "How often a stream that uses this table reads it again.");
+  static final Option<Duration> REFRESH =
+      Durations.option(
+          "refreshInterval", "How often a stream that uses this table reads it again.");
 
- private static final Option<String> MODE =
+  private static final Option<String> MODE =
       Option.choice(
           "mode",
           "What a malformed row does; FAILFAST, the default, stops the script.",

@@ -63,7 +63,10 @@ public final class StreamSaves {
         return;
       }
       if (options.until().get() == StreamOptions.Until.END) {
- run.runToEnd(writer); } else { run.catchUp(writer); }
+        run.runToEnd(writer);
+      } else {
+        run.catchUp(writer);
+      }
     } finally {
       resources.close();
     }

@@ -1,9 +1,7 @@
 package dev.weir.engine.streams;
 
-import java.time.Duration;
+import dev.weir.engine.catalyst.stream.TimeObserver;
 import dev.weir.engine.core.Durations;
-import dev.weir.engine.catalyst.stream.EventTime;
-import org.apache.spark.sql.types.MetadataBuilder;
 import dev.weir.engine.core.FunctionSource;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Step;
@@ -11,10 +9,12 @@ import dev.weir.lang.options.Option;
 import dev.weir.lang.options.OptionSet;
 import dev.weir.lang.options.Options;
 import dev.weir.lang.text.Rendered;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.MetadataBuilder;
 
 /**
  * {@code register WaterMarkInPlace}: gives a stream its event time. On a batch table it changes
@@ -26,8 +26,11 @@ public final class WaterMarkInPlace implements FunctionSource {
   private static final Option<Rendered> DELAY =
       Option.text(
           "delayThreshold", "How far the watermark trails the newest time; 10 seconds by default.");
-  private static final Option<Duration> MOST_AHEAD = Durations.option("maxAhead", "How far past the clock a time may lie and still move the watermark; 1 day by default.");
- private static final Option<Rendered> TABLE =
+  private static final Option<Duration> MOST_AHEAD =
+      Durations.option(
+          "maxAhead",
+          "How far past the clock a time may lie and still move the watermark; 1 day by default.");
+  private static final Option<Rendered> TABLE =
       Option.text("inputTable", "The table, in place of the path.");
 
   @Override
@@ -53,11 +56,21 @@ public final class WaterMarkInPlace implements FunctionSource {
         workspace -> {
           String column = options.find(COLUMN).map(Rendered::text).orElse("timestamp");
           Dataset<Row> input = workspace.table(table);
-          Dataset<Row> marked = options.find(MOST_AHEAD).filter(length -> input.isStreaming())
-              .map(length -> input.withMetadata(column, new MetadataBuilder().putLong(EventTime.MOST_AHEAD, length.toMillis()).build()))
-              .orElse(input)
-              .withWatermark(column, options.find(DELAY).map(Rendered::text).orElse("10 seconds"));
-workspace.sql().defineTable(table.text(), marked);
+          Dataset<Row> marked =
+              options
+                  .find(MOST_AHEAD)
+                  .filter(length -> input.isStreaming())
+                  .map(
+                      length ->
+                          input.withMetadata(
+                              column,
+                              new MetadataBuilder()
+                                  .putLong(TimeObserver.MOST_AHEAD, length.toMillis())
+                                  .build()))
+                  .orElse(input)
+                  .withWatermark(
+                      column, options.find(DELAY).map(Rendered::text).orElse("10 seconds"));
+          workspace.sql().defineTable(table.text(), marked);
           workspace.sql().defineTable(name.text(), marked);
           return Optional.of(workspace.textTable(List.of("key", "value"), List.of()));
         });

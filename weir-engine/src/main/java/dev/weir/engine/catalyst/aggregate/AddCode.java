@@ -1,6 +1,5 @@
 package dev.weir.engine.catalyst.aggregate;
 
-import dev.weir.engine.runtime.aggregate.ExactSum;
 import static dev.weir.engine.runtime.Scala.seq;
 import static java.util.stream.Collectors.joining;
 
@@ -10,6 +9,7 @@ import dev.weir.engine.runtime.UserCode;
 import dev.weir.engine.runtime.aggregate.Accumulator;
 import dev.weir.engine.runtime.aggregate.Aggregation;
 import dev.weir.engine.runtime.aggregate.BuiltInAggregation;
+import dev.weir.engine.runtime.aggregate.ExactSum;
 import dev.weir.engine.runtime.aggregate.FlinkAggregation;
 import dev.weir.engine.runtime.aggregate.LiveRow;
 import dev.weir.engine.runtime.aggregate.ObjectCell;
@@ -59,7 +59,9 @@ record AddCode(
       return addBuiltIn(builtIn);
     }
     if (aggregation instanceof ExactSum) {
-      return "if (!%s) %s.add(%s, %s);".formatted(arguments.get(0).isNull(), ExactSum.class.getName(), state, arguments.get(0).value());
+      return "if (!%s) %s.add(%s, %s);"
+          .formatted(
+              arguments.get(0).isNull(), ExactSum.class.getName(), state, arguments.get(0).value());
     }
     if (aggregation instanceof RowAggregation rows) {
       return addToRow(rows);

@@ -1,22 +1,24 @@
 package dev.weir.engine.catalyst.aggregate;
 
-import dev.weir.engine.runtime.aggregate.Accumulators;
+import static dev.weir.engine.runtime.Scala.list;
+import static java.util.stream.Collectors.joining;
+
 import dev.weir.engine.catalyst.Code;
+import dev.weir.engine.runtime.Scala;
+import dev.weir.engine.runtime.aggregate.Accumulators;
+import dev.weir.engine.runtime.aggregate.Phase;
+import dev.weir.engine.runtime.aggregate.RowAdder;
+import dev.weir.engine.runtime.aggregate.StateRow;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodeAndComment;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodeGenerator;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
-import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import dev.weir.engine.runtime.aggregate.Phase;
-import dev.weir.engine.runtime.aggregate.RowAdder;
-import dev.weir.engine.runtime.Scala;
-import dev.weir.engine.runtime.aggregate.StateRow;
-import static java.util.stream.Collectors.joining;
-import static dev.weir.engine.runtime.Scala.list;
+import org.apache.spark.sql.types.DataType;
+
 /** Generates one tight loop for each aggregate, which adds a batch of rows to their groups. */
 public final class AddLoops {
   private final CodegenContext context;
@@ -31,7 +33,12 @@ public final class AddLoops {
    * @param accumulators the code for the task's {@link Accumulators}
    * @param column gives the code that reads an input column at the index {@code row}
    */
-  AddLoops(CodegenContext context, List<Phase.Call> calls, List<DataType> inputTypes, String accumulators, IntFunction<ExprCode> column) {
+  AddLoops(
+      CodegenContext context,
+      List<Phase.Call> calls,
+      List<DataType> inputTypes,
+      String accumulators,
+      IntFunction<ExprCode> column) {
     this.context = context;
     this.calls = calls;
     this.inputTypes = inputTypes;
@@ -44,15 +51,25 @@ public final class AddLoops {
     CodegenContext context = new CodegenContext();
     String accumulators = context.addReferenceObj("accumulators", "", Accumulators.class.getName());
     String batch = context.addMutableState("InternalRow[]", "batch", name -> "", true, true);
-    IntFunction<ExprCode> column = ordinal -> {
-      DataType type = inputTypes.get(ordinal);
-      ExprCode value = Code.fresh(context, type);
-      return Code.of(value, "boolean %1$s = %2$s[row].isNullAt(%3$d);\n%4$s %5$s = %1$s ? %6$s : %7$s;".formatted(
-          value.isNull(), batch, ordinal, CodeGenerator.javaType(type), value.value(), CodeGenerator.defaultValue(type, true),
-          CodeGenerator.getValue(batch + "[row]", type, Integer.toString(ordinal))));
-    };
+    IntFunction<ExprCode> column =
+        ordinal -> {
+          DataType type = inputTypes.get(ordinal);
+          ExprCode value = Code.fresh(context, type);
+          return Code.of(
+              value,
+              "boolean %1$s = %2$s[row].isNullAt(%3$d);\n%4$s %5$s = %1$s ? %6$s : %7$s;"
+                  .formatted(
+                      value.isNull(),
+                      batch,
+                      ordinal,
+                      CodeGenerator.javaType(type),
+                      value.value(),
+                      CodeGenerator.defaultValue(type, true),
+                      CodeGenerator.getValue(batch + "[row]", type, Integer.toString(ordinal))));
+        };
     String loops = new AddLoops(context, calls, inputTypes, accumulators, column).define();
-    String code = """
+    String code =
+        """
         public Object generate(Object[] references) {
           return new Adder(references);
         }
@@ -73,13 +90,25 @@ public final class AddLoops {
 
           %s
         }
-        """.formatted(RowAdder.class.getName(), context.declareMutableStates(), context.initMutableStates(), batch, loops, context.declareAddedFunctions());
-    return new RowAdder.Generated(new CodeAndComment(code, Scala.map(Map.of())), list(context.references()));
+        """
+            .formatted(
+                RowAdder.class.getName(),
+                context.declareMutableStates(),
+                context.initMutableStates(),
+                batch,
+                loops,
+                context.declareAddedFunctions());
+    return new RowAdder.Generated(
+        new CodeAndComment(code, Scala.map(Map.of())), list(context.references()));
   }
 
-  /** Returns the statements that run the loops over the variables {@code groups} and {@code rows}. */
+  /**
+   * Returns the statements that run the loops over the variables {@code groups} and {@code rows}.
+   */
   String define() {
-    return IntStream.range(0, calls.size()).mapToObj(index -> define(index) + "(groups, rows);\n").collect(joining());
+    return IntStream.range(0, calls.size())
+        .mapToObj(index -> define(index) + "(groups, rows);\n")
+        .collect(joining());
   }
 
   private String define(int index) {
@@ -87,9 +116,20 @@ public final class AddLoops {
     int end = index + 1 < calls.size() ? calls.get(index + 1).firstOrdinal() : inputTypes.size();
     List<ExprCode> inputs = IntStream.range(call.firstOrdinal(), end).mapToObj(column).toList();
     int filters = call.firstArgument() - call.firstOrdinal();
-    String counts = filters == 0 ? "true" : "!%s && %s".formatted(inputs.get(0).isNull(), inputs.get(0).value());
-    String state = Code.field(context, StateRow.class, "%s.state(%d)".formatted(accumulators, index));
-    String add = new AddCode(context, state, "%s.accumulator(%d)".formatted(accumulators, index), inputs.subList(filters, inputs.size()), inputTypes.subList(call.firstArgument(), end)).generate(call);
+    String counts =
+        filters == 0
+            ? "true"
+            : "!%s && %s".formatted(inputs.get(0).isNull(), inputs.get(0).value());
+    String state =
+        Code.field(context, StateRow.class, "%s.state(%d)".formatted(accumulators, index));
+    String add =
+        new AddCode(
+                context,
+                state,
+                "%s.accumulator(%d)".formatted(accumulators, index),
+                inputs.subList(filters, inputs.size()),
+                inputTypes.subList(call.firstArgument(), end))
+            .generate(call);
     String name = context.freshName("addAll");
     String method =
         """
@@ -103,7 +143,9 @@ public final class AddLoops {
           }
         }
         """;
-    String declarations = inputs.stream().map(input -> input.code().toString()).collect(joining("\n"));
-    return context.addNewFunction(name, method.formatted(name, declarations, counts, state, add), false);
+    String declarations =
+        inputs.stream().map(input -> input.code().toString()).collect(joining("\n"));
+    return context.addNewFunction(
+        name, method.formatted(name, declarations, counts, state, add), false);
   }
 }

@@ -2,7 +2,6 @@ package dev.weir.engine.catalyst.aggregate;
 
 import static dev.weir.engine.runtime.Scala.seq;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.weir.engine.catalyst.Code;
 import dev.weir.engine.runtime.Rows;
@@ -10,11 +9,9 @@ import dev.weir.engine.runtime.aggregate.GroupKeys;
 import dev.weir.engine.runtime.aggregate.LongKeys;
 import dev.weir.engine.runtime.aggregate.Phase;
 import dev.weir.engine.runtime.aggregate.RowKeys;
-import dev.weir.engine.runtime.aggregate.StateRow;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodeGenerator;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
 import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
@@ -116,8 +113,15 @@ final class BatchCode {
   }
 
   private String defineAddBatch() {
-    String calls = new AddLoops(context, phase.calls(), inputTypes, table + ".accumulators()", ordinal -> read(requireNonNull(columns.get(ordinal)))).define();
-String name = context.freshName("addBatch");
+    String calls =
+        new AddLoops(
+                context,
+                phase.calls(),
+                inputTypes,
+                table + ".accumulators()",
+                ordinal -> read(requireNonNull(columns.get(ordinal))))
+            .define();
+    String name = context.freshName("addBatch");
     String method =
         """
         private boolean %1$s() {

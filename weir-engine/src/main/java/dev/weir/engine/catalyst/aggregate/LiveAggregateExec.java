@@ -12,7 +12,9 @@ import dev.weir.engine.runtime.aggregate.ExactPass;
 import dev.weir.engine.runtime.aggregate.GroupTable;
 import dev.weir.engine.runtime.aggregate.PartialPass;
 import dev.weir.engine.runtime.aggregate.Phase;
+import dev.weir.engine.runtime.rows.BlockShuffle;
 import java.util.List;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -83,15 +85,30 @@ public final class LiveAggregateExec extends OperatorNode implements CodegenSupp
 
   @Override
   public Partitioning outputPartitioning() {
+    if (shufflesRows()) {
+      return new UnknownPartitioning(partitions());
+    }
     Partitioning below = child().outputPartitioning();
     boolean byLostColumns =
         below instanceof Expression columns && !columns.references().subsetOf(outputSet());
     return byLostColumns ? new UnknownPartitioning(below.numPartitions()) : below;
   }
 
+  /**
+   * Where nothing can be aggregated first, every row is shuffled, which is several times quicker in
+   * blocks.
+   */
+  private boolean shufflesRows() {
+    return phase.adder() != null;
+  }
+
+  private int partitions() {
+    return keys().isEmpty() ? 1 : conf().numShufflePartitions();
+  }
+
   @Override
   public Seq<Distribution> requiredChildDistribution() {
-    if (phase.output() == Phase.Output.PARTIAL) {
+    if (phase.output() == Phase.Output.PARTIAL || shufflesRows()) {
       return seq(List.of(UnspecifiedDistribution$.MODULE$));
     }
     return seq(
@@ -105,9 +122,12 @@ public final class LiveAggregateExec extends OperatorNode implements CodegenSupp
   public RDD<InternalRow> doExecute() {
     Phase planned = phase;
     List<DataType> inputTypes = Rows.typesOf(child().schema());
-    return child()
-        .execute()
-        .toJavaRDD()
+    JavaRDD<InternalRow> input =
+        shufflesRows()
+            ? BlockShuffle.rowsOf(
+                child().execute(), phase.keyTypes(), inputTypes.size(), partitions())
+            : child().execute().toJavaRDD();
+    return input
         .<InternalRow>mapPartitions(
             rows ->
                 planned.output() == Phase.Output.PARTIAL

@@ -37,7 +37,7 @@ import scala.collection.immutable.Seq;
  *
  * <pre>
  * usually:        partial, shuffle, result
- * with no merge:  shuffle, result
+ * with no merge:  result, which shuffles the rows itself
  * with distinct:  partial and merged by keys and distinct values; then partial, shuffle, result
  * </pre>
  *
@@ -173,11 +173,20 @@ public final class LiveAggregateStrategy extends SparkStrategy {
     long mostBytes =
         JavaUtils.byteStringAsBytes(
             SQLConf.get().getConfString(MEMORY_SETTING, Long.toString(Long.MAX_VALUE)));
+    boolean addsRows =
+        output == Phase.Output.RESULT
+            && steps.stream().noneMatch(step -> step.input() == Phase.Input.STORED_STATE);
     Phase phase =
         new Phase(
             keyColumns.stream().map(key -> ((Expression) key).dataType()).toList(),
             calls,
-            output, mostBytes, null);
+            output,
+            mostBytes,
+            addsRows
+                ? AddLoops.forRows(
+                    calls,
+                    columns.stream().map(column -> ((Expression) column).dataType()).toList())
+                : null);
     SparkPlan child =
         columns.equals(list(input.output())) ? input : new ProjectExec(seq(columns), input);
     return new Planned(new LiveAggregateExec(phase, seq(produced), child), keyColumns, next);

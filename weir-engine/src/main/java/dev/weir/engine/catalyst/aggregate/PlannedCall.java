@@ -1,6 +1,5 @@
 package dev.weir.engine.catalyst.aggregate;
 
-import java.util.stream.Stream;
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 
@@ -12,6 +11,7 @@ import dev.weir.engine.runtime.aggregate.Phase;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -63,17 +63,28 @@ public record PlannedCall(
   }
 
   /** Runs a call, with its filter, as this aggregation of these arguments. */
-  public static PlannedCall of(AggregateExpression call, Aggregation aggregation, List<Expression> arguments) {
+  public static PlannedCall of(
+      AggregateExpression call, Aggregation aggregation, List<Expression> arguments) {
     if (call.filter().isEmpty()) {
       return new PlannedCall(aggregation, Phase.Input.ARGUMENTS, arguments, call.resultAttribute());
     }
     // An argument may fail on the very rows that the filter leaves out.
     Expression filter = call.filter().get();
-    Stream<Expression> guarded = arguments.stream().map(argument -> argument instanceof Attribute ? argument : new If(filter, argument, Literal.create(null, argument.dataType())));
-    return new PlannedCall(aggregation, Phase.Input.FILTERED_ARGUMENTS, Stream.concat(Stream.of(filter), guarded).toList(), call.resultAttribute());
+    Stream<Expression> guarded =
+        arguments.stream()
+            .map(
+                argument ->
+                    argument instanceof Attribute
+                        ? argument
+                        : new If(filter, argument, Literal.create(null, argument.dataType())));
+    return new PlannedCall(
+        aggregation,
+        Phase.Input.FILTERED_ARGUMENTS,
+        Stream.concat(Stream.of(filter), guarded).toList(),
+        call.resultAttribute());
   }
 
-PlannedCall readingStateFrom(Attribute stored) {
+  PlannedCall readingStateFrom(Attribute stored) {
     return new PlannedCall(aggregation, Phase.Input.STORED_STATE, List.of(stored), result);
   }
 
@@ -87,6 +98,7 @@ PlannedCall readingStateFrom(Attribute stored) {
             .skip(input == Phase.Input.FILTERED_ARGUMENTS ? 1 : 0)
             .map(Expression::dataType)
             .toList();
-    return new PlannedCall(new CountedInputs(aggregation, types, distinct, retracts), input, inputs, result);
+    return new PlannedCall(
+        new CountedInputs(aggregation, types, distinct, retracts), input, inputs, result);
   }
 }

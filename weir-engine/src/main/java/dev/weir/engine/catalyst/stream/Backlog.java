@@ -1,40 +1,44 @@
 package dev.weir.engine.catalyst.stream;
 
-import org.apache.spark.sql.catalyst.expressions.ExprId;
+import static dev.weir.engine.runtime.Scala.list;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.weir.engine.catalyst.Expressions;
+import dev.weir.engine.runtime.Scala;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
-import org.apache.spark.sql.execution.datasources.InMemoryFileIndex;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import java.util.Map;
-import org.apache.spark.sql.execution.datasources.NoopCache$;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.weir.engine.runtime.Scala;
-import scala.collection.immutable.Seq;
 import java.util.Set;
-import org.apache.spark.sql.connector.read.streaming.SparkDataStream;
-import org.apache.spark.sql.execution.streaming.runtime.StreamExecution;
-import org.apache.spark.sql.execution.streaming.runtime.StreamingExecutionRelation;
-import org.apache.spark.sql.execution.streaming.runtime.StreamingRelation;
-import org.apache.spark.sql.types.StructType;
-import java.io.UncheckedIOException;
-import static java.util.Objects.requireNonNull;
-import static dev.weir.engine.runtime.Scala.list;
-import org.apache.spark.sql.execution.datasources.DataSource;
 import org.apache.hadoop.fs.FileSystem;
-import com.fasterxml.jackson.databind.JsonNode;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.deploy.SparkHadoopUtil;
 import org.apache.spark.paths.SparkPath;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.connector.read.streaming.Offset;
 import org.apache.spark.sql.connector.read.streaming.ReadLimit;
+import org.apache.spark.sql.connector.read.streaming.SparkDataStream;
+import org.apache.spark.sql.execution.datasources.DataSource;
+import org.apache.spark.sql.execution.datasources.InMemoryFileIndex;
+import org.apache.spark.sql.execution.datasources.NoopCache$;
 import org.apache.spark.sql.execution.datasources.v2.StreamingDataSourceV2ScanRelation;
 import org.apache.spark.sql.execution.streaming.runtime.FileStreamSource;
+import org.apache.spark.sql.execution.streaming.runtime.StreamExecution;
 import org.apache.spark.sql.execution.streaming.runtime.StreamExecutionContext;
 import org.apache.spark.sql.execution.streaming.runtime.StreamProgress;
-/** Finds the sources and Kafka partitions that have more input waiting than the present batch takes. */
+import org.apache.spark.sql.execution.streaming.runtime.StreamingExecutionRelation;
+import org.apache.spark.sql.execution.streaming.runtime.StreamingRelation;
+import org.apache.spark.sql.types.StructType;
+import scala.collection.immutable.Seq;
+
+/**
+ * Finds the sources and Kafka partitions that have more input waiting than the present batch takes.
+ */
 final class Backlog {
   private final StreamExecution execution;
   private final ObjectMapper json = new ObjectMapper();
@@ -62,7 +66,9 @@ final class Backlog {
     Set<Long> behind = new HashSet<>();
     for (Watermark.Origin origin : watermark.origins()) {
       SparkDataStream source = requireNonNull(sources.get(origin.column()));
-      if (source instanceof FileStreamSource files ? hasUnreadFiles(files, requireNonNull(folders.get(origin.column()))) : !origin.byPartition() && isBehind(source)) {
+      if (source instanceof FileStreamSource files
+          ? hasUnreadFiles(files, requireNonNull(folders.get(origin.column())))
+          : !origin.byPartition() && isBehind(source)) {
         behind.add(origin.id());
       } else if (origin.byPartition()) {
         addPartitionsBehind(source, origin, behind);
@@ -79,29 +85,54 @@ final class Backlog {
     try {
       FileSystem files = path.getFileSystem(folder.sparkSession().sessionState().newHadoopConf());
       Seq<Path> roots = SparkHadoopUtil.get().globPathIfNecessary(files, files.makeQualified(path));
-      return new InMemoryFileIndex(folder.sparkSession(), roots, folder.options(), scala.Option.apply(new StructType()), NoopCache$.MODULE$, scala.Option.empty(), scala.Option.empty())
+      return new InMemoryFileIndex(
+              folder.sparkSession(),
+              roots,
+              folder.options(),
+              scala.Option.apply(new StructType()),
+              NoopCache$.MODULE$,
+              scala.Option.empty(),
+              scala.Option.empty())
           .allFiles()
-          .exists(file -> source.seenFiles().isNewFile(SparkPath.fromFileStatus(file), file.getModificationTime()));
+          .exists(
+              file ->
+                  source
+                      .seenFiles()
+                      .isNewFile(SparkPath.fromFileStatus(file), file.getModificationTime()));
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     }
   }
 
-  /** A batch that is run again after a restart has asked no source how far it goes, so any may be behind. */
+  /**
+   * A batch that is run again after a restart has asked no source how far it goes, so any may be
+   * behind.
+   */
   private boolean isBehind(SparkDataStream source) {
     StreamExecutionContext batch = execution.getLatestExecutionContext();
-    return batch.latestOffsets().isEmpty() || (batch.latestOffsets().contains(source) && !offsetIn(batch.latestOffsets(), source).equals(offsetIn(batch.endOffsets(), source)));
+    return batch.latestOffsets().isEmpty()
+        || (batch.latestOffsets().contains(source)
+            && !offsetIn(batch.latestOffsets(), source)
+                .equals(offsetIn(batch.endOffsets(), source)));
   }
 
   /** Kafka's offsets are written as {"topic": {"partition": offset}}. */
-  private void addPartitionsBehind(SparkDataStream source, Watermark.Origin origin, Set<Long> behind) {
+  private void addPartitionsBehind(
+      SparkDataStream source, Watermark.Origin origin, Set<Long> behind) {
     StreamExecutionContext batch = execution.getLatestExecutionContext();
     JsonNode taken = offsetIn(batch.endOffsets(), source);
     JsonNode latest = offsetIn(batch.latestOffsets(), source);
     for (Map.Entry<String, JsonNode> topic : taken.properties()) {
       for (Map.Entry<String, JsonNode> partition : topic.getValue().properties()) {
-        if (partition.getValue().asLong() < latest.path(topic.getKey()).path(partition.getKey()).asLong(Long.MAX_VALUE)) {
-          behind.add((Long) origin.idOf(Expressions.literal(topic.getKey()), Expressions.literal(Integer.parseInt(partition.getKey()))).eval(InternalRow.empty()));
+        if (partition.getValue().asLong()
+            < latest.path(topic.getKey()).path(partition.getKey()).asLong(Long.MAX_VALUE)) {
+          behind.add(
+              (Long)
+                  origin
+                      .idOf(
+                          Expressions.literal(topic.getKey()),
+                          Expressions.literal(Integer.parseInt(partition.getKey())))
+                      .eval(InternalRow.empty()));
         }
       }
     }

@@ -1,18 +1,23 @@
 package dev.weir.engine.catalyst.stream;
 
+import static dev.weir.engine.runtime.Scala.seq;
+
 import dev.weir.engine.catalyst.Code;
+import dev.weir.engine.catalyst.ExpressionNode;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
+import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import dev.weir.engine.catalyst.ExpressionNode;
 import scala.collection.immutable.IndexedSeq;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.List;
 import scala.collection.immutable.Seq;
-import static dev.weir.engine.runtime.Scala.seq;
-/** A batch's number. A literal would be written into the generated code, which would then be compiled anew for every batch. */
+
+/**
+ * A batch's number. A literal would be written into the generated code, which would then be
+ * compiled anew for every batch.
+ */
 public final class BatchNumber extends ExpressionNode {
   private final long number;
 
@@ -48,6 +53,9 @@ public final class BatchNumber extends ExpressionNode {
 
   @Override
   public ExprCode doGenCode(CodegenContext context, ExprCode result) {
-    return Code.of(result, "boolean %s = false;\nlong %s = %s.longValue();".formatted(result.isNull(), result.value(), Code.reference(context, number)));
+    return Code.of(
+        result,
+        "boolean %s = false;\nlong %s = %s.longValue();"
+            .formatted(result.isNull(), result.value(), Code.reference(context, number)));
   }
 }

@@ -1,18 +1,19 @@
 package dev.weir.engine.catalyst.stream;
 
-import org.apache.spark.sql.execution.streaming.checkpointing.CheckpointFileManager;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.weir.engine.runtime.stream.StreamException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
-import com.fasterxml.jackson.core.JsonProcessingException;
 import java.util.List;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.Optional;
-import dev.weir.engine.runtime.stream.StreamException;
 import java.util.UUID;
-import com.fasterxml.jackson.databind.JsonNode;
-import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.execution.streaming.checkpointing.CheckpointFileManager;
+
 /** Weir's part of a stream's checkpoint, in the folder "weir" beside Spark's offsets. */
 final class Checkpoint {
   private static final int VERSION = 1;
@@ -23,12 +24,21 @@ final class Checkpoint {
    * What a stream's state is, fixed when it first starts.
    *
    * @param store the class of Spark's state store that holds it; empty for Weir's own files
-   * @param sources the folders and topics that are read as streams, whose offsets mean nothing in any other
+   * @param sources the folders and topics that are read as streams, whose offsets mean nothing in
+   *     any other
    * @param groupings each stateful operator's keys, aggregates and stored types
    */
-  record Description(int version, String id, int partitions, String store, List<String> sources, List<String> groupings) {
-    static Description fresh(int partitions, String store, List<String> sources, List<String> groupings) {
-      return new Description(VERSION, UUID.randomUUID().toString(), partitions, store, sources, groupings);
+  record Description(
+      int version,
+      String id,
+      int partitions,
+      String store,
+      List<String> sources,
+      List<String> groupings) {
+    static Description fresh(
+        int partitions, String store, List<String> sources, List<String> groupings) {
+      return new Description(
+          VERSION, UUID.randomUUID().toString(), partitions, store, sources, groupings);
     }
   }
 
@@ -44,7 +54,9 @@ final class Checkpoint {
     this.files = CheckpointFileManager.create(root, hadoop);
     Path offsets = new Path(root, "offsets");
     // Until Spark has logged a batch there is no state.
-    this.resumes = files.exists(offsets) && files.list(offsets, file -> !file.getName().startsWith(".")).length > 0;
+    this.resumes =
+        files.exists(offsets)
+            && files.list(offsets, file -> !file.getName().startsWith(".")).length > 0;
     Path file = new Path(root, "weir/stream.json");
     if (resumes) {
       this.description = fitting(file, wanted);
@@ -56,22 +68,30 @@ final class Checkpoint {
   }
 
   private Description fitting(Path file, Description wanted) throws IOException {
-    JsonNode text = read(file, JsonNode.class).orElseThrow(() -> new StreamException("this checkpoint was not written by Weir" + WAY_FORWARD));
+    JsonNode text =
+        read(file, JsonNode.class)
+            .orElseThrow(
+                () -> new StreamException("this checkpoint was not written by Weir" + WAY_FORWARD));
     if (text.path("version").asInt() != VERSION) {
       throw new StreamException("this checkpoint was written by a newer Weir; run that one");
     }
     Description stored = read(file, Description.class).orElseThrow();
     if (!stored.groupings.equals(wanted.groupings)) {
-      throw new StreamException("this checkpoint holds the state of %s, and the query needs %s%s, or undo the change".formatted(stored.groupings, wanted.groupings, WAY_FORWARD));
+      throw new StreamException(
+          "this checkpoint holds the state of %s, and the query needs %s%s, or undo the change"
+              .formatted(stored.groupings, wanted.groupings, WAY_FORWARD));
     }
     if (!stored.sources.equals(wanted.sources)) {
-      throw new StreamException("this checkpoint reads %s, and the query reads %s%s".formatted(stored.sources, wanted.sources, WAY_FORWARD));
+      throw new StreamException(
+          "this checkpoint reads %s, and the query reads %s%s"
+              .formatted(stored.sources, wanted.sources, WAY_FORWARD));
     }
     return stored;
   }
 
   StreamException damaged(String what) {
-    return new StreamException("the checkpoint %s is damaged: %s%s".formatted(root, what, WAY_FORWARD));
+    return new StreamException(
+        "the checkpoint %s is damaged: %s%s".formatted(root, what, WAY_FORWARD));
   }
 
   /** Returns a name that stays the same for every run from this checkpoint. */

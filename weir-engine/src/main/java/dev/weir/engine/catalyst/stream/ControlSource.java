@@ -1,12 +1,14 @@
 package dev.weir.engine.catalyst.stream;
 
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.List;
 import org.apache.spark.sql.types.StructType;
-import java.util.concurrent.locks.LockSupport;
+
 /**
- * A source without rows, which every stream has. Spark asks it before each batch, so it can add a batch after the last input, and hold the stream between two.
+ * A source without rows, which every stream has. Spark asks it before each batch, so it can add a
+ * batch after the last input, and hold the stream between two.
  */
 final class ControlSource extends CountingSource {
   private volatile boolean adding;

@@ -1,25 +1,27 @@
 package dev.weir.engine.catalyst.stream;
 
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.types.DataTypeUtils;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.catalyst.InternalRow;
+import static dev.weir.engine.runtime.Scala.list;
+import static dev.weir.engine.runtime.Scala.seq;
+
+import dev.weir.engine.runtime.Scala;
 import java.util.List;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.sql.Row;
-import dev.weir.engine.runtime.Scala;
-import scala.collection.immutable.Seq;
-import org.apache.spark.sql.execution.streaming.runtime.StreamingExecutionRelation;
-import org.apache.spark.sql.types.StructType;
-import static dev.weir.engine.runtime.Scala.seq;
-import static dev.weir.engine.runtime.Scala.list;
+import org.apache.spark.sql.catalyst.types.DataTypeUtils;
 import org.apache.spark.sql.connector.read.streaming.Offset;
+import org.apache.spark.sql.connector.read.streaming.ReadLimit;
 import org.apache.spark.sql.connector.read.streaming.SupportsTriggerAvailableNow;
 import org.apache.spark.sql.execution.streaming.Source;
 import org.apache.spark.sql.execution.streaming.runtime.LongOffset;
-import org.apache.spark.sql.connector.read.streaming.ReadLimit;
+import org.apache.spark.sql.execution.streaming.runtime.StreamingExecutionRelation;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+import scala.collection.immutable.Seq;
+
 /** A source whose rows lie on the driver, and whose offset is a count. */
 abstract class CountingSource implements Source, SupportsTriggerAvailableNow {
   private final org.apache.spark.sql.classic.SparkSession spark;
@@ -67,9 +69,12 @@ abstract class CountingSource implements Source, SupportsTriggerAvailableNow {
   }
 
   @Override
-  public final Dataset<Row> getBatch(scala.Option<org.apache.spark.sql.execution.streaming.Offset> start, org.apache.spark.sql.execution.streaming.Offset end) {
+  public final Dataset<Row> getBatch(
+      scala.Option<org.apache.spark.sql.execution.streaming.Offset> start,
+      org.apache.spark.sql.execution.streaming.Offset end) {
     List<InternalRow> batch = rows(count(Scala.optional(start).orElse(null)), count(end));
-    return org.apache.spark.sql.classic.Dataset.ofRows(spark, new LocalRelation(columns(), seq(batch), true, scala.Option.empty()));
+    return org.apache.spark.sql.classic.Dataset.ofRows(
+        spark, new LocalRelation(columns(), seq(batch), true, scala.Option.empty()));
   }
 
   @Override

@@ -1,30 +1,37 @@
 package dev.weir.engine.catalyst.stream;
 
-import com.google.common.collect.Streams;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.Dataset;
-import java.time.Duration;
-import dev.weir.engine.catalyst.Expressions;
-import scala.collection.immutable.IndexedSeq;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import dev.weir.engine.catalyst.PlanNode;
-import org.apache.spark.sql.catalyst.plans.logical.Project;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.catalyst.rules.Rule;
-import scala.collection.immutable.Seq;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import static dev.weir.engine.runtime.Scala.seq;
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.partial;
-/** A table whose rows are chosen anew each time that a query over it is planned, which for a stream is every batch. */
+import static dev.weir.engine.runtime.Scala.seq;
+
+import com.google.common.collect.Streams;
+import dev.weir.engine.catalyst.Expressions;
+import dev.weir.engine.catalyst.PlanNode;
+import java.time.Duration;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import scala.collection.immutable.IndexedSeq;
+import scala.collection.immutable.Seq;
+
+/**
+ * A table whose rows are chosen anew each time that a query over it is planned, which for a stream
+ * is every batch.
+ */
 public final class Dimension extends PlanNode {
   /** Chooses the plan that stands for the table. */
   interface Choice {
     LogicalPlan current(LogicalPlan written);
   }
 
-  /** Marks a table that streams read again at intervals. A batch query reads it as it was loaded. */
+  /**
+   * Marks a table that streams read again at intervals. A batch query reads it as it was loaded.
+   */
   record Refresh(Duration interval, Supplier<Dataset<Row>> reload) implements Choice {
     @Override
     public LogicalPlan current(LogicalPlan written) {
@@ -39,31 +46,56 @@ public final class Dimension extends PlanNode {
     this.choice = choice;
   }
 
-  /** Returns a table that streams get from {@code reload} this often. That must give the same columns. */
-  public static Dataset<Row> refreshed(Dataset<Row> table, Duration interval, Supplier<Dataset<Row>> reload) {
-    return org.apache.spark.sql.classic.Dataset.ofRows(table.queryExecution().sparkSession(), new Dimension(new Refresh(interval, reload), table.queryExecution().analyzed()));
+  /**
+   * Returns a table that streams get from {@code reload} this often. That must give the same
+   * columns.
+   */
+  public static Dataset<Row> refreshed(
+      Dataset<Row> table, Duration interval, Supplier<Dataset<Row>> reload) {
+    return org.apache.spark.sql.classic.Dataset.ofRows(
+        table.queryExecution().sparkSession(),
+        new Dimension(new Refresh(interval, reload), table.queryExecution().analyzed()));
   }
 
   static Stream<Refresh> refreshesIn(LogicalPlan plan) {
     return Stream.concat(Stream.of(plan), list(plan.subqueriesAll()).stream())
         .flatMap(query -> Lineage.nodesOf(query).stream())
-        .flatMap(node -> node instanceof Dimension table && table.choice instanceof Refresh refresh ? Stream.of(refresh) : Stream.empty());
+        .flatMap(
+            node ->
+                node instanceof Dimension table && table.choice instanceof Refresh refresh
+                    ? Stream.of(refresh)
+                    : Stream.empty());
   }
 
   /** Returns a plan with each table that has an interval loaded anew. */
   static LogicalPlan reloaded(LogicalPlan plan) {
-    return plan.transformUpWithSubqueries(partial(node -> node instanceof Dimension table && table.choice instanceof Refresh refresh ? withColumnsOf(node, refresh.reload.get().queryExecution().analyzed()) : node));
+    return plan.transformUpWithSubqueries(
+        partial(
+            node ->
+                node instanceof Dimension table && table.choice instanceof Refresh refresh
+                    ? withColumnsOf(node, refresh.reload.get().queryExecution().analyzed())
+                    : node));
   }
 
   static LogicalPlan withColumnsOf(LogicalPlan written, LogicalPlan rows) {
-    return new Project(seq(Streams.zip(list(written.output()).stream(), list(rows.output()).stream(), Expressions::inPlaceOf).toList()), rows);
+    return new Project(
+        seq(
+            Streams.zip(
+                    list(written.output()).stream(),
+                    list(rows.output()).stream(),
+                    Expressions::inPlaceOf)
+                .toList()),
+        rows);
   }
 
   /** Puts each table's current plan in its place. */
   public static final class Choose extends Rule<LogicalPlan> {
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
-      return plan.transformDownWithSubqueries(partial(node -> node instanceof Dimension table ? table.choice.current(table.child()) : node));
+      return plan.transformDownWithSubqueries(
+          partial(
+              node ->
+                  node instanceof Dimension table ? table.choice.current(table.child()) : node));
     }
   }
 

@@ -1,16 +1,18 @@
 package dev.weir.engine.catalyst.stream;
 
+import static dev.weir.engine.runtime.Scala.list;
+
+import java.util.List;
+import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.plans.logical.Distinct;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import java.util.List;
+import org.apache.spark.sql.catalyst.plans.logical.Distinct;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import java.util.Optional;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.SetOperation;
 import org.apache.spark.sql.catalyst.plans.logical.Union;
-import static dev.weir.engine.runtime.Scala.list;
+
 /** Finds where a plan's columns come from, and whether they are read. */
 final class Lineage {
   private Lineage() {}
@@ -22,20 +24,33 @@ final class Lineage {
 
   static Optional<Expression> definitionIn(LogicalPlan node, Attribute column) {
     return list(node.expressions()).stream()
-        .filter(expression -> expression instanceof Alias alias && alias.exprId().equals(column.exprId()))
+        .filter(
+            expression ->
+                expression instanceof Alias alias && alias.exprId().equals(column.exprId()))
         .findFirst()
         .map(alias -> alias.children().head());
   }
 
-  /** Tells whether the result depends on a column, other than through one node. Being passed on by a projection does not count. */
+  /**
+   * Tells whether the result depends on a column, other than through one node. Being passed on by a
+   * projection does not count.
+   */
   static boolean isRead(LogicalPlan root, Attribute column, LogicalPlan except) {
     return root.outputSet().contains(column)
-        || root.exists(node -> {
-          if (node instanceof Project project) {
-            return project.projectList().exists(named -> !(named instanceof Attribute) && ((Expression) named).references().contains(column));
-          }
-          boolean readsWholeRows = node instanceof Union || node instanceof Distinct || node instanceof SetOperation;
-          return node != except && (readsWholeRows ? node.inputSet() : node.references()).contains(column);
-        });
+        || root.exists(
+            node -> {
+              if (node instanceof Project project) {
+                return project
+                    .projectList()
+                    .exists(
+                        named ->
+                            !(named instanceof Attribute)
+                                && ((Expression) named).references().contains(column));
+              }
+              boolean readsWholeRows =
+                  node instanceof Union || node instanceof Distinct || node instanceof SetOperation;
+              return node != except
+                  && (readsWholeRows ? node.inputSet() : node.references()).contains(column);
+            });
   }
 }

@@ -1,18 +1,20 @@
 package dev.weir.engine.catalyst.stream;
 
+import static dev.weir.engine.runtime.Scala.seq;
+
 import dev.weir.engine.catalyst.Code;
+import dev.weir.engine.catalyst.ExpressionNode;
+import dev.weir.engine.runtime.stream.NewestTimes;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
+import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import dev.weir.engine.catalyst.ExpressionNode;
 import scala.collection.immutable.IndexedSeq;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.List;
-import dev.weir.engine.runtime.stream.NewestTimes;
 import scala.collection.immutable.Seq;
-import static dev.weir.engine.runtime.Scala.seq;
+
 /** A condition that always holds, and notes each row's event time on the way. */
 public final class ObserveTime extends ExpressionNode {
   private final Expression time;
@@ -46,7 +48,9 @@ public final class ObserveTime extends ExpressionNode {
     return false;
   }
 
-  /** Keeps later filters from being moved beneath it, where they would hide rows from the watermark. */
+  /**
+   * Keeps later filters from being moved beneath it, where they would hide rows from the watermark.
+   */
   @Override
   public boolean deterministic() {
     return false;
@@ -66,13 +70,24 @@ public final class ObserveTime extends ExpressionNode {
   public ExprCode doGenCode(CodegenContext context, ExprCode result) {
     ExprCode value = time.genCode(context);
     ExprCode from = origin.genCode(context);
-    String statements = """
+    String statements =
+        """
         %s
         %s
         if (%s) %4$s.observeNull(); else %4$s.observe(%5$s, %6$s);
         boolean %7$s = false;
         boolean %8$s = true;
         """;
-    return Code.of(result, statements.formatted(value.code(), from.code(), value.isNull(), Code.reference(context, newest), from.value(), value.value(), result.isNull(), result.value()));
+    return Code.of(
+        result,
+        statements.formatted(
+            value.code(),
+            from.code(),
+            value.isNull(),
+            Code.reference(context, newest),
+            from.value(),
+            value.value(),
+            result.isNull(),
+            result.value()));
   }
 }

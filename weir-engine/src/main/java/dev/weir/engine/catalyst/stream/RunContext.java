@@ -1,25 +1,27 @@
 package dev.weir.engine.catalyst.stream;
 
-import org.apache.spark.util.LongAccumulator;
-import org.apache.spark.sql.execution.metric.SQLMetric;
-import dev.weir.engine.runtime.Scala;
-import org.apache.spark.sql.execution.SparkPlan;
 import static dev.weir.engine.runtime.Scala.list;
-import org.apache.spark.broadcast.Broadcast;
-import java.util.concurrent.CompletableFuture;
-import org.apache.spark.api.java.JavaSparkContext;
+
+import com.google.common.base.Suppliers;
+import dev.weir.engine.runtime.Scala;
+import dev.weir.engine.runtime.SharedHadoop;
+import dev.weir.engine.runtime.stream.Batch;
 import dev.weir.engine.runtime.stream.LiveStates;
-import org.jspecify.annotations.Nullable;
+import dev.weir.engine.runtime.text.SidePath;
 import java.util.Optional;
 import java.util.Set;
-import dev.weir.engine.runtime.SharedHadoop;
-import dev.weir.engine.runtime.text.SidePath;
-import org.apache.spark.sql.execution.streaming.runtime.StreamExecution;
-import java.util.function.Supplier;
-import com.google.common.base.Suppliers;
-import java.util.concurrent.TimeUnit;
 import java.util.UUID;
-import dev.weir.engine.runtime.stream.Batch;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.execution.streaming.runtime.StreamExecution;
+import org.apache.spark.util.LongAccumulator;
+import org.jspecify.annotations.Nullable;
+
 /** What the operators of one running stream share. */
 final class RunContext implements AutoCloseable {
   private final org.apache.spark.sql.classic.SparkSession session;
@@ -36,13 +38,18 @@ final class RunContext implements AutoCloseable {
 
   private final Supplier<Backlog> backlog = Suppliers.memoize(() -> new Backlog(execution.join()));
 
-  RunContext(org.apache.spark.sql.classic.SparkSession session, Checkpoint checkpoint, Optional<String> sidePath, ControlSource control) {
+  RunContext(
+      org.apache.spark.sql.classic.SparkSession session,
+      Checkpoint checkpoint,
+      Optional<String> sidePath,
+      ControlSource control) {
     this.session = session;
     this.checkpoint = checkpoint;
     this.hadoop = SharedHadoop.of(session.sparkContext(), session.sessionState().newHadoopConf());
     this.side = sidePath.map(folder -> new SidePath(folder, hadoop)).orElse(null);
     this.control = control;
-    this.liveStates = JavaSparkContext.fromSparkContext(session.sparkContext()).broadcast(new LiveStates());
+    this.liveStates =
+        JavaSparkContext.fromSparkContext(session.sparkContext()).broadcast(new LiveStates());
     this.lateRows = session.sparkContext().longAccumulator();
   }
 
@@ -79,8 +86,17 @@ final class RunContext implements AutoCloseable {
   }
 
   Batch batch(int operator, long watermarkBefore, long watermark) {
-    long now = TimeUnit.MILLISECONDS.toMicros(execution.join().getLatestExecutionContext().offsetSeqMetadata().batchTimestampMs());
-    return new Batch("stream %s, batch %d, operator %d".formatted(checkpoint.id(), batchNumber(), operator), operator, watermarkBefore, watermark, now, lateRows, side);
+    long now =
+        TimeUnit.MILLISECONDS.toMicros(
+            execution.join().getLatestExecutionContext().offsetSeqMetadata().batchTimestampMs());
+    return new Batch(
+        "stream %s, batch %d, operator %d".formatted(checkpoint.id(), batchNumber(), operator),
+        operator,
+        watermarkBefore,
+        watermark,
+        now,
+        lateRows,
+        side);
   }
 
   Set<Long> backlog(Watermark watermark) {
@@ -89,21 +105,30 @@ final class RunContext implements AutoCloseable {
 
   /** Tells whether this is the batch after the last input, in which every window fires. */
   boolean isEnding() {
-    return execution.join().getLatestExecutionContext().newData().keySet().forall(control::equals) && execution.join().getLatestExecutionContext().newData().nonEmpty();
+    return execution.join().getLatestExecutionContext().newData().keySet().forall(control::equals)
+        && execution.join().getLatestExecutionContext().newData().nonEmpty();
   }
 
-  /** Returns the batch's late rows, those that Spark's own joins and deduplication dropped included. */
+  /**
+   * Returns the batch's late rows, those that Spark's own joins and deduplication dropped included.
+   */
   long takeLateRows() {
-    long count = lateRows.sum() + droppedBySpark(execution.join().getLatestExecutionContext().executionPlan().executedPlan());
+    long count =
+        lateRows.sum()
+            + droppedBySpark(
+                execution.join().getLatestExecutionContext().executionPlan().executedPlan());
     lateRows.reset();
     return count;
   }
 
   private static long droppedBySpark(SparkPlan node) {
-    return Scala.optional(node.metrics().get("numRowsDroppedByWatermark")).map(SQLMetric::value).orElse(0L) + list(node.children()).stream().mapToLong(RunContext::droppedBySpark).sum();
+    return Scala.optional(node.metrics().get("numRowsDroppedByWatermark"))
+            .map(SQLMetric::value)
+            .orElse(0L)
+        + list(node.children()).stream().mapToLong(RunContext::droppedBySpark).sum();
   }
 
-@Override
+  @Override
   public void close() {
     if (!session.sparkContext().isStopped()) {
       liveStates.destroy();

@@ -1,25 +1,30 @@
 package dev.weir.engine.catalyst.stream;
 
-import org.apache.spark.sql.catalyst.expressions.Attribute;
+import static dev.weir.engine.runtime.Scala.partial;
+import static dev.weir.engine.runtime.Scala.seq;
+
+import com.google.common.base.Stopwatch;
+import dev.weir.engine.runtime.Scala;
 import java.math.BigInteger;
-import org.apache.spark.sql.execution.CommandExecutionMode;
-import org.apache.spark.sql.Dataset;
 import java.time.Duration;
-import org.apache.spark.sql.catalyst.InternalRow;
 import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import org.apache.spark.sql.catalyst.plans.logical.ResolvedHint;
-import org.apache.spark.sql.Row;
-import dev.weir.engine.runtime.Scala;
-import com.google.common.base.Stopwatch;
-import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
-import static dev.weir.engine.runtime.Scala.seq;
-import static dev.weir.engine.runtime.Scala.partial;
-/** Holds the rows of a table that a stream reads, so that its batches do not read the table again until it is due. */
+import org.apache.spark.sql.execution.CommandExecutionMode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds the rows of a table that a stream reads, so that its batches do not read the table again
+ * until it is due.
+ */
 final class Snapshot implements Dimension.Choice {
   private final org.apache.spark.sql.classic.SparkSession spark;
   private final Optional<Duration> interval;
@@ -31,28 +36,54 @@ final class Snapshot implements Dimension.Choice {
     this.interval = interval;
   }
 
-  /** Holds as much of a batch plan as gives the same rows each time, if that is small or is refreshed. A large table is left for Spark to read in each batch. */
+  /**
+   * Holds as much of a batch plan as gives the same rows each time, if that is small or is
+   * refreshed. A large table is left for Spark to read in each batch.
+   */
   static LogicalPlan within(LogicalPlan plan, org.apache.spark.sql.classic.SparkSession spark) {
-    Optional<Duration> interval = Dimension.refreshesIn(plan).map(Dimension.Refresh::interval).min(Duration::compareTo);
-    boolean standsAlone = plan.deterministic() && !plan.containsAnyPattern(seq(List.of(TreePattern.CURRENT_LIKE(), TreePattern.OUTER_REFERENCE())));
-    if (standsAlone && !(plan instanceof ResolvedHint) && (interval.isPresent() || isSmall(plan, spark))) {
+    Optional<Duration> interval =
+        Dimension.refreshesIn(plan).map(Dimension.Refresh::interval).min(Duration::compareTo);
+    boolean standsAlone =
+        plan.deterministic()
+            && !plan.containsAnyPattern(
+                seq(List.of(TreePattern.CURRENT_LIKE(), TreePattern.OUTER_REFERENCE())));
+    if (standsAlone
+        && !(plan instanceof ResolvedHint)
+        && (interval.isPresent() || isSmall(plan, spark))) {
       return new Dimension(new Snapshot(spark, interval), plan);
     }
     return inSubqueries(plan.mapChildren(child -> within(child, spark)), spark);
   }
 
-  static LogicalPlan inSubqueries(LogicalPlan node, org.apache.spark.sql.classic.SparkSession spark) {
-    return (LogicalPlan) node.transformExpressions(partial(part -> part instanceof SubqueryExpression query && !query.plan().isStreaming() ? query.withNewPlan(within(query.plan(), spark)) : part));
+  static LogicalPlan inSubqueries(
+      LogicalPlan node, org.apache.spark.sql.classic.SparkSession spark) {
+    return (LogicalPlan)
+        node.transformExpressions(
+            partial(
+                part ->
+                    part instanceof SubqueryExpression query && !query.plan().isStreaming()
+                        ? query.withNewPlan(within(query.plan(), spark))
+                        : part));
   }
 
-  private static boolean isSmall(LogicalPlan plan, org.apache.spark.sql.classic.SparkSession spark) {
+  private static boolean isSmall(
+      LogicalPlan plan, org.apache.spark.sql.classic.SparkSession spark) {
     BigInteger most = BigInteger.valueOf(spark.sessionState().conf().autoBroadcastJoinThreshold());
-    return spark.sessionState().executePlan(plan, CommandExecutionMode.SKIP()).optimizedPlan().stats().sizeInBytes().bigInteger().compareTo(most) <= 0;
+    return spark
+            .sessionState()
+            .executePlan(plan, CommandExecutionMode.SKIP())
+            .optimizedPlan()
+            .stats()
+            .sizeInBytes()
+            .bigInteger()
+            .compareTo(most)
+        <= 0;
   }
 
   @Override
   public synchronized LogicalPlan current(LogicalPlan written) {
-    if (rows == null || interval.filter(length -> age.elapsed().compareTo(length) >= 0).isPresent()) {
+    if (rows == null
+        || interval.filter(length -> age.elapsed().compareTo(length) >= 0).isPresent()) {
       age.reset().start();
       rows = spark.withActive(() -> read(Dimension.reloaded(written)));
     }
@@ -65,6 +96,7 @@ final class Snapshot implements Dimension.Choice {
       return table.localCheckpoint().queryExecution().analyzed();
     }
     List<InternalRow> all = List.of(table.queryExecution().executedPlan().executeCollect());
-    return new LocalRelation(Scala.each(plan.output(), Attribute::newInstance), seq(all), false, scala.Option.empty());
+    return new LocalRelation(
+        Scala.each(plan.output(), Attribute::newInstance), seq(all), false, scala.Option.empty());
   }
 }

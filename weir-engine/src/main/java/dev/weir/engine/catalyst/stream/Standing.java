@@ -1,15 +1,16 @@
 package dev.weir.engine.catalyst.stream;
 
+import com.google.common.math.LongMath;
+import dev.weir.engine.runtime.stream.Batch;
+import dev.weir.engine.runtime.stream.NewestTimes;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.function.Function;
 import java.util.HashMap;
 import java.util.List;
-import com.google.common.math.LongMath;
 import java.util.Map;
-import dev.weir.engine.runtime.stream.NewestTimes;
 import java.util.Set;
-import dev.weir.engine.runtime.stream.Batch;
+import java.util.function.Function;
+
 /**
  * Where an operator's event time stands after a batch, in microseconds.
  *
@@ -20,22 +21,33 @@ record Standing(long watermark, List<Map<Long, Long>> newest) {
   static final Standing END = new Standing(Batch.END_OF_TIME, List.of());
 
   /**
-   * Returns the standing once the batch's rows have been read. An input follows its newest time, but does not pass that of an origin with a backlog. One with neither rows nor a backlog is idle, and holds nothing back.
+   * Returns the standing once the batch's rows have been read. An input follows its newest time,
+   * but does not pass that of an origin with a backlog. One with neither rows nor a backlog is
+   * idle, and holds nothing back.
    */
   Standing after(List<Watermark> inputs, Function<Watermark, Set<Long>> backlog) {
     List<Map<Long, Long>> seen = new ArrayList<>();
     List<Long> active = new ArrayList<>();
     for (Watermark input : inputs) {
-      Map<Long, Long> times = new HashMap<>(seen.size() < newest.size() ? newest.get(seen.size()) : Map.of());
+      Map<Long, Long> times =
+          new HashMap<>(seen.size() < newest.size() ? newest.get(seen.size()) : Map.of());
       Map<Long, Long> inBatch = input.newest().value();
       inBatch.forEach((origin, time) -> times.merge(origin, time, Math::max));
       seen.add(times);
-      Set<Long> behind = inputs.size() == 1 && input.hasOneOrigin() ? Set.of() : backlog.apply(input);
+      Set<Long> behind =
+          inputs.size() == 1 && input.hasOneOrigin() ? Set.of() : backlog.apply(input);
       if (!behind.isEmpty() || !inBatch.isEmpty()) {
-        long time = behind.isEmpty() ? Collections.max(times.values()) : behind.stream().mapToLong(origin -> times.getOrDefault(origin, NewestTimes.NONE)).min().orElseThrow();
+        long time =
+            behind.isEmpty()
+                ? Collections.max(times.values())
+                : behind.stream()
+                    .mapToLong(origin -> times.getOrDefault(origin, NewestTimes.NONE))
+                    .min()
+                    .orElseThrow();
         active.add(LongMath.saturatedSubtract(time, input.delayMicros()));
       }
     }
-    return new Standing(active.isEmpty() ? watermark : Math.max(watermark, Collections.min(active)), seen);
+    return new Standing(
+        active.isEmpty() ? watermark : Math.max(watermark, Collections.min(active)), seen);
   }
 }

@@ -1,37 +1,33 @@
 package dev.weir.engine.catalyst.stream;
 
-import static java.util.Objects.requireNonNull;
-import dev.weir.engine.runtime.stream.Change;
-import org.apache.spark.sql.catalyst.plans.logical.DeduplicateWithinWatermark;
-import com.google.common.hash.Hashing;
-import java.util.IdentityHashMap;
-import com.google.common.collect.Iterables;
-import dev.weir.engine.runtime.stream.LookupOperator;
-import java.util.Map;
-import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import org.apache.spark.sql.catalyst.plans.logical.Window;
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
+import com.google.common.hash.Hashing;
 import dev.weir.engine.catalyst.Expressions;
 import dev.weir.engine.catalyst.WindowsOf;
 import dev.weir.engine.runtime.QueryException;
 import dev.weir.engine.runtime.SqlPlace;
-import dev.weir.engine.runtime.stream.StreamException;
+import dev.weir.engine.runtime.stream.Change;
+import dev.weir.engine.runtime.stream.LookupOperator;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
-import org.apache.spark.SparkContext;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.expressions.TimeWindow;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Deduplicate;
+import org.apache.spark.sql.catalyst.plans.logical.DeduplicateWithinWatermark;
 import org.apache.spark.sql.catalyst.plans.logical.Distinct;
 import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
 import org.apache.spark.sql.catalyst.plans.logical.Expand;
@@ -43,6 +39,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.catalyst.plans.logical.View;
+import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.types.DataTypes;
 import scala.collection.immutable.Seq;
@@ -56,7 +53,8 @@ final class StreamRewrite {
   private final List<Watermark> watermarks = new ArrayList<>();
   private final Map<LogicalPlan, TopN> limited = new IdentityHashMap<>();
 
-  StreamRewrite(org.apache.spark.sql.classic.SparkSession spark, LogicalPlan root, StreamSettings settings) {
+  StreamRewrite(
+      org.apache.spark.sql.classic.SparkSession spark, LogicalPlan root, StreamSettings settings) {
     this.spark = spark;
     this.root = root;
     this.settings = settings;
@@ -78,24 +76,37 @@ final class StreamRewrite {
     return watermarks;
   }
 
-  Stateful addGrouping(dev.weir.engine.runtime.stream.Operator operator, List<Watermark> inputs, String description) {
+  Stateful addGrouping(
+      dev.weir.engine.runtime.stream.Operator operator,
+      List<Watermark> inputs,
+      String description) {
     long groupings = operators.stream().filter(earlier -> !earlier.isLookup()).count();
-    operators.add(new Stateful(operators.size(), Long.toString(groupings), operator, inputs, description));
+    operators.add(
+        new Stateful(operators.size(), Long.toString(groupings), operator, inputs, description));
     return Iterables.getLast(operators);
   }
 
   /** It is named by what it holds, so that it finds its state whichever other joins come and go. */
   Stateful addLookup(LookupOperator operator, String description) {
-    long twins = operators.stream().filter(earlier -> earlier.description().equals(description)).count();
-    operators.add(new Stateful(operators.size(), "lookup-" + Hashing.murmur3_128().hashString(description + twins, UTF_8), operator, List.of(), description));
+    long twins =
+        operators.stream().filter(earlier -> earlier.description().equals(description)).count();
+    operators.add(
+        new Stateful(
+            operators.size(),
+            "lookup-" + Hashing.murmur3_128().hashString(description + twins, UTF_8),
+            operator,
+            List.of(),
+            description));
     return Iterables.getLast(operators);
   }
 
-static QueryException refuse(LogicalPlan node, String reason) {
+  static QueryException refuse(LogicalPlan node, String reason) {
     return new QueryException(SqlPlace.of(node.origin()), reason);
   }
 
-  Flow rewrite() { return rewrite(root, true); }
+  Flow rewrite() {
+    return rewrite(root, true);
+  }
 
   private Flow rewrite(LogicalPlan node, boolean outermost) {
     if (!node.isStreaming()) {
@@ -104,11 +115,16 @@ static QueryException refuse(LogicalPlan node, String reason) {
     if (node.children().isEmpty()) {
       return Flow.ofInserts(node);
     }
-    Optional<TopN> top = node instanceof Filter filter ? TopN.under(filter, root).filter(found -> !limited.containsKey(found.node())) : Optional.empty();
+    Optional<TopN> top =
+        node instanceof Filter filter
+            ? TopN.under(filter, root).filter(found -> !limited.containsKey(found.node()))
+            : Optional.empty();
     if (top.isPresent()) {
       limited.put(top.get().node(), top.get());
       LogicalPlan child = node.children().head();
-      return rewrite(top.get().condition().<LogicalPlan>map(rest -> new Filter(rest, child)).orElse(child), outermost);
+      return rewrite(
+          top.get().condition().<LogicalPlan>map(rest -> new Filter(rest, child)).orElse(child),
+          outermost);
     }
     if (node instanceof Distinct distinct) {
       boolean grouped = distinct.exists(StreamRewrite::groups);
@@ -129,7 +145,7 @@ static QueryException refuse(LogicalPlan node, String reason) {
     if (inputs.stream().anyMatch(Flow::retracts)) {
       requireRepeatable(node, list(node.expressions()), outermost && !groups(node));
     }
-if (limited.containsKey(node)) {
+    if (limited.containsKey(node)) {
       return requireNonNull(limited.remove(node)).plan(inputs.get(0), this, outermost);
     }
     return over(Snapshot.inSubqueries(node, spark), inputs, outermost);
@@ -137,8 +153,11 @@ if (limited.containsKey(node)) {
 
   /** Refuses what would differ when a row is taken back, unless no retraction gets past it. */
   void requireRepeatable(LogicalPlan node, List<Expression> expressions, boolean outermost) {
-    if (!dropsRetractions(outermost) && expressions.stream().anyMatch(StreamRewrite::differsNextTime)) {
-      throw refuse(node, "after an aggregate, a stream cannot use the clock, a random value or a subquery over a refreshed table: a retraction must repeat its row exactly; compute it before the aggregate, use a join, or save with mode=\"update\"");
+    if (!dropsRetractions(outermost)
+        && expressions.stream().anyMatch(StreamRewrite::differsNextTime)) {
+      throw refuse(
+          node,
+          "after an aggregate, a stream cannot use the clock, a random value or a subquery over a refreshed table: a retraction must repeat its row exactly; compute it before the aggregate, use a join, or save with mode=\"update\"");
     }
   }
 
@@ -153,9 +172,11 @@ if (limited.containsKey(node)) {
   private Flow over(LogicalPlan node, List<Flow> inputs, boolean outermost) {
     Flow input = inputs.get(0);
     if (node instanceof Window) {
-      throw refuse(node, "a stream can run only one function with 'over': row_number(), alone in a subquery whose rows are then filtered by a limit, as in 'where rn <= 3'");
+      throw refuse(
+          node,
+          "a stream can run only one function with 'over': row_number(), alone in a subquery whose rows are then filtered by a limit, as in 'where rn <= 3'");
     }
-if (node instanceof SubqueryAlias || node instanceof View) {
+    if (node instanceof SubqueryAlias || node instanceof View) {
       return input;
     }
     if (node instanceof Aggregate aggregate) {
@@ -211,7 +232,10 @@ if (node instanceof SubqueryAlias || node instanceof View) {
   private static boolean differsNextTime(Expression expression) {
     return expression.containsPattern(TreePattern.CURRENT_LIKE())
         || !expression.deterministic()
-        || expression.exists(part -> part instanceof SubqueryExpression query && Dimension.refreshesIn(query.plan()).findAny().isPresent());
+        || expression.exists(
+            part ->
+                part instanceof SubqueryExpression query
+                    && Dimension.refreshesIn(query.plan()).findAny().isPresent());
   }
 
   private static LogicalPlan withInputs(LogicalPlan node, List<Flow> inputs) {
@@ -229,16 +253,32 @@ if (node instanceof SubqueryAlias || node instanceof View) {
   }
 
   private Flow observe(EventTimeWatermark node, Flow marked) {
-    EventTime time = new EventTime(node, EventTime.sourcesOf(root));
+    TimeObserver time = new TimeObserver(node, TimeObserver.sourcesOf(root));
     spark.sparkContext().register(time.watermark().newest());
     watermarks.add(time.watermark());
-    LogicalPlan observed = time.observe(marked.plan().children().head(), list(node.child().output()).stream().map(Attribute::exprId).toList().indexOf(node.eventTime().exprId()));
+    LogicalPlan observed =
+        time.observe(
+            marked.plan().children().head(),
+            list(node.child().output()).stream()
+                .map(Attribute::exprId)
+                .toList()
+                .indexOf(node.eventTime().exprId()));
     // Spark's own node costs time on every row, so it stays only where Spark keeps state too.
-    boolean needed = root.exists(other -> other.isStreaming() && (other instanceof Distinct || other instanceof Deduplicate || other instanceof DeduplicateWithinWatermark || (other instanceof Join && other.children().forall(LogicalPlan::isStreaming))));
-    return marked.through(needed ? node.withNewChildren(seq(List.of(observed))) : observed).withWatermarks(List.of(time.watermark()));
+    boolean needed =
+        root.exists(
+            other ->
+                other.isStreaming()
+                    && (other instanceof Distinct
+                        || other instanceof Deduplicate
+                        || other instanceof DeduplicateWithinWatermark
+                        || (other instanceof Join
+                            && other.children().forall(LogicalPlan::isStreaming))));
+    return marked
+        .through(needed ? node.withNewChildren(seq(List.of(observed))) : observed)
+        .withWatermarks(List.of(time.watermark()));
   }
 
-/** Spark repeats a row for each sliding window, starting with the one that ends last. */
+  /** Spark repeats a row for each sliding window, starting with the one that ends last. */
   private static Flow expand(Expand node, Flow input) {
     boolean slides = node.output().head().metadata().contains(TimeWindow.marker());
     Attribute last = Expressions.attribute("last_window", DataTypes.BooleanType, false);
@@ -267,7 +307,10 @@ if (node instanceof SubqueryAlias || node instanceof View) {
       columns.add(Expressions.alias(input.changeSymbol(), "_op"));
       columns.add(
           Expressions.alias(
-              input.retracts() ? input.changes().get(1) : Expressions.literal(Change.NEVER_TAKEN_BACK), "_change"));
+              input.retracts()
+                  ? input.changes().get(1)
+                  : Expressions.literal(Change.NEVER_TAKEN_BACK),
+              "_change"));
       aligned.add(Flow.ofInserts(new Project(seq(columns), input.plan())));
     }
     LogicalPlan plan = withInputs(union, aligned);
@@ -288,11 +331,13 @@ if (node instanceof SubqueryAlias || node instanceof View) {
       Flow stream = inputs.get(side);
       LogicalPlan table = inputs.get(1 - side).plan();
       boolean repeats = stream.retracts() && !dropsRetractions(outermost);
- if (repeats && Lookup.keepsStreamsRows(join)) {
+      if (repeats && Lookup.keepsStreamsRows(join)) {
         return Lookup.of(join, stream, table, this);
       }
       if (repeats && Dimension.refreshesIn(table).findAny().isPresent()) {
-        throw refuse(join, "after an aggregate, a refreshed table takes only an inner or a left join; for a semi or an anti join, filter a left join by whether it found a row");
+        throw refuse(
+            join,
+            "after an aggregate, a refreshed table takes only an inner or a left join; for a semi or an anti join, filter a left join by whether it found a row");
       }
       return stream.droppingRowsIn(withInputs(join, inputs));
     }

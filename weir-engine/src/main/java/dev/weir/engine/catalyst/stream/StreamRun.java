@@ -1,42 +1,50 @@
 package dev.weir.engine.catalyst.stream;
 
-import java.util.concurrent.atomic.AtomicLong;
+import static dev.weir.engine.runtime.Scala.seq;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.weir.engine.catalyst.SqlSession;
+import dev.weir.engine.runtime.stream.Batch;
+import dev.weir.engine.runtime.stream.NewestTimes;
 import java.io.Closeable;
-import java.util.function.Consumer;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.catalyst.util.DateTimeUtils;
-import java.time.Duration;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import dev.weir.engine.runtime.stream.NewestTimes;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.internal.SQLConf;
-import dev.weir.engine.catalyst.SqlSession;
-import java.util.stream.Stream;
 import java.util.concurrent.TimeoutException;
-import org.apache.spark.sql.catalyst.plans.logical.Union;
-import static java.util.Objects.requireNonNull;
-import static dev.weir.engine.runtime.Scala.seq;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.time.DurationFormatUtils;
-import com.google.common.util.concurrent.Uninterruptibles;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.api.java.function.VoidFunction2;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Union;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.apache.spark.sql.execution.streaming.checkpointing.FileSystemBasedCheckpointFileManager;
+import org.apache.spark.sql.execution.streaming.runtime.StreamingQueryWrapper;
+import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.streaming.StreamingQuery;
 import org.apache.spark.sql.streaming.StreamingQueryException;
 import org.apache.spark.sql.streaming.StreamingQueryProgress;
 import org.apache.spark.sql.streaming.Trigger;
-import org.apache.spark.sql.execution.streaming.checkpointing.FileSystemBasedCheckpointFileManager;
-import org.apache.spark.sql.execution.streaming.runtime.StreamingQueryWrapper;
-import dev.weir.engine.runtime.stream.Batch;
-/** One run of a stream: its rewritten plan, its checkpoint, and the Spark query that feeds it batches. */
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of a stream: its rewritten plan, its checkpoint, and the Spark query that feeds it
+ * batches.
+ */
 public final class StreamRun implements Closeable {
   private static final Duration TURN = Duration.ofMillis(10);
 
-  /** Takes a batch. It must compute all of the rows exactly once, since that is what advances the state. */
+  /**
+   * Takes a batch. It must compute all of the rows exactly once, since that is what advances the
+   * state.
+   */
   @FunctionalInterface
   public interface BatchWriter {
     void write(Dataset<Row> rows, String streamId, long batch) throws IOException;
@@ -54,14 +62,15 @@ public final class StreamRun implements Closeable {
   private volatile @Nullable StreamingQuery query;
 
   /** Plans the stream, or refuses it. Nothing is written until it starts. */
-  public StreamRun(SqlSession session, Dataset<Row> table, StreamSettings settings, Consumer<String> notices) {
+  public StreamRun(
+      SqlSession session, Dataset<Row> table, StreamSettings settings, Consumer<String> notices) {
     LogicalPlan plan = StreamSources.planOf(table);
     this.settings = settings;
     this.rewrite = new StreamRewrite(table.queryExecution().sparkSession(), plan, settings);
     this.sink = new SinkColumns(plan, rewrite.rewrite(), settings.mode());
     this.sources = StreamSources.names(plan);
     this.own = session.copy();
- own.callFunctionsOnlyInTasks();
+    own.callFunctionsOnlyInTasks();
     this.control = new ControlSource(session(), sink.numbered().schema());
     this.notices = notices;
     // Adaptive execution would run the operators' stages again whenever it changed its plan.
@@ -77,11 +86,27 @@ public final class StreamRun implements Closeable {
     Path root = new Path(location).getFileSystem(own.hadoop()).makeQualified(new Path(location));
     if (root.toUri().getScheme().equals("file")) {
       // The default starts a process for every file that it writes.
-      session().conf().set("spark.sql.streaming.checkpointFileManagerClass", FileSystemBasedCheckpointFileManager.class.getName());
+      session()
+          .conf()
+          .set(
+              "spark.sql.streaming.checkpointFileManagerClass",
+              FileSystemBasedCheckpointFileManager.class.getName());
     }
     String storeSetting = SQLConf.STATE_STORE_PROVIDER_CLASS().key();
-    List<String> groupings = rewrite.operators().stream().filter(operator -> !operator.isLookup()).map(Stateful::description).toList();
-    Checkpoint checkpoint = new Checkpoint(root, own.hadoop(), Checkpoint.Description.fresh(session().sparkContext().defaultParallelism(), session().conf().getAll().getOrElse(storeSetting, () -> ""), sources, groupings));
+    List<String> groupings =
+        rewrite.operators().stream()
+            .filter(operator -> !operator.isLookup())
+            .map(Stateful::description)
+            .toList();
+    Checkpoint checkpoint =
+        new Checkpoint(
+            root,
+            own.hadoop(),
+            Checkpoint.Description.fresh(
+                session().sparkContext().defaultParallelism(),
+                session().conf().getAll().getOrElse(storeSetting, () -> ""),
+                sources,
+                groupings));
     if (checkpoint.usesSparksStore()) {
       session().conf().set(storeSetting, checkpoint.store());
     }
@@ -119,18 +144,25 @@ public final class StreamRun implements Closeable {
   }
 
   private void start(BatchWriter writer, Trigger trigger) throws IOException {
-    LogicalPlan rows = context().side().map(side -> StreamSources.diverting(sink.numbered(), side)).orElseGet(sink::numbered);
-    VoidFunction2<Dataset<Row>, Long> eachBatch = (batch, number) -> {
-      writer.write(sink.shape(batch, number), id(), number);
-      endBatch();
-    };
+    LogicalPlan rows =
+        context()
+            .side()
+            .map(side -> StreamSources.diverting(sink.numbered(), side))
+            .orElseGet(sink::numbered);
+    VoidFunction2<Dataset<Row>, Long> eachBatch =
+        (batch, number) -> {
+          writer.write(sink.shape(batch, number), id(), number);
+          endBatch();
+        };
     try {
-      StreamingQuery started = org.apache.spark.sql.classic.Dataset.ofRows(session(), new Union(seq(List.of(rows, control.relation())), false, false))
-          .writeStream()
-          .option("checkpointLocation", context().checkpoint().location())
-          .trigger(trigger)
-          .foreachBatch(eachBatch)
-          .start();
+      StreamingQuery started =
+          org.apache.spark.sql.classic.Dataset.ofRows(
+                  session(), new Union(seq(List.of(rows, control.relation())), false, false))
+              .writeStream()
+              .option("checkpointLocation", context().checkpoint().location())
+              .trigger(trigger)
+              .foreachBatch(eachBatch)
+              .start();
       query = started;
       context().started(((StreamingQueryWrapper) started).streamingQuery());
     } catch (TimeoutException stillRunning) {
@@ -146,7 +178,12 @@ public final class StreamRun implements Closeable {
     for (Watermark watermark : rewrite.watermarks()) {
       NewestTimes times = watermark.newest();
       if (times.tooFarAhead() > 0) {
-        notices.accept("rows more than %s ahead of the clock, which did not move the watermark: %d".formatted(DurationFormatUtils.formatDurationWords(times.mostAhead().toMillis(), true, true), times.tooFarAhead()));
+        notices.accept(
+            "rows more than %s ahead of the clock, which did not move the watermark: %d"
+                .formatted(
+                    DurationFormatUtils.formatDurationWords(
+                        times.mostAhead().toMillis(), true, true),
+                    times.tooFarAhead()));
       }
       if (times.missing() > 0) {
         notices.accept("rows whose event time is null, which lie in no window: " + times.missing());
@@ -155,7 +192,9 @@ public final class StreamRun implements Closeable {
     }
     long late = context().takeLateRows();
     if (late > 0) {
-      notices.accept("late rows %s: %d in this batch, %d since the start".formatted(lateFate(), late, lateRows.addAndGet(late)));
+      notices.accept(
+          "late rows %s: %d in this batch, %d since the start"
+              .formatted(lateFate(), late, lateRows.addAndGet(late)));
     }
   }
 
@@ -167,15 +206,25 @@ public final class StreamRun implements Closeable {
   public StreamStatus status() {
     StreamingQuery running = query;
     StreamingQueryProgress last = running == null ? null : running.lastProgress();
-    Optional<Instant> watermark = rewrite.operators().stream().map(Stateful::watermark)
-        .filter(time -> time != NewestTimes.NONE && time != Batch.END_OF_TIME).min(Long::compare).map(DateTimeUtils::microsToInstant);
-    return new StreamStatus(last == null ? 0 : last.processedRowsPerSecond(), watermark, rewrite.operators().stream().mapToLong(Stateful::keys).sum(), lateRows.get());
+    Optional<Instant> watermark =
+        rewrite.operators().stream()
+            .map(Stateful::watermark)
+            .filter(time -> time != NewestTimes.NONE && time != Batch.END_OF_TIME)
+            .min(Long::compare)
+            .map(DateTimeUtils::microsToInstant);
+    return new StreamStatus(
+        last == null ? 0 : last.processedRowsPerSecond(),
+        watermark,
+        rewrite.operators().stream().mapToLong(Stateful::keys).sum(),
+        lateRows.get());
   }
 
   /** Returns the reports of the latest batches as JSON, oldest first. */
   public List<String> recentProgress() {
     StreamingQuery running = query;
-    return running == null ? List.of() : Stream.of(running.recentProgress()).map(StreamingQueryProgress::json).toList();
+    return running == null
+        ? List.of()
+        : Stream.of(running.recentProgress()).map(StreamingQueryProgress::json).toList();
   }
 
   /** Waits up to this long, and tells whether the stream has stopped. Its failure is thrown. */
@@ -187,11 +236,17 @@ public final class StreamRun implements Closeable {
     }
   }
 
-  /** Lets the present batch end, and starts no other. Any thread may call this, and it returns once the stream has stopped. */
+  /**
+   * Lets the present batch end, and starts no other. Any thread may call this, and it returns once
+   * the stream has stopped.
+   */
   public void stop() throws IOException {
     control.hold();
     StreamingQuery running = query;
-    while (running != null && running.isActive() && running.status().isTriggerActive() && !control.isHeld()) {
+    while (running != null
+        && running.isActive()
+        && running.status().isTriggerActive()
+        && !control.isHeld()) {
       Uninterruptibles.sleepUninterruptibly(TURN);
     }
     interrupt();
@@ -210,7 +265,8 @@ public final class StreamRun implements Closeable {
 
   @Override
   public void close() throws IOException {
-    try (own; RunContext opened = context) {
+    try (own;
+        RunContext opened = context) {
       interrupt();
     }
     long late = lateRows.getAndSet(0);

@@ -1,39 +1,49 @@
 package dev.weir.engine.catalyst.stream;
 
+import static dev.weir.engine.runtime.Scala.list;
+import static dev.weir.engine.runtime.Scala.seq;
+
+import dev.weir.engine.catalyst.Expressions;
+import dev.weir.engine.catalyst.PlanNode;
 import java.util.ArrayList;
+import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import dev.weir.engine.catalyst.Expressions;
-import scala.collection.immutable.IndexedSeq;
-import java.util.List;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import dev.weir.engine.catalyst.PlanNode;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.execution.ProjectExec;
-import scala.collection.immutable.Seq;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.SparkStrategy;
-import static dev.weir.engine.runtime.Scala.seq;
-import static dev.weir.engine.runtime.Scala.list;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import scala.collection.immutable.IndexedSeq;
+import scala.collection.immutable.Seq;
+
 /** Stands in a stream's plan for an operator that Weir runs. Spark takes it for a stateless one. */
 public final class StreamState extends PlanNode {
   private final Stateful stateful;
   private final Seq<Attribute> input;
   private final Seq<Attribute> output;
 
-  public StreamState(Stateful stateful, Seq<Attribute> input, Seq<Attribute> output, LogicalPlan child) {
+  public StreamState(
+      Stateful stateful, Seq<Attribute> input, Seq<Attribute> output, LogicalPlan child) {
     super(stateful, input, output, child);
     this.stateful = stateful;
     this.input = input;
     this.output = output;
   }
 
-  /** Feeds an operator these columns of a plan. Its output has columns of these types, and then a change's symbol and number. */
-  static StreamState of(Stateful stateful, List<Expression> columns, LogicalPlan child, List<DataType> outputTypes) {
-    Project input = new Project(seq(columns.stream().map(column -> Expressions.alias(column, "input")).toList()), child);
+  /**
+   * Feeds an operator these columns of a plan. Its output has columns of these types, and then a
+   * change's symbol and number.
+   */
+  static StreamState of(
+      Stateful stateful, List<Expression> columns, LogicalPlan child, List<DataType> outputTypes) {
+    Project input =
+        new Project(
+            seq(columns.stream().map(column -> Expressions.alias(column, "input")).toList()),
+            child);
     List<Attribute> output = new ArrayList<>();
     outputTypes.forEach(type -> output.add(Expressions.attribute("output", type, true)));
     output.add(Expressions.attribute("_op", DataTypes.StringType, false));
@@ -50,7 +60,12 @@ public final class StreamState extends PlanNode {
     @Override
     public Seq<SparkPlan> apply(LogicalPlan plan) {
       return plan instanceof StreamState node
-          ? seq(List.of(new StreamStateExec(node.stateful, node.output, new ProjectExec(seq(list(node.input)), planLater(node.child())))))
+          ? seq(
+              List.of(
+                  new StreamStateExec(
+                      node.stateful,
+                      node.output,
+                      new ProjectExec(seq(list(node.input)), planLater(node.child())))))
           : seq(List.of());
     }
   }

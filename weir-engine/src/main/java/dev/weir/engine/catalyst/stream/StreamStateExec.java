@@ -1,15 +1,16 @@
 package dev.weir.engine.catalyst.stream;
 
+import dev.weir.engine.catalyst.OperatorNode;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
-import java.io.IOException;
-import scala.collection.immutable.IndexedSeq;
-import org.apache.spark.sql.catalyst.InternalRow;
-import dev.weir.engine.catalyst.OperatorNode;
-import org.apache.spark.rdd.RDD;
-import scala.collection.immutable.Seq;
 import org.apache.spark.sql.execution.SparkPlan;
-import java.io.UncheckedIOException;
+import scala.collection.immutable.IndexedSeq;
+import scala.collection.immutable.Seq;
+
 /** Runs a {@link StreamState} for one batch, its shuffle included. */
 public final class StreamStateExec extends OperatorNode {
   private final transient Stateful stateful;

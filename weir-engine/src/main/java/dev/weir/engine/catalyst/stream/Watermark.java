@@ -1,12 +1,17 @@
 package dev.weir.engine.catalyst.stream;
 
+import static dev.weir.engine.runtime.Scala.seq;
+
+import dev.weir.engine.runtime.stream.NewestTimes;
+import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import java.util.List;
-import dev.weir.engine.runtime.stream.NewestTimes;
 import org.apache.spark.sql.catalyst.expressions.XxHash64;
-import static dev.weir.engine.runtime.Scala.seq;
-/** One watermark of a stream's plan: how far it trails, where its rows come from, and their newest times in the present batch. */
+
+/**
+ * One watermark of a stream's plan: how far it trails, where its rows come from, and their newest
+ * times in the present batch.
+ */
 record Watermark(long delayMicros, List<Origin> origins, NewestTimes newest) {
   /**
    * A source whose backlog holds the watermark back.

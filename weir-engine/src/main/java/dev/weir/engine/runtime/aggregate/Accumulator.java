@@ -2,6 +2,7 @@ package dev.weir.engine.runtime.aggregate;
 
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
+
 /** Works on the state of whichever group a {@link StateRow} is at. It serves one thread. */
 public interface Accumulator extends StateKeeper {
   /** The row's memory is used again afterwards. */

@@ -1,12 +1,13 @@
 package dev.weir.engine.runtime.aggregate;
 
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.weir.engine.runtime.rows.RowBatch;
+import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.jspecify.annotations.Nullable;
+
 /** One task's accumulators for a list of calls, at work on some {@link Groups}. */
 public final class Accumulators {
   /** Opening generated code takes longer than adding a few rows without it. */
@@ -24,9 +25,13 @@ public final class Accumulators {
 
   public Accumulators(Phase phase, Groups groups) {
     this.calls = phase.calls().toArray(Phase.Call[]::new);
-    this.accumulators = Stream.of(calls).map(call -> call.aggregation().open(call.firstArgument())).toArray(Accumulator[]::new);
+    this.accumulators =
+        Stream.of(calls)
+            .map(call -> call.aggregation().open(call.firstArgument()))
+            .toArray(Accumulator[]::new);
     this.states = groups.states();
-    this.storedWidths = Stream.of(calls).mapToInt(call -> call.aggregation().storedType().length()).toArray();
+    this.storedWidths =
+        Stream.of(calls).mapToInt(call -> call.aggregation().storedType().length()).toArray();
     this.generated = Optional.ofNullable(phase.adder());
     this.values = new Object[calls.length];
     this.valueRow = new GenericInternalRow(values);
@@ -90,12 +95,14 @@ public final class Accumulators {
   }
 
   private void merge(int call, int group, InternalRow row, int ordinal) {
-    accumulators[call].merge(states[call].moveTo(group), row.getStruct(ordinal, storedWidths[call]));
+    accumulators[call].merge(
+        states[call].moveTo(group), row.getStruct(ordinal, storedWidths[call]));
   }
 
   void restore(int group, InternalRow row, int firstState) {
     for (int call = 0; call < calls.length; call++) {
-      accumulators[call].restore(states[call].moveTo(group), row.getStruct(firstState + call, storedWidths[call]));
+      accumulators[call].restore(
+          states[call].moveTo(group), row.getStruct(firstState + call, storedWidths[call]));
     }
   }
 

@@ -1,10 +1,6 @@
 package dev.weir.engine.runtime.aggregate;
 
-import java.io.Serializable;
-import java.util.List;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.ObjectType;
-import org.apache.spark.sql.types.StructType;
 
 /**
  * The contract that every aggregate adapts to, a user's or Spark's, bound to the types of one call.
@@ -13,7 +9,7 @@ import org.apache.spark.sql.types.StructType;
 public interface Aggregation extends StateType {
   String name();
 
-DataType resultType();
+  DataType resultType();
 
   /** Without merging, all of a group's rows must reach one accumulator. */
   default boolean canMerge() {

@@ -1,14 +1,14 @@
 package dev.weir.engine.runtime.aggregate;
 
-import java.util.function.Supplier;
-import com.google.common.base.Suppliers;
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.partial;
 import static dev.weir.engine.runtime.Scala.seq;
 
+import com.google.common.base.Suppliers;
 import dev.weir.engine.runtime.Scala;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -99,18 +99,19 @@ public record BuiltInAggregation(AggregateFunction function) implements Aggregat
     private final Supplier<MutableProjection> add;
     private final Supplier<MutableProjection> merge;
     private final Supplier<MutableProjection> result;
-private final DataType resultType;
+    private final DataType resultType;
     private final List<DataType> cells;
     private final JoinedRow joined = new JoinedRow();
 
-    Declarative(DeclarativeAggregate function, Supplier<List<Expression>> updates, List<DataType> cells) {
+    Declarative(
+        DeclarativeAggregate function, Supplier<List<Expression>> updates, List<DataType> cells) {
       List<Attribute> both = new ArrayList<>(list(function.aggBufferAttributes()));
       both.addAll(list(function.inputAggBufferAttributes()));
       this.create = whenNeeded(() -> list(function.initialValues()));
       this.add = whenNeeded(updates);
       this.merge = whenNeeded(() -> bind(list(function.mergeExpressions()), both));
       this.result = whenNeeded(() -> bind(List.of(function.evaluateExpression()), both));
-this.resultType = function.dataType();
+      this.resultType = function.dataType();
       this.cells = cells;
     }
 
@@ -120,7 +121,8 @@ this.resultType = function.dataType();
     }
 
     @Override
-    public void create(StateRow state) { create.get().target(state).apply(InternalRow.empty());
+    public void create(StateRow state) {
+      create.get().target(state).apply(InternalRow.empty());
     }
 
     @Override

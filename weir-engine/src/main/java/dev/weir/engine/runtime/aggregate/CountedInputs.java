@@ -1,21 +1,27 @@
 package dev.weir.engine.runtime.aggregate;
 
-import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
-import org.apache.spark.sql.types.DataType;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
 /**
- * Gives any aggregate a merge, a retraction and {@code distinct}: the state counts its inputs, and the result is computed from them all.
+ * Gives any aggregate a merge, a retraction and {@code distinct}: the state counts its inputs, and
+ * the result is computed from them all.
  */
-public record CountedInputs(Aggregation inner, List<DataType> argumentTypes, boolean distinct, boolean canRetract) implements Aggregation {
+public record CountedInputs(
+    Aggregation inner, List<DataType> argumentTypes, boolean distinct, boolean canRetract)
+    implements Aggregation {
   /** Returns the aggregation itself if it can merge. */
   public static Aggregation ableToMerge(Aggregation aggregation, List<DataType> argumentTypes) {
-    return aggregation.canMerge() ? aggregation : new CountedInputs(aggregation, argumentTypes, false, false);
+    return aggregation.canMerge()
+        ? aggregation
+        : new CountedInputs(aggregation, argumentTypes, false, false);
   }
 
   @Override
@@ -40,7 +46,11 @@ public record CountedInputs(Aggregation inner, List<DataType> argumentTypes, boo
 
   @Override
   public Accumulator open(int firstArgument) {
-    boolean onlyCounts = distinct && inner instanceof BuiltInAggregation builtIn && builtIn.function() instanceof Count count && count.children().size() == argumentTypes.size();
+    boolean onlyCounts =
+        distinct
+            && inner instanceof BuiltInAggregation builtIn
+            && builtIn.function() instanceof Count count
+            && count.children().size() == argumentTypes.size();
     return onlyCounts ? new DistinctCount(this, firstArgument) : new Replay(this, firstArgument);
   }
 

@@ -1,23 +1,27 @@
 package dev.weir.engine.runtime.aggregate;
 
-import org.apache.spark.sql.catalyst.util.ArrayData;
+import com.google.common.base.Suppliers;
+import dev.weir.engine.runtime.Rows;
 import java.util.ArrayList;
 import java.util.Collection;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.catalyst.util.GenericArrayData;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.catalyst.InternalRow;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.weir.engine.runtime.Rows;
-import org.apache.spark.sql.types.StructType;
 import java.util.function.Supplier;
-import com.google.common.base.Suppliers;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-/** Keeps a group's distinct inputs, each with how often it has come, and stores only what changes among them. */
+import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.catalyst.util.GenericArrayData;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a group's distinct inputs, each with how often it has come, and stores only what changes
+ * among them.
+ */
 abstract class CountingAccumulator implements Accumulator {
   /** One group's inputs. */
   static final class Counts {
@@ -114,7 +118,10 @@ abstract class CountingAccumulator implements Accumulator {
     ArrayData inputs = stored.getArray(0);
     ArrayData counts = stored.getArray(1);
     for (int index = 0; index < inputs.numElements(); index++) {
-      count(state, storedArguments.get().apply(inputs.getStruct(index, width)), counts.getLong(index));
+      count(
+          state,
+          storedArguments.get().apply(inputs.getStruct(index, width)),
+          counts.getLong(index));
     }
   }
 
@@ -136,7 +143,8 @@ abstract class CountingAccumulator implements Accumulator {
       inputs[index] = entry.getKey();
       counts[index++] = entry.getValue()[0];
     }
-    return new GenericInternalRow(new Object[] {new GenericArrayData(inputs), new GenericArrayData(counts)});
+    return new GenericInternalRow(
+        new Object[] {new GenericArrayData(inputs), new GenericArrayData(counts)});
   }
 
   @Override

@@ -1,19 +1,21 @@
 package dev.weir.engine.runtime.aggregate;
 
+import dev.weir.engine.runtime.Rows;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.weir.engine.runtime.Rows;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
 /**
- * Counts and adds whole numbers in 128 bits. It can take any of them back, and adds decimals, as their unscaled values, without making an object.
+ * Counts and adds whole numbers in 128 bits. It can take any of them back, and adds decimals, as
+ * their unscaled values, without making an object.
  */
 public record ExactSum(String name, Result result, DataType resultType) implements Aggregation {
   private static final int COUNT = 0;
@@ -34,7 +36,10 @@ public record ExactSum(String name, Result result, DataType resultType) implemen
 
   @Override
   public StructType storedType() {
-    return new StructType().add("count", DataTypes.LongType).add("low", DataTypes.LongType).add("high", DataTypes.LongType);
+    return new StructType()
+        .add("count", DataTypes.LongType)
+        .add("low", DataTypes.LongType)
+        .add("high", DataTypes.LongType);
   }
 
   @Override
@@ -66,10 +71,16 @@ public record ExactSum(String name, Result result, DataType resultType) implemen
       return (fitsLong ? (double) low : wide(low, high).doubleValue()) / (double) count;
     }
     if (resultType instanceof DecimalType decimal) {
-      return fitsLong ? Decimal.apply(low, decimal.precision(), decimal.scale()) : Decimal.apply(new BigDecimal(wide(low, high), decimal.scale()), decimal.precision(), decimal.scale());
+      return fitsLong
+          ? Decimal.apply(low, decimal.precision(), decimal.scale())
+          : Decimal.apply(
+              new BigDecimal(wide(low, high), decimal.scale()),
+              decimal.precision(),
+              decimal.scale());
     }
     if (!fitsLong) {
-      throw new ArithmeticException("the sum " + wide(low, high) + " is too large for a bigint; cast its values to decimal");
+      throw new ArithmeticException(
+          "the sum " + wide(low, high) + " is too large for a bigint; cast its values to decimal");
     }
     return low;
   }

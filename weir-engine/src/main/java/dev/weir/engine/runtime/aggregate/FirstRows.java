@@ -1,30 +1,34 @@
 package dev.weir.engine.runtime.aggregate;
 
-import org.apache.spark.sql.catalyst.util.ArrayData;
+import static dev.weir.engine.runtime.Scala.seq;
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.engine.runtime.Rows;
 import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.BaseOrdering;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.BaseOrdering;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.RowOrdering;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.catalyst.util.GenericArrayData;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.catalyst.util.GenericArrayData;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.RowOrdering;
-import dev.weir.engine.runtime.Rows;
-import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
-import static java.util.Objects.requireNonNull;
-import static dev.weir.engine.runtime.Scala.seq;
+
 /**
  * Keeps a group's first rows in some order, where no row is ever taken back.
  *
  * @param order over a row of the arguments
  * @param newerWins whether a row goes before those that it ties with
  */
-public record FirstRows(List<DataType> argumentTypes, List<SortOrder> order, int limit, boolean newerWins) implements Aggregation {
+public record FirstRows(
+    List<DataType> argumentTypes, List<SortOrder> order, int limit, boolean newerWins)
+    implements Aggregation {
   @Override
   public String name() {
     return "row_number";
@@ -62,10 +66,11 @@ public record FirstRows(List<DataType> argumentTypes, List<SortOrder> order, int
 
       private void insert(List<InternalRow> rows, InternalRow row) {
         int tie = newerWins ? 1 : -1;
-        Comparator<InternalRow> neverEqual = (kept, offered) -> {
-          int sign = ordering.compare(kept, offered);
-          return sign == 0 ? tie : sign;
-        };
+        Comparator<InternalRow> neverEqual =
+            (kept, offered) -> {
+              int sign = ordering.compare(kept, offered);
+              return sign == 0 ? tie : sign;
+            };
         if (rows.size() < limit || neverEqual.compare(rows.get(limit - 1), row) > 0) {
           rows.add(-Collections.binarySearch(rows, row, neverEqual) - 1, row.copy());
           if (rows.size() > limit) {

@@ -1,10 +1,10 @@
 package dev.weir.engine.runtime.aggregate;
 
-import dev.weir.engine.runtime.ConversionException;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ObjectArrays;
+import dev.weir.engine.runtime.ConversionException;
 import dev.weir.engine.runtime.EachCollected;
 import dev.weir.engine.runtime.UserCode;
 import dev.weir.engine.runtime.types.Arguments;
@@ -243,7 +243,7 @@ public record FlinkAggregation(
       cell.set(state, soFar);
     }
 
-@Override
+    @Override
     protected InternalRow doStore(StateRow state) throws IllegalAccessException {
       return codec.store(cell.get(state));
     }

@@ -1,16 +1,17 @@
 package dev.weir.engine.runtime.aggregate;
 
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.Iterator;
-import org.apache.spark.sql.catalyst.expressions.JoinedRow;
-import org.jspecify.annotations.Nullable;
-import dev.weir.engine.runtime.rows.RowBatch;
-import dev.weir.engine.runtime.Rows;
-import java.util.function.Supplier;
 import com.google.common.base.Suppliers;
+import dev.weir.engine.runtime.Rows;
+import dev.weir.engine.runtime.rows.RowBatch;
+import java.util.Iterator;
+import java.util.function.Supplier;
 import org.apache.spark.TaskContext;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.JoinedRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.jspecify.annotations.Nullable;
+
 /** The groups of one {@link Phase} that a task holds in memory, with their live states. */
 public final class GroupTable {
   /** Keeps every array's length within an int. */
@@ -61,7 +62,10 @@ public final class GroupTable {
     return found;
   }
 
-  /** Adds the next batch of rows, of which there must be one, and tells whether the table is then full. */
+  /**
+   * Adds the next batch of rows, of which there must be one, and tells whether the table is then
+   * full.
+   */
   boolean addBatch(Iterator<? extends InternalRow> input) {
     InternalRow first = input.next();
     batch = batch == null ? new RowBatch(first.numFields()) : batch;
@@ -91,7 +95,9 @@ public final class GroupTable {
       return false;
     }
     rows += batchRows;
-    return size() > mostGroups || !budget.allows(groups.arrayBytes() + objectSizes.estimate(groups.states(), size(), rows));
+    return size() > mostGroups
+        || !budget.allows(
+            groups.arrayBytes() + objectSizes.estimate(groups.states(), size(), rows));
   }
 
   /** Returns how many rows have been added since the table was last empty. */

@@ -1,9 +1,10 @@
 package dev.weir.engine.runtime.aggregate;
 
-import org.apache.spark.sql.types.DataType;
-import java.util.List;
 import dev.weir.engine.runtime.rows.RowBatch;
+import java.util.List;
 import java.util.stream.Stream;
+import org.apache.spark.sql.types.DataType;
+
 /** Numbered keys, and the live states of each. It holds only data, so it can outlast a task. */
 public final class Groups {
   /** Beyond this many groups the arrays grow by a quarter, since doubling would waste gigabytes. */
@@ -15,13 +16,17 @@ public final class Groups {
   private GroupKeys keys;
   private int capacity;
 
-  @SuppressWarnings("UnusedVariable") // Storing what was read ahead keeps the JIT from dropping the reads.
+  @SuppressWarnings(
+      "UnusedVariable") // Storing what was read ahead keeps the JIT from dropping the reads.
   private long readAhead;
 
   public Groups(List<DataType> keyTypes, List<? extends StateType> stateTypes) {
     this.keyTypes = keyTypes;
     this.keys = GroupKeys.of(keyTypes);
-    this.states = stateTypes.stream().map(type -> new StateRow(new StateRow.Layout(type.cells()))).toArray(StateRow[]::new);
+    this.states =
+        stateTypes.stream()
+            .map(type -> new StateRow(new StateRow.Layout(type.cells())))
+            .toArray(StateRow[]::new);
   }
 
   public GroupKeys keys() {
@@ -48,11 +53,17 @@ public final class Groups {
     return lookUp(batch.size());
   }
 
-  /** Returns the group of each staged key. A new one has room for its states, which are yet to be created. */
+  /**
+   * Returns the group of each staged key. A new one has room for its states, which are yet to be
+   * created.
+   */
   public int[] lookUp(int count) {
     keys.lookUp(count, found);
     if (keys.size() > capacity) {
-      resize(Math.max(GroupKeys.BATCH_ROWS, capacity + (capacity < DOUBLED_UP_TO ? capacity : capacity / 4)));
+      resize(
+          Math.max(
+              GroupKeys.BATCH_ROWS,
+              capacity + (capacity < DOUBLED_UP_TO ? capacity : capacity / 4)));
     }
     for (StateRow state : states) {
       if (state.arrayBytes() > GroupKeys.CACHED_BYTES) {

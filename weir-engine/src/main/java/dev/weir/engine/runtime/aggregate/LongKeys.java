@@ -14,7 +14,7 @@ import org.apache.spark.sql.types.DataType;
 public final class LongKeys implements GroupKeys {
   private static final int INITIAL_BITS = 10;
   private static final int NONE = -1;
- private static final int HUGE_WORDS = 1 << 23;
+  private static final int HUGE_WORDS = 1 << 23;
 
   private final boolean keyless;
   private final boolean wide;

@@ -1,6 +1,5 @@
 package dev.weir.engine.runtime.aggregate;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.stream.Collectors.joining;
 
 import java.io.Serializable;
@@ -10,14 +9,21 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One pass of a grouped aggregation. Its input rows hold the keys and then each call's inputs, and
  * its output rows the keys and then one column per call.
+ *
  * @param mostBytes caps a task's table, however much memory is free
  * @param adder adds rows faster than the calls' own accumulators
  */
-public record Phase(List<DataType> keyTypes, List<Call> calls, Output output, long mostBytes, RowAdder.@Nullable Generated adder)
+public record Phase(
+    List<DataType> keyTypes,
+    List<Call> calls,
+    Output output,
+    long mostBytes,
+    RowAdder.@Nullable Generated adder)
     implements Serializable {
   /** What a phase gives for each group. */
   public enum Output {
@@ -63,8 +69,7 @@ public record Phase(List<DataType> keyTypes, List<Call> calls, Output output, lo
   }
 
   private List<DataType> columns(Function<Aggregation, DataType> column) {
-    return Stream.concat(keyTypes.stream(), aggregations().stream().map(column))
-        .toList();
+    return Stream.concat(keyTypes.stream(), aggregations().stream().map(column)).toList();
   }
 
   @Override

@@ -1,7 +1,11 @@
 package dev.weir.engine.runtime.aggregate;
 
 import org.apache.spark.sql.catalyst.InternalRow;
-/** Makes, stores and restores the state of whichever group a {@link StateRow} is at. It serves one thread. */
+
+/**
+ * Makes, stores and restores the state of whichever group a {@link StateRow} is at. It serves one
+ * thread.
+ */
 public interface StateKeeper {
   void create(StateRow state);
 

@@ -103,7 +103,8 @@ public final class StateRow extends InternalRow {
 
   void copyGroup(int from, int to) {
     System.arraycopy(words, from * wordsPerGroup, words, to * wordsPerGroup, wordsPerGroup);
-    System.arraycopy(objects, from * objectsPerGroup, objects, to * objectsPerGroup, objectsPerGroup);
+    System.arraycopy(
+        objects, from * objectsPerGroup, objects, to * objectsPerGroup, objectsPerGroup);
   }
 
   /** Sets every cell of this group to null. */

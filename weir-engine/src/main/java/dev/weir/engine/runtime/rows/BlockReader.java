@@ -2,11 +2,12 @@ package dev.weir.engine.runtime.rows;
 
 import com.google.common.collect.AbstractIterator;
 import java.util.Arrays;
-import java.util.function.Consumer;
 import java.util.Iterator;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.unsafe.Platform;
+import java.util.function.Consumer;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.unsafe.Platform;
+import org.jspecify.annotations.Nullable;
+
 /** Unpacks what a {@link BlockWriter} packed. */
 public final class BlockReader {
   private final RowBatch batch;
@@ -76,7 +77,8 @@ public final class BlockReader {
         for (int mask = in[at++] & 0xFF; mask != 0; mask &= mask - 1) {
           int count = in[at];
           long difference = Platform.getLong(in, Platform.BYTE_ARRAY_OFFSET + at + 1L);
-          row[first + Integer.numberOfTrailingZeros(mask)] ^= difference & (-1L >>> (Long.SIZE - Byte.SIZE * count));
+          row[first + Integer.numberOfTrailingZeros(mask)] ^=
+              difference & (-1L >>> (Long.SIZE - Byte.SIZE * count));
           at += count + 1;
         }
       }

@@ -1,12 +1,17 @@
 package dev.weir.engine.runtime.rows;
 
 import java.util.Arrays;
-import org.apache.spark.unsafe.Platform;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.unsafe.Platform;
+
 /**
- * Packs rows into a block of bytes, for a shuffle or a checkpoint. Moving a block costs Spark no more than moving one row.
+ * Packs rows into a block of bytes, for a shuffle or a checkpoint. Moving a block costs Spark no
+ * more than moving one row.
  *
- * <p>A block is a tag byte and then its rows. A row is its length in words, as a varint, and the words that differ from the row before: for every eight a byte that says which, and for each of those a byte count and that many low bytes of the XOR. Most words repeat or differ little, so this is both smaller and quicker than compressing whole rows.
+ * <p>A block is a tag byte and then its rows. A row is its length in words, as a varint, and the
+ * words that differ from the row before: for every eight a byte that says which, and for each of
+ * those a byte count and that many low bytes of the XOR. Most words repeat or differ little, so
+ * this is both smaller and quicker than compressing whole rows.
  */
 public final class BlockWriter {
   private static final int FULL_BYTES = 64 << 10;
@@ -70,7 +75,10 @@ public final class BlockWriter {
     }
   }
 
-  /** Returns the block, and starts another. It ends in a spare word, so that a reader can take whole words. */
+  /**
+   * Returns the block, and starts another. It ends in a spare word, so that a reader can take whole
+   * words.
+   */
   public byte[] take() {
     Arrays.fill(bytes, used, used + Long.BYTES, (byte) 0);
     byte[] block = Arrays.copyOf(bytes, used + Long.BYTES);

@@ -1,8 +1,9 @@
 package dev.weir.engine.runtime.rows;
 
 import java.util.Arrays;
-import org.apache.spark.unsafe.Platform;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.unsafe.Platform;
+
 /** Copies of a few hundred rows, side by side in one array that is used again and again. */
 public final class RowBatch {
   public static final int MOST_ROWS = 256;
@@ -21,7 +22,9 @@ public final class RowBatch {
     return size;
   }
 
-  /** Returns an array whose first {@link #size} rows count. They hold until the batch is cleared. */
+  /**
+   * Returns an array whose first {@link #size} rows count. They hold until the batch is cleared.
+   */
   public UnsafeRow[] rows() {
     return rows;
   }
@@ -55,7 +58,8 @@ public final class RowBatch {
     if (used + length > words.length) {
       words = new long[2 * (used + length)];
     }
-    rows[size++].pointTo(words, Platform.LONG_ARRAY_OFFSET + (long) Long.BYTES * used, Long.BYTES * length);
+    rows[size++].pointTo(
+        words, Platform.LONG_ARRAY_OFFSET + (long) Long.BYTES * used, Long.BYTES * length);
     used += length;
     return used - length;
   }

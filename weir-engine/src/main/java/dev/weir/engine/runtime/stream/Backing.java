@@ -1,11 +1,14 @@
 package dev.weir.engine.runtime.stream;
 
-import java.util.function.Consumer;
-import java.util.Iterator;
-import org.jspecify.annotations.Nullable;
 import dev.weir.engine.runtime.rows.RowBatch;
+import java.util.Iterator;
+import java.util.function.Consumer;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-/** Where one partition's state lies between batches. Its records are those of {@link StateRecords}. */
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where one partition's state lies between batches. Its records are those of {@link StateRecords}.
+ */
 interface Backing {
   /** Returns the state as the last batch left it, if that is still in memory. */
   @Nullable KeyedState take();
@@ -29,6 +32,9 @@ interface Backing {
 
   Wants wants();
 
-  /** Makes these records and this state what the next batch starts from, and returns how many keys there are. */
+  /**
+   * Makes these records and this state what the next batch starts from, and returns how many keys
+   * there are.
+   */
   long commit(Iterator<UnsafeRow> records, KeyedState state);
 }

@@ -1,9 +1,10 @@
 package dev.weir.engine.runtime.stream;
 
+import dev.weir.engine.runtime.text.SidePath;
+import java.io.Serializable;
 import org.apache.spark.util.LongAccumulator;
 import org.jspecify.annotations.Nullable;
-import java.io.Serializable;
-import dev.weir.engine.runtime.text.SidePath;
+
 /**
  * What an operator's tasks know of the batch in hand. Times are in microseconds.
  *
@@ -12,7 +13,15 @@ import dev.weir.engine.runtime.text.SidePath;
  * @param watermark closes windows, in this same batch
  * @param now the clock when the batch was first tried
  */
-public record Batch(String name, int operator, long watermarkBefore, long watermark, long now, LongAccumulator lateRows, @Nullable SidePath side) implements Serializable {
+public record Batch(
+    String name,
+    int operator,
+    long watermarkBefore,
+    long watermark,
+    long now,
+    LongAccumulator lateRows,
+    @Nullable SidePath side)
+    implements Serializable {
   /** The watermark once the input is declared over. */
   public static final long END_OF_TIME = Long.MAX_VALUE;
 }

@@ -1,19 +1,26 @@
 package dev.weir.engine.runtime.stream;
 
-import java.util.Arrays;
-import java.util.BitSet;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
-import dev.weir.engine.runtime.rows.RowBatch;
 import dev.weir.engine.runtime.aggregate.StateKeeper;
 import dev.weir.engine.runtime.aggregate.StateRow;
+import dev.weir.engine.runtime.rows.RowBatch;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-/** One batch's view of a partition's state. It notes which groups the batch reaches, and stores those at the end. */
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One batch's view of a partition's state. It notes which groups the batch reaches, and stores
+ * those at the end.
+ */
 public final class BatchState {
-  /** An expired group counts as gone at once, so its memory need only be freed this often in a lifetime. */
+  /**
+   * An expired group counts as gone at once, so its memory need only be freed this often in a
+   * lifetime.
+   */
   private static final int SWEEPS_PER_TTL = 8;
 
   /** Hears of a group the first time that the batch reaches it. */
@@ -34,7 +41,13 @@ public final class BatchState {
   private final BitSet isNew = new BitSet();
   private int @Nullable [] dueGroups;
 
-  BatchState(KeyedState state, Backing backing, Operator operator, Batch batch, List<? extends StateKeeper> keepers, boolean loads) {
+  BatchState(
+      KeyedState state,
+      Backing backing,
+      Operator operator,
+      Batch batch,
+      List<? extends StateKeeper> keepers,
+      boolean loads) {
     this.state = state;
     this.backing = backing;
     this.operator = operator;
@@ -42,18 +55,19 @@ public final class BatchState {
     this.keepers = keepers;
     this.records = new StateRecords(operator, state, keepers);
     if (loads) {
- load();
-}
- this.storesChanges = backing.wants() == Backing.Wants.CHANGES;
+      load();
+    }
+    this.storesChanges = backing.wants() == Backing.Wants.CHANGES;
   }
 
   private void load() {
-    backing.load(stored -> {
-      int[] groups = state.lookUp(stored);
-      for (int place = 0; place < stored.size(); place++) {
-        records.restore(groups[place], stored.rows()[place]);
-      }
-    });
+    backing.load(
+        stored -> {
+          int[] groups = state.lookUp(stored);
+          for (int place = 0; place < stored.size(); place++) {
+            records.restore(groups[place], stored.rows()[place]);
+          }
+        });
   }
 
   /** Returns each row's group, which then has a state. A new group has no rows yet. */
@@ -137,7 +151,10 @@ public final class BatchState {
     return state.liveGroups().toArray();
   }
 
-  /** Returns the groups whose time has come, the earliest first. Unless their time is put off, they go at the end of the batch. */
+  /**
+   * Returns the groups whose time has come, the earliest first. Unless their time is put off, they
+   * go at the end of the batch.
+   */
   int[] dueGroups() {
     if (dueGroups == null) {
       long limit = operator.expiry().limitIn(batch);
@@ -166,7 +183,8 @@ public final class BatchState {
   private int[] inOrderOfTime(int[] groups) {
     long[] times = IntStream.of(groups).mapToLong(group -> state.due[group]).sorted().toArray();
     return IntStream.of(groups)
-        .mapToLong(group -> ((long) Arrays.binarySearch(times, state.due[group]) << Integer.SIZE) | group)
+        .mapToLong(
+            group -> ((long) Arrays.binarySearch(times, state.due[group]) << Integer.SIZE) | group)
         .sorted()
         .mapToInt(ranked -> (int) ranked)
         .toArray();
@@ -174,17 +192,18 @@ public final class BatchState {
 
   private void loadWhere(Predicate<UnsafeRow> wanted) {
     RowBatch one = new RowBatch(StateRecords.typesOf(operator).size());
-    backing.scan(stored -> {
-      if (wanted.test(stored)) {
-        one.clear();
-        one.add(stored);
-        int firstUnseen = state.groups.size();
-        int group = state.lookUp(one)[0];
-        if (group >= firstUnseen) {
-          records.restore(group, stored);
-        }
-      }
-    });
+    backing.scan(
+        stored -> {
+          if (wanted.test(stored)) {
+            one.clear();
+            one.add(stored);
+            int firstUnseen = state.groups.size();
+            int group = state.lookUp(one)[0];
+            if (group >= firstUnseen) {
+              records.restore(group, stored);
+            }
+          }
+        });
   }
 
   /** Stores the batch's work, and returns how many keys the partition holds. */
@@ -199,7 +218,12 @@ public final class BatchState {
       }
     }
     reached.stream().filter(group -> state.rows[group] == 0).forEach(state::drop);
-    IntStream changed = backing.wants() == Backing.Wants.EVERY_GROUP ? state.liveGroups() : reached.stream().filter(group -> state.rows[group] > 0 || wasStored.get(group));
-    return backing.commit(changed.mapToObj(group -> records.of(group, !storesChanges || isNew.get(group))).iterator(), state);
+    IntStream changed =
+        backing.wants() == Backing.Wants.EVERY_GROUP
+            ? state.liveGroups()
+            : reached.stream().filter(group -> state.rows[group] > 0 || wasStored.get(group));
+    return backing.commit(
+        changed.mapToObj(group -> records.of(group, !storesChanges || isNew.get(group))).iterator(),
+        state);
   }
 }

@@ -1,6 +1,7 @@
 package dev.weir.engine.runtime.stream;
 
 import org.apache.spark.unsafe.types.UTF8String;
+
 /** The kinds of row in a changelog. */
 public enum Change {
   INSERT("+I"),
@@ -9,9 +10,9 @@ public enum Change {
   DELETE("-D");
 
   /** The number of an insert that a union has mixed into a changelog. */
- public static final long NEVER_TAKEN_BACK = -1;
+  public static final long NEVER_TAKEN_BACK = -1;
 
-@SuppressWarnings("ImmutableEnumChecker") // Nothing changes its bytes.
+  @SuppressWarnings("ImmutableEnumChecker") // Nothing changes its bytes.
   private final UTF8String symbol;
 
   Change(String symbol) {

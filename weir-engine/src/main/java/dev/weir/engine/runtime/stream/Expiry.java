@@ -1,9 +1,10 @@
 package dev.weir.engine.runtime.stream;
 
+import java.io.Serializable;
 import java.time.Duration;
 import java.util.Optional;
-import java.io.Serializable;
 import java.util.concurrent.TimeUnit;
+
 /**
  * When a key's state goes.
  *
@@ -21,7 +22,9 @@ public record Expiry(Kind kind, long ttlMicros) implements Serializable {
   }
 
   public static Expiry after(Optional<Duration> ttl) {
-    return ttl.map(length -> new Expiry(Kind.CLOCK, TimeUnit.MILLISECONDS.toMicros(length.toMillis()))).orElse(NEVER);
+    return ttl.map(
+            length -> new Expiry(Kind.CLOCK, TimeUnit.MILLISECONDS.toMicros(length.toMillis())))
+        .orElse(NEVER);
   }
 
   /** Returns the time up to which states are due in this batch. */

@@ -1,14 +1,16 @@
 package dev.weir.engine.runtime.stream;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.weir.engine.runtime.aggregate.Aggregation;
-import org.apache.spark.sql.types.DataType;
 import dev.weir.engine.runtime.aggregate.Groups;
+import dev.weir.engine.runtime.aggregate.Phase;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.weir.engine.runtime.aggregate.Phase;
-import static java.util.stream.Collectors.joining;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A grouping over a stream. A window's start and end are its last two keys.
  *
@@ -16,7 +18,16 @@ import static java.util.stream.Collectors.joining;
  * @param windows how the watermark judges its rows, if it closes windows
  * @param aggregatesEarly whether rows may be aggregated before the shuffle
  */
-public record GroupOperator(Phase phase, int inputWidth, int change, @Nullable Lateness windows, Expiry expiry, Emits emits, Shape shape, boolean aggregatesEarly) implements Operator {
+public record GroupOperator(
+    Phase phase,
+    int inputWidth,
+    int change,
+    @Nullable Lateness windows,
+    Expiry expiry,
+    Emits emits,
+    Shape shape,
+    boolean aggregatesEarly)
+    implements Operator {
   /** Which groups a batch gives. */
   public enum Emits {
     CHANGES,
@@ -56,6 +67,8 @@ public record GroupOperator(Phase phase, int inputWidth, int change, @Nullable L
 
   @Override
   public String toString() {
-    return stateTypes().stream().map(Aggregation::name).collect(joining(", ", emits.name().toLowerCase(Locale.ROOT) + " [", "]"));
+    return stateTypes().stream()
+        .map(Aggregation::name)
+        .collect(joining(", ", emits.name().toLowerCase(Locale.ROOT) + " [", "]"));
   }
 }

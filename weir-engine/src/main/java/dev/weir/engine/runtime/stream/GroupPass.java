@@ -1,25 +1,26 @@
 package dev.weir.engine.runtime.stream;
 
+import com.google.common.base.Suppliers;
+import dev.weir.engine.runtime.Rows;
 import dev.weir.engine.runtime.aggregate.Accumulator;
 import dev.weir.engine.runtime.aggregate.Accumulators;
 import dev.weir.engine.runtime.aggregate.Aggregation;
-import java.util.ArrayList;
+import dev.weir.engine.runtime.aggregate.Groups;
 import dev.weir.engine.runtime.rows.BlockReader;
 import dev.weir.engine.runtime.rows.BlockWriter;
-import org.apache.spark.sql.types.DataType;
-import dev.weir.engine.runtime.aggregate.Groups;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.InternalRow;
+import dev.weir.engine.runtime.rows.RowBatch;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.weir.engine.runtime.rows.RowBatch;
-import dev.weir.engine.runtime.Rows;
 import java.util.function.Supplier;
-import com.google.common.base.Suppliers;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
+
 /** Applies one batch to a grouping. A key changes at most once in it. */
 final class GroupPass implements Pass {
   private final GroupOperator operator;
@@ -31,7 +32,10 @@ final class GroupPass implements Pass {
   private final ChangeRows output;
   private final @Nullable RankChanges ranks;
 
-  /** The groups that the batch has reached, and what the results were of those that it did not create. */
+  /**
+   * The groups that the batch has reached, and what the results were of those that it did not
+   * create.
+   */
   private final IntStream.Builder reached = IntStream.builder();
 
   private final BlockWriter earlierResult = new BlockWriter(Sender.ROWS);
@@ -45,7 +49,11 @@ final class GroupPass implements Pass {
     this.rows = new BlockReader(operator.inputWidth());
     this.states = new BlockReader(operator.phase().storedTypes().size());
     boolean oneRow = operator.shape() == GroupOperator.Shape.ONE_ROW;
-    this.output = new ChangeRows(operator.keyTypes(), oneRow ? resultTypes : RankChanges.valueTypes(resultTypes.get(0)), batch);
+    this.output =
+        new ChangeRows(
+            operator.keyTypes(),
+            oneRow ? resultTypes : RankChanges.valueTypes(resultTypes.get(0)),
+            batch);
     this.ranks = oneRow ? null : new RankChanges(operator, output);
   }
 
@@ -98,7 +106,8 @@ final class GroupPass implements Pass {
         state.setRows(group, state.rows(group) + 1);
         accumulators.add(group, row);
       } else if (!state.isNew(group) && state.rows(group) > 0) {
-        // Only an earlier batch's row is taken back, so a new group, whose state has expired, has none.
+        // Only an earlier batch's row is taken back, so a new group, whose state has expired, has
+        // none.
         state.setRows(group, state.rows(group) - 1);
         accumulators.retract(group, row);
       }
@@ -108,20 +117,28 @@ final class GroupPass implements Pass {
   @Override
   public Iterator<InternalRow> output(BatchState state) {
     if (operator.emits() != GroupOperator.Emits.CHANGES) {
-      int[] groups = operator.emits() == GroupOperator.Emits.EVERYTHING ? state.everyGroup() : state.dueGroups();
-      return output.of(groups, group -> emit(state.keyOf(group), null, accumulators.results(group)));
+      int[] groups =
+          operator.emits() == GroupOperator.Emits.EVERYTHING
+              ? state.everyGroup()
+              : state.dueGroups();
+      return output.of(
+          groups, group -> emit(state.keyOf(group), null, accumulators.results(group)));
     }
     earlierResults.add(earlierResult.take());
-    Iterator<UnsafeRow> earlier = new BlockReader(resultTypes.size()).rows(earlierResults.iterator());
+    Iterator<UnsafeRow> earlier =
+        new BlockReader(resultTypes.size()).rows(earlierResults.iterator());
     // As in Flink: an unchanged result keeps the state that depends on it from expiring.
     boolean repeats = operator.expiry().kind() == Expiry.Kind.CLOCK;
-    return output.of(reached.build().toArray(), group -> {
-      UnsafeRow before = state.isNew(group) ? null : earlier.next();
-      UnsafeRow after = state.rows(group) == 0 ? null : writeResults.get().apply(accumulators.results(group));
-      if (repeats || !Objects.equals(before, after)) {
-        emit(state.keyOf(group), before, after);
-      }
-    });
+    return output.of(
+        reached.build().toArray(),
+        group -> {
+          UnsafeRow before = state.isNew(group) ? null : earlier.next();
+          UnsafeRow after =
+              state.rows(group) == 0 ? null : writeResults.get().apply(accumulators.results(group));
+          if (repeats || !Objects.equals(before, after)) {
+            emit(state.keyOf(group), before, after);
+          }
+        });
   }
 
   private void emit(InternalRow key, @Nullable InternalRow before, @Nullable InternalRow after) {

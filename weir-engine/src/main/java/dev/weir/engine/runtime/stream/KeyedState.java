@@ -1,19 +1,24 @@
 package dev.weir.engine.runtime.stream;
 
-import java.util.Arrays;
 import dev.weir.engine.runtime.aggregate.Groups;
-import java.util.stream.IntStream;
-import dev.weir.engine.runtime.rows.RowBatch;
 import dev.weir.engine.runtime.aggregate.StateRow;
+import dev.weir.engine.runtime.rows.RowBatch;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
 /**
- * The live state of one operator in one partition, which lasts from batch to batch. A group that has gone keeps its number until enough have gone to number them all anew.
+ * The live state of one operator in one partition, which lasts from batch to batch. A group that
+ * has gone keeps its number until enough have gone to number them all anew.
  */
 final class KeyedState {
   private static final int FEWEST_GONE_TO_COMPACT = 1024;
 
   final Groups groups;
 
-  /** How many rows stand behind each group; zero once it has gone. It is one where no row is ever taken back. */
+  /**
+   * How many rows stand behind each group; zero once it has gone. It is one where no row is ever
+   * taken back.
+   */
   long[] rows = new long[0];
 
   /** When each group goes; see {@link Expiry}. */

@@ -1,13 +1,14 @@
 package dev.weir.engine.runtime.stream;
 
 import dev.weir.engine.runtime.rows.BlockReader;
-import java.util.function.Consumer;
-import java.io.IOException;
-import java.util.Iterator;
-import org.jspecify.annotations.Nullable;
 import dev.weir.engine.runtime.rows.RowBatch;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Iterator;
+import java.util.function.Consumer;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.jspecify.annotations.Nullable;
+
 /** Keeps a partition's state live between batches, and its changes in {@link StateFiles}. */
 final class LiveBacking implements Backing {
   /** Opening a file costs about as much as reading this much. */
@@ -25,7 +26,13 @@ final class LiveBacking implements Backing {
   private long snapshotBytes;
   private long changeBytes;
 
-  LiveBacking(LiveStates states, String folder, StateFiles files, long batch, boolean startsEmpty, Operator operator) {
+  LiveBacking(
+      LiveStates states,
+      String folder,
+      StateFiles files,
+      long batch,
+      boolean startsEmpty,
+      Operator operator) {
     this.states = states;
     this.folder = folder;
     this.files = files;
@@ -38,7 +45,10 @@ final class LiveBacking implements Backing {
   @Override
   public @Nullable KeyedState take() {
     LiveStates.Held held = states.take(folder);
-    if (startsEmpty || held == null || held.batch() != batch - 1 || held.loader() != Thread.currentThread().getContextClassLoader()) {
+    if (startsEmpty
+        || held == null
+        || held.batch() != batch - 1
+        || held.loader() != Thread.currentThread().getContextClassLoader()) {
       return null;
     }
     snapshot = held.snapshot();
@@ -69,10 +79,15 @@ final class LiveBacking implements Backing {
   @Override
   public void scan(Consumer<UnsafeRow> record) {}
 
-  /** A snapshot waits until the changes outweigh it, so its cost is spread over them however large the state is. */
+  /**
+   * A snapshot waits until the changes outweigh it, so its cost is spread over them however large
+   * the state is.
+   */
   @Override
   public Wants wants() {
-    return startsEmpty || changeBytes > Math.max(snapshotBytes, FEWEST_BYTES_BETWEEN_SNAPSHOTS) ? Wants.EVERY_GROUP : Wants.CHANGES;
+    return startsEmpty || changeBytes > Math.max(snapshotBytes, FEWEST_BYTES_BETWEEN_SNAPSHOTS)
+        ? Wants.EVERY_GROUP
+        : Wants.CHANGES;
   }
 
   @Override
@@ -91,7 +106,15 @@ final class LiveBacking implements Backing {
       throw new UncheckedIOException(failure);
     }
     state.compactIfSparse();
-    states.put(folder, new LiveStates.Held(state, batch, Thread.currentThread().getContextClassLoader(), snapshot, snapshotBytes, changeBytes));
+    states.put(
+        folder,
+        new LiveStates.Held(
+            state,
+            batch,
+            Thread.currentThread().getContextClassLoader(),
+            snapshot,
+            snapshotBytes,
+            changeBytes));
     return state.live;
   }
 }

@@ -1,11 +1,13 @@
 package dev.weir.engine.runtime.stream;
 
+import java.io.Serializable;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import java.io.Serializable;
+
 /**
- * The states that one run of a stream keeps in one JVM. It travels as a broadcast, so each executor has its own until the run ends. Losing it costs only a reload from the checkpoint.
+ * The states that one run of a stream keeps in one JVM. It travels as a broadcast, so each executor
+ * has its own until the run ends. Losing it costs only a reload from the checkpoint.
  */
 public final class LiveStates implements Serializable {
   /**
@@ -15,7 +17,13 @@ public final class LiveStates implements Serializable {
    * @param snapshot the batch of its latest snapshot
    * @param changeBytes what reading the files since then would cost
    */
-  record Held(KeyedState state, long batch, ClassLoader loader, long snapshot, long snapshotBytes, long changeBytes) {}
+  record Held(
+      KeyedState state,
+      long batch,
+      ClassLoader loader,
+      long snapshot,
+      long snapshotBytes,
+      long changeBytes) {}
 
   private transient @Nullable Map<String, Held> byFolder;
 

@@ -1,15 +1,17 @@
 package dev.weir.engine.runtime.stream;
 
-import org.apache.spark.util.AccumulatorV2;
-import org.apache.spark.sql.catalyst.util.DateTimeUtils;
-import java.time.Duration;
-import java.util.HashMap;
-import java.time.Instant;
-import java.util.Map;
 import com.google.common.collect.Maps;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.apache.spark.util.AccumulatorV2;
 import org.jspecify.annotations.Nullable;
+
 /**
- * Gathers a batch's newest event time from each origin, a source or one partition of it. A time that is null, or too far ahead of the clock, is only counted.
+ * Gathers a batch's newest event time from each origin, a source or one partition of it. A time
+ * that is null, or too far ahead of the clock, is only counted.
  */
 public final class NewestTimes extends AccumulatorV2<Long, Map<Long, Long>> {
   public static final long NONE = Long.MIN_VALUE;
@@ -67,7 +69,9 @@ public final class NewestTimes extends AccumulatorV2<Long, Map<Long, Long>> {
 
   @Override
   public Map<Long, Long> value() {
-    return Map.copyOf(Maps.filterValues(Maps.transformValues(byOrigin, newest -> newest[0]), time -> time != NONE));
+    return Map.copyOf(
+        Maps.filterValues(
+            Maps.transformValues(byOrigin, newest -> newest[0]), time -> time != NONE));
   }
 
   @Override
@@ -93,7 +97,8 @@ public final class NewestTimes extends AccumulatorV2<Long, Map<Long, Long>> {
   @Override
   public void merge(AccumulatorV2<Long, Map<Long, Long>> other) {
     NewestTimes times = (NewestTimes) other;
-    times.byOrigin.forEach((origin, theirs) -> newestOf(origin)[0] = Math.max(newestOf(origin)[0], theirs[0]));
+    times.byOrigin.forEach(
+        (origin, theirs) -> newestOf(origin)[0] = Math.max(newestOf(origin)[0], theirs[0]));
     tooFarAhead += times.tooFarAhead;
     missing += times.missing;
   }

@@ -1,13 +1,18 @@
 package dev.weir.engine.runtime.stream;
 
-import org.apache.spark.sql.types.DataType;
 import dev.weir.engine.runtime.aggregate.Groups;
+import dev.weir.engine.runtime.aggregate.StateType;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
-import java.io.Serializable;
-import dev.weir.engine.runtime.aggregate.StateType;
-/** A part of a stream's query that keeps state by key. Its input rows start with the keys, and so do its output rows. */
-public sealed interface Operator extends Serializable permits GroupOperator, SessionOperator, LookupOperator {
+import org.apache.spark.sql.types.DataType;
+
+/**
+ * A part of a stream's query that keeps state by key. Its input rows start with the keys, and so do
+ * its output rows.
+ */
+public sealed interface Operator extends Serializable
+    permits GroupOperator, SessionOperator, LookupOperator {
   /** Stands for a column that the input does not have. */
   int ABSENT = -1;
 

@@ -1,9 +1,10 @@
 package dev.weir.engine.runtime.stream;
 
-import org.apache.spark.sql.catalyst.InternalRow;
+import dev.weir.engine.runtime.aggregate.StateKeeper;
 import java.util.Iterator;
 import java.util.List;
-import dev.weir.engine.runtime.aggregate.StateKeeper;
+import org.apache.spark.sql.catalyst.InternalRow;
+
 /** One batch of one {@link Operator}, on one partition. */
 public interface Pass {
   List<? extends StateKeeper> keepers();

@@ -1,18 +1,19 @@
 package dev.weir.engine.runtime.stream;
 
+import com.google.common.collect.LinkedHashMultiset;
+import com.google.common.collect.Multiset;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.InternalRow;
-import com.google.common.collect.LinkedHashMultiset;
-import java.util.List;
-import com.google.common.collect.Multiset;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
 /** Turns a group's first rows, before and after a batch, into the changes of a Top-N. */
 public final class RankChanges {
   private final ChangeRows output;
@@ -22,7 +23,8 @@ public final class RankChanges {
   RankChanges(GroupOperator operator, ChangeRows output) {
     this.output = output;
     this.ranked = operator.shape() == GroupOperator.Shape.RANKED_ROWS;
-    this.width = ((StructType) valueTypes(operator.stateTypes().get(0).resultType()).get(0)).length();
+    this.width =
+        ((StructType) valueTypes(operator.stateTypes().get(0).resultType()).get(0)).length();
   }
 
   /** Returns the types of a row and its rank. */
@@ -54,7 +56,9 @@ public final class RankChanges {
       return List.of();
     }
     ArrayData rows = result.getArray(0);
-    return IntStream.range(0, rows.numElements()).mapToObj(place -> rows.getStruct(place, width)).toList();
+    return IntStream.range(0, rows.numElements())
+        .mapToObj(place -> rows.getStruct(place, width))
+        .toList();
   }
 
   private static InternalRow withRank(InternalRow row, int rank) {

@@ -1,25 +1,28 @@
 package dev.weir.engine.runtime.stream;
 
 import com.google.common.collect.AbstractIterator;
-import java.util.ArrayDeque;
-import dev.weir.engine.runtime.rows.BlockShuffle;
-import java.util.Collections;
-import java.util.function.Consumer;
 import dev.weir.engine.runtime.aggregate.GroupTable;
-import org.apache.spark.sql.catalyst.InternalRow;
+import dev.weir.engine.runtime.rows.BlockShuffle;
+import dev.weir.engine.runtime.rows.RowBatch;
+import java.util.ArrayDeque;
+import java.util.Collections;
 import java.util.Iterator;
-import org.apache.spark.api.java.JavaRDD;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.function.Consumer;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.rdd.RDD;
-import dev.weir.engine.runtime.rows.RowBatch;
-import scala.Tuple2;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.jspecify.annotations.Nullable;
+import scala.Tuple2;
+
 /**
  * The side of an operator before its shuffle. It drops late rows, and packs the others into blocks.
  *
- * <p>Where it pays, rows are aggregated first. Sending a state costs about as much as sending two rows for each aggregate in it, so a task stops aggregating once a full table has not saved that much. A task with few rows never starts.
+ * <p>Where it pays, rows are aggregated first. Sending a state costs about as much as sending two
+ * rows for each aggregate in it, so a task stops aggregating once a full table has not saved that
+ * much. A task with few rows never starts.
  */
 public final class Sender extends AbstractIterator<Tuple2<Integer, byte[]>> {
   static final byte ROWS = 0;
@@ -45,7 +48,8 @@ public final class Sender extends AbstractIterator<Tuple2<Integer, byte[]>> {
 
   private Sender(Operator operator, Batch batch, int partitions, Iterator<InternalRow> input) {
     // Whether a row is late for a session depends on the open ones, which are not known here.
-    Optional<Lateness> lateness = operator.lateness().filter(windows -> operator instanceof GroupOperator);
+    Optional<Lateness> lateness =
+        operator.lateness().filter(windows -> operator instanceof GroupOperator);
     this.input = input;
     this.operator = operator;
     this.partitions = partitions;
@@ -56,8 +60,15 @@ public final class Sender extends AbstractIterator<Tuple2<Integer, byte[]>> {
     this.gathered = new RowBatch(operator.inputWidth());
   }
 
-  public static JavaRDD<byte[]> shuffle(RDD<InternalRow> input, Operator operator, Batch batch, int partitions) {
-    return BlockShuffle.of(input, partitions, rows -> rows.hasNext() ? new Sender(operator, batch, partitions, rows) : Collections.emptyIterator());
+  public static JavaRDD<byte[]> shuffle(
+      RDD<InternalRow> input, Operator operator, Batch batch, int partitions) {
+    return BlockShuffle.of(
+        input,
+        partitions,
+        rows ->
+            rows.hasNext()
+                ? new Sender(operator, batch, partitions, rows)
+                : Collections.emptyIterator());
   }
 
   @Override
@@ -86,7 +97,9 @@ public final class Sender extends AbstractIterator<Tuple2<Integer, byte[]>> {
       }
     } else {
       rows.add(row);
-      if (++taken == ROWS_BEFORE_AGGREGATING && operator instanceof GroupOperator groups && groups.aggregatesEarly()) {
+      if (++taken == ROWS_BEFORE_AGGREGATING
+          && operator instanceof GroupOperator groups
+          && groups.aggregatesEarly()) {
         // A key's rows must arrive in order.
         rows.flush();
         table = new GroupTable(groups.phase());

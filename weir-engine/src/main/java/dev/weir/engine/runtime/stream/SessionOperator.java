@@ -1,20 +1,25 @@
 package dev.weir.engine.runtime.stream;
 
-import java.util.ArrayList;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
+import static java.util.stream.Collectors.joining;
+
+import dev.weir.engine.runtime.Rows;
 import dev.weir.engine.runtime.aggregate.Groups;
+import dev.weir.engine.runtime.aggregate.Phase;
+import dev.weir.engine.runtime.aggregate.StateType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import dev.weir.engine.runtime.aggregate.Phase;
-import dev.weir.engine.runtime.Rows;
-import dev.weir.engine.runtime.aggregate.StateType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
-import static java.util.stream.Collectors.joining;
+
 /**
- * A grouping by session. A key's state is its open sessions. A row's start and end follow its keys, and so do a session's in the output.
+ * A grouping by session. A key's state is its open sessions. A row's start and end follow its keys,
+ * and so do a session's in the output.
  */
-public record SessionOperator(List<DataType> keyTypes, List<Phase.Call> calls, int inputWidth, Lateness windows) implements Operator, StateType {
+public record SessionOperator(
+    List<DataType> keyTypes, List<Phase.Call> calls, int inputWidth, Lateness windows)
+    implements Operator, StateType {
   @Override
   public List<StateType> stateTypes() {
     return List.of(this);
@@ -49,6 +54,8 @@ public record SessionOperator(List<DataType> keyTypes, List<Phase.Call> calls, i
 
   @Override
   public String toString() {
-    return calls.stream().map(call -> call.aggregation().name()).collect(joining(", ", "sessions [", "]"));
+    return calls.stream()
+        .map(call -> call.aggregation().name())
+        .collect(joining(", ", "sessions [", "]"));
   }
 }

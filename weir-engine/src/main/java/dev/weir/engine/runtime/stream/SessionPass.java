@@ -1,26 +1,28 @@
 package dev.weir.engine.runtime.stream;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.engine.runtime.aggregate.Accumulator;
-import org.apache.spark.sql.catalyst.util.ArrayData;
-import java.util.ArrayList;
-import java.util.function.BiFunction;
+import dev.weir.engine.runtime.aggregate.Phase;
+import dev.weir.engine.runtime.aggregate.StateKeeper;
+import dev.weir.engine.runtime.aggregate.StateRow;
 import dev.weir.engine.runtime.rows.BlockReader;
-import java.util.function.Consumer;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.catalyst.util.GenericArrayData;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.catalyst.InternalRow;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
-import dev.weir.engine.runtime.aggregate.Phase;
-import dev.weir.engine.runtime.aggregate.StateKeeper;
-import dev.weir.engine.runtime.aggregate.StateRow;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.catalyst.util.GenericArrayData;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
+
 /** Applies one batch to a grouping by session. Ranges that overlap or touch are one session. */
 final class SessionPass implements Pass, StateKeeper {
   private static final int FIRST_STATE = 2;
@@ -50,9 +52,12 @@ final class SessionPass implements Pass, StateKeeper {
 
   SessionPass(SessionOperator operator, StateRow sessions, Batch batch) {
     this.calls = operator.calls();
-    this.accumulators = calls.stream().map(call -> call.aggregation().open(call.firstArgument())).toList();
-    this.layouts = calls.stream().map(call -> new StateRow.Layout(call.aggregation().cells())).toList();
-    this.storedWidths = calls.stream().mapToInt(call -> call.aggregation().storedType().length()).toArray();
+    this.accumulators =
+        calls.stream().map(call -> call.aggregation().open(call.firstArgument())).toList();
+    this.layouts =
+        calls.stream().map(call -> new StateRow.Layout(call.aggregation().cells())).toList();
+    this.storedWidths =
+        calls.stream().mapToInt(call -> call.aggregation().storedType().length()).toArray();
     this.start = operator.keyTypes().size();
     this.sessions = sessions;
     this.batch = batch;
@@ -76,13 +81,15 @@ final class SessionPass implements Pass, StateKeeper {
 
   @Override
   public void take(byte[] block, BatchState state) {
-    rows.read(block, input -> {
-      int[] groups = state.reach(input, (group, isNew, row) -> {});
-      for (int place = 0; place < input.size(); place++) {
-        add(openIn(sessions.moveTo(groups[place])), input.rows()[place]);
-        settle(state, groups[place]);
-      }
-    });
+    rows.read(
+        block,
+        input -> {
+          int[] groups = state.reach(input, (group, isNew, row) -> {});
+          for (int place = 0; place < input.size(); place++) {
+            add(openIn(sessions.moveTo(groups[place])), input.rows()[place]);
+            settle(state, groups[place]);
+          }
+        });
   }
 
   private void settle(BatchState state, int group) {
@@ -97,7 +104,9 @@ final class SessionPass implements Pass, StateKeeper {
     long from = row.getLong(start);
     long to = row.getLong(start + 1);
     Session session = null;
-    for (Map.Entry<Long, Session> met = open.floorEntry(to); met != null && met.getValue().end >= from; met = open.floorEntry(to)) {
+    for (Map.Entry<Long, Session> met = open.floorEntry(to);
+        met != null && met.getValue().end >= from;
+        met = open.floorEntry(to)) {
       open.remove(met.getKey());
       session = session == null ? met.getValue() : merged(met.getValue(), session);
     }
@@ -124,24 +133,32 @@ final class SessionPass implements Pass, StateKeeper {
   private Session merged(Session earlier, Session later) {
     earlier.end = later.end;
     for (int call = 0; call < calls.size(); call++) {
-      accumulators.get(call).merge(earlier.states[call], accumulators.get(call).store(later.states[call]).copy());
+      accumulators
+          .get(call)
+          .merge(earlier.states[call], accumulators.get(call).store(later.states[call]).copy());
     }
     return earlier;
   }
 
   @Override
   public Iterator<InternalRow> output(BatchState state) {
-    return output.of(state.dueGroups(), group -> {
-      state.change(group);
-      NavigableMap<Long, Session> open = openIn(sessions.moveTo(group));
-      while (!open.isEmpty() && open.firstEntry().getValue().end <= batch.watermark()) {
-        output.change(state.keyOf(group), null, rowOf(open.pollFirstEntry().getValue(), Accumulator::result));
-      }
-      settle(state, group);
-    });
+    return output.of(
+        state.dueGroups(),
+        group -> {
+          state.change(group);
+          NavigableMap<Long, Session> open = openIn(sessions.moveTo(group));
+          while (!open.isEmpty() && open.firstEntry().getValue().end <= batch.watermark()) {
+            output.change(
+                state.keyOf(group),
+                null,
+                rowOf(open.pollFirstEntry().getValue(), Accumulator::result));
+          }
+          settle(state, group);
+        });
   }
 
-  private InternalRow rowOf(Session session, BiFunction<Accumulator, StateRow, @Nullable Object> column) {
+  private InternalRow rowOf(
+      Session session, BiFunction<Accumulator, StateRow, @Nullable Object> column) {
     InternalRow row = new GenericInternalRow(FIRST_STATE + calls.size());
     row.update(0, session.start);
     row.update(1, session.end);
@@ -158,7 +175,10 @@ final class SessionPass implements Pass, StateKeeper {
 
   @Override
   public InternalRow store(StateRow state) {
-    Object[] stored = openIn(state).values().stream().map(session -> rowOf(session, (accumulator, live) -> accumulator.store(live).copy())).toArray();
+    Object[] stored =
+        openIn(state).values().stream()
+            .map(session -> rowOf(session, (accumulator, live) -> accumulator.store(live).copy()))
+            .toArray();
     return new GenericInternalRow(new Object[] {new GenericArrayData(stored)});
   }
 
@@ -170,7 +190,9 @@ final class SessionPass implements Pass, StateKeeper {
       InternalRow saved = all.getStruct(index, FIRST_STATE + calls.size());
       Session session = new Session(saved.getLong(0), saved.getLong(1), layouts);
       for (int call = 0; call < calls.size(); call++) {
-        accumulators.get(call).restore(session.states[call], saved.getStruct(FIRST_STATE + call, storedWidths[call]));
+        accumulators
+            .get(call)
+            .restore(session.states[call], saved.getStruct(FIRST_STATE + call, storedWidths[call]));
       }
       openIn(state).put(session.start, session);
     }

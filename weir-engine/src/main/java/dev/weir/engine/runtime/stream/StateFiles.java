@@ -1,26 +1,29 @@
 package dev.weir.engine.runtime.stream;
 
+import com.google.common.primitives.Longs;
 import dev.weir.engine.runtime.rows.BlockWriter;
-import org.apache.spark.sql.execution.streaming.checkpointing.CheckpointFileManager;
-import java.util.function.Consumer;
 import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
-import org.apache.hadoop.fs.FileStatus;
 import java.io.IOException;
-import java.util.Iterator;
-import com.google.common.primitives.Longs;
 import java.io.StreamCorruptedException;
-import org.apache.commons.lang3.StringUtils;
 import java.io.UncheckedIOException;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.conf.Configuration;
+import java.util.Iterator;
+import java.util.function.Consumer;
 import java.util.zip.CRC32C;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.execution.streaming.checkpointing.CheckpointFileManager;
+
 /**
- * The files of one partition's state, one for each batch. A file is a snapshot, or else the changes since the batch before.
+ * The files of one partition's state, one for each batch. A file is a snapshot, or else the changes
+ * since the batch before.
  *
- * <p>It starts with the format's version and the batch of the latest snapshot. Then come blocks of records, each after its length and its CRC-32C, and a length of zero.
+ * <p>It starts with the format's version and the batch of the latest snapshot. Then come blocks of
+ * records, each after its length and its CRC-32C, and a length of zero.
  */
 final class StateFiles {
   private static final int VERSION = 1;
@@ -77,7 +80,9 @@ final class StateFiles {
   private RuntimeException unreadable(long batch, IOException failure) {
     boolean missing = failure instanceof FileNotFoundException;
     if (missing || failure instanceof EOFException || failure instanceof StreamCorruptedException) {
-      return new StreamException("the checkpoint's file %s is %s; restore it from a copy, or start again with another checkpointLocation".formatted(fileOf(batch), missing ? "missing" : "damaged"));
+      return new StreamException(
+          "the checkpoint's file %s is %s; restore it from a copy, or start again with another checkpointLocation"
+              .formatted(fileOf(batch), missing ? "missing" : "damaged"));
     }
     return new UncheckedIOException(failure);
   }
@@ -95,7 +100,8 @@ final class StateFiles {
     }
     // Some file systems would keep an earlier attempt's file, whose state is not the one in memory.
     files.delete(fileOf(batch));
-    CheckpointFileManager.CancellableFSDataOutputStream out = files.createAtomic(fileOf(batch), true);
+    CheckpointFileManager.CancellableFSDataOutputStream out =
+        files.createAtomic(fileOf(batch), true);
     try {
       out.writeInt(VERSION);
       out.writeLong(snapshot);
@@ -122,7 +128,10 @@ final class StateFiles {
   /** Also removes what a killed process left half written. */
   void deleteBefore(long batch) {
     for (FileStatus file : files.list(folder)) {
-      Long number = Longs.tryParse(StringUtils.substringBefore(StringUtils.stripStart(file.getPath().getName(), "."), SUFFIX));
+      Long number =
+          Longs.tryParse(
+              StringUtils.substringBefore(
+                  StringUtils.stripStart(file.getPath().getName(), "."), SUFFIX));
       if (number != null && number < batch) {
         files.delete(file.getPath());
       }

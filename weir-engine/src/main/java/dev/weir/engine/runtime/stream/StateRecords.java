@@ -1,23 +1,26 @@
 package dev.weir.engine.runtime.stream;
 
-import java.util.ArrayList;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.JoinedRow;
-import java.util.List;
+import static dev.weir.engine.runtime.Scala.seq;
+
+import com.google.common.base.Suppliers;
 import dev.weir.engine.runtime.Rows;
-import org.apache.spark.sql.catalyst.expressions.SpecificInternalRow;
 import dev.weir.engine.runtime.aggregate.StateKeeper;
 import dev.weir.engine.runtime.aggregate.StateRow;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Supplier;
-import com.google.common.base.Suppliers;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.JoinedRow;
+import org.apache.spark.sql.catalyst.expressions.SpecificInternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import static dev.weir.engine.runtime.Scala.seq;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+
 /**
- * A group as it is stored: its keys, its rows, its due time, whether the states are whole or only changes, and the states. A record with no rows says that the group has gone.
+ * A group as it is stored: its keys, its rows, its due time, whether the states are whole or only
+ * changes, and the states. A record with no rows says that the group has gone.
  */
 public final class StateRecords {
   private static final int FIRST_STATE = 3;
@@ -27,7 +30,9 @@ public final class StateRecords {
   private final int keys;
   private final int[] widths;
   private final Supplier<UnsafeProjection> writer;
-  private final InternalRow head = new SpecificInternalRow(seq(List.of(DataTypes.LongType, DataTypes.LongType, DataTypes.BooleanType)));
+  private final InternalRow head =
+      new SpecificInternalRow(
+          seq(List.of(DataTypes.LongType, DataTypes.LongType, DataTypes.BooleanType)));
   private final InternalRow states;
   private final JoinedRow values;
   private final JoinedRow record = new JoinedRow();
@@ -36,7 +41,8 @@ public final class StateRecords {
     this.state = state;
     this.keepers = keepers;
     this.keys = operator.keyTypes().size();
-    this.widths = operator.stateTypes().stream().mapToInt(type -> type.storedType().length()).toArray();
+    this.widths =
+        operator.stateTypes().stream().mapToInt(type -> type.storedType().length()).toArray();
     this.writer = Suppliers.memoize(() -> Rows.projection(typesOf(operator), 0));
     this.states = new GenericInternalRow(keepers.size());
     this.values = new JoinedRow(head, states);
@@ -65,7 +71,9 @@ public final class StateRecords {
     for (int index = 0; index < widths.length; index++) {
       StateRow live = state.groups.states()[index].moveTo(group);
       StateKeeper keeper = keepers.get(index);
-      states.update(index, state.rows[group] == 0 ? null : whole ? keeper.store(live) : keeper.storeChanges(live));
+      states.update(
+          index,
+          state.rows[group] == 0 ? null : whole ? keeper.store(live) : keeper.storeChanges(live));
     }
     return writer.get().apply(record.apply(state.groups.keys().keyOf(group), values));
   }

@@ -1,15 +1,19 @@
 package dev.weir.engine.runtime.stream;
 
-import scala.jdk.javaapi.CollectionConverters;
-import java.util.function.Consumer;
-import java.util.Iterator;
-import org.jspecify.annotations.Nullable;
-import dev.weir.engine.runtime.rows.RowBatch;
 import dev.weir.engine.runtime.Rows;
-import org.apache.spark.sql.execution.streaming.state.StateStore;
+import dev.weir.engine.runtime.rows.RowBatch;
+import java.util.Iterator;
+import java.util.function.Consumer;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-/** Keeps a partition's state in one of Spark's state stores, and only the groups that a batch reaches in memory. */
+import org.apache.spark.sql.execution.streaming.state.StateStore;
+import org.jspecify.annotations.Nullable;
+import scala.jdk.javaapi.CollectionConverters;
+
+/**
+ * Keeps a partition's state in one of Spark's state stores, and only the groups that a batch
+ * reaches in memory.
+ */
 final class StoreBacking implements Backing {
   private static final String FAMILY = "default";
 
@@ -38,7 +42,8 @@ final class StoreBacking implements Backing {
 
   @Override
   public void scan(Consumer<UnsafeRow> record) {
-    CollectionConverters.asJava(store.iterator(FAMILY)).forEachRemaining(stored -> record.accept(stored.value()));
+    CollectionConverters.asJava(store.iterator(FAMILY))
+        .forEachRemaining(stored -> record.accept(stored.value()));
   }
 
   @Override
@@ -48,13 +53,14 @@ final class StoreBacking implements Backing {
 
   @Override
   public long commit(Iterator<UnsafeRow> records, KeyedState state) {
-    records.forEachRemaining(record -> {
-      if (StateRecords.hasGone(record, keys)) {
-        store.remove(keyOf.apply(record), FAMILY);
-      } else {
-        store.put(keyOf.apply(record), record, FAMILY);
-      }
-    });
+    records.forEachRemaining(
+        record -> {
+          if (StateRecords.hasGone(record, keys)) {
+            store.remove(keyOf.apply(record), FAMILY);
+          } else {
+            store.put(keyOf.apply(record), record, FAMILY);
+          }
+        });
     store.commit();
     return store.metrics().numKeys();
   }

@@ -1,11 +1,13 @@
 package dev.weir.engine.runtime.stream;
 
+import com.google.common.math.LongMath;
 import java.io.Serializable;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
+import java.util.stream.LongStream;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 
 /**
@@ -26,6 +28,16 @@ public record Windows(Kind kind, long step, long size, long offset) implements S
 
   /** From {@code start} up to, and not including, {@code end}. */
   public record Window(long start, long end) {}
+
+  /**
+   * Returns a length such that moments between two of its multiples share their windows. Every
+   * zone's offset is whole seconds.
+   */
+  public long sliceMicros() {
+    return kind == Kind.SESSION
+        ? 1
+        : LongStream.of(step, size, Math.abs(offset), HOUR / 3600).reduce(0, LongMath::gcd);
+  }
 
   /** A checkpoint holds this text. */
   @Override

@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.base.ParserBase;
 import com.google.common.base.Suppliers;
@@ -18,7 +20,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.function.Supplier;
 import org.apache.commons.io.input.BOMInputStream;
-import org.apache.commons.io.input.BoundedInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.util.LineReader;
@@ -35,6 +36,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class JsonRecords<T> extends AbstractIterator<T> implements Closeable {
   private static final int HEAD_BYTES = 64 << 10;
+  private static final int LONGEST_LITERAL = "-Infinity".length();
 
   /** What to make of each record. */
   interface Handler<T> {
@@ -104,29 +106,40 @@ final class JsonRecords<T> extends AbstractIterator<T> implements Closeable {
     return range;
   }
 
+  /**
+   * A record that spans lines makes a document, unless it is only a line that was cut short and
+   * seems to run on into the next.
+   */
   private boolean startsAsDocument() throws IOException {
-    try (JsonParser head =
-        factory.createParser(
-            BoundedInputStream.builder()
-                .setInputStream(openAtStart())
-                .setMaxCount(HEAD_BYTES)
-                .get())) {
+    byte[] start;
+    try (InputStream in = openAtStart()) {
+      start = in.readNBytes(HEAD_BYTES);
+    }
+    boolean spansLines = false;
+    try (JsonParser head = factory.createParser(start)) {
       int opened = 0;
       for (JsonToken token = head.nextToken(); token != null; token = head.nextToken()) {
-        int tokenLine = lineOf(head);
-        if (token.isStructStart() && head.getParsingContext().getParent().inRoot()) {
-          opened = tokenLine;
+        JsonStreamContext context = head.getParsingContext();
+        if (token.isStructStart() && context.getParent().inRoot()) {
+          opened = lineOf(head);
           if (token == JsonToken.START_ARRAY) {
             return true;
           }
-        } else if (tokenLine != opened
-            && (token.isStructEnd() || !head.getParsingContext().inRoot())) {
-          return true;
+        } else if (lineOf(head) != opened && (token.isStructEnd() || !context.inRoot())) {
+          spansLines = true;
+          boolean braceStandsAlone =
+              token == JsonToken.FIELD_NAME
+                  && context.getNestingDepth() == 1
+                  && context.getEntryCount() == 1;
+          if (braceStandsAlone || context.inRoot()) {
+            return true;
+          }
         }
       }
       return false;
     } catch (JsonProcessingException malformedOrCutOff) {
-      return false;
+      JsonLocation place = malformedOrCutOff.getLocation();
+      return spansLines && place != null && place.getByteOffset() >= HEAD_BYTES - LONGEST_LITERAL;
     }
   }
 

@@ -1,0 +1,68 @@
+package dev.weir.engine.sources;
+
+import dev.weir.engine.core.DataSink;
+import dev.weir.engine.core.Invocation;
+import dev.weir.engine.core.Workspace;
+import dev.weir.engine.files.Destination;
+import dev.weir.engine.streams.StreamOptions;
+import dev.weir.lang.options.Options;
+import dev.weir.lang.text.Rendered;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.DataFrameWriter;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+
+/** Writes the files of one {@code save}, as its format and options say. */
+record FileOutput(FileSink format, Invocation invocation, DataSink.Saving saving) {
+  Destination destination(Workspace workspace) throws IOException {
+    return invocation.locations().destination(invocation.path(), workspace.sql().hadoop());
+  }
+
+  /** Returns the table with the types of the files that are there, or refuses it. */
+  Dataset<Row> fitted(Workspace workspace, Dataset<Row> table, Destination destination)
+      throws IOException {
+    return ExistingData.in(destination, workspace, invocation.path())
+        .map(kept -> kept.fit(table, format.name(), partitionBy(), forSpark()))
+        .orElse(table);
+  }
+
+  void write(Dataset<Row> table, Path folder) {
+    Options given = invocation.options();
+    Map<String, String> settings = forSpark();
+    format
+        .defaults(settings, table.columns().length - partitionBy().size())
+        .forEach(settings::putIfAbsent);
+    settings.put(FormatOptions.DYNAMIC_OVERWRITE.name(), "static");
+    Dataset<Row> encodable =
+        given
+            .find(FormatOptions.ENCODING)
+            .or(() -> given.find(FormatOptions.CHARSET))
+            .map(charset -> Encodable.checked(table, charset))
+            .orElse(table);
+    DataFrameWriter<Row> writer =
+        given
+            .find(FormatOptions.FILE_COUNT)
+            .map(encodable::repartition)
+            .orElse(encodable)
+            .write()
+            .format(format.name())
+            .options(settings);
+    if (!partitionBy().isEmpty()) {
+      writer.partitionBy(partitionBy().toArray(String[]::new));
+    }
+    writer.save(folder.toString());
+  }
+
+  private List<String> partitionBy() {
+    return saving.partitionBy().stream().map(Rendered::text).toList();
+  }
+
+  private Map<String, String> forSpark() {
+    Map<String, String> settings = invocation.options().asText();
+    StreamOptions.ALL.declared().forEach(option -> settings.remove(option.name()));
+    return settings;
+  }
+}

@@ -2,7 +2,6 @@ package dev.weir.engine.catalyst;
 
 import static dev.weir.engine.runtime.Scala.seq;
 
-import com.google.common.collect.Iterables;
 import java.util.List;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +17,7 @@ public abstract class PlanNode extends LogicalPlan {
   }
 
   protected final LogicalPlan child() {
-    return (LogicalPlan) Iterables.getLast(elements);
+    return (LogicalPlan) elements.get(elements.size() - 1);
   }
 
   @Override

@@ -5,7 +5,6 @@ import static dev.weir.engine.runtime.Scala.seq;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import com.google.common.hash.Hashing;
 import dev.weir.engine.catalyst.Expressions;
@@ -17,7 +16,6 @@ import dev.weir.engine.runtime.stream.LookupOperator;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -51,7 +49,7 @@ final class StreamRewrite {
   private final StreamSettings settings;
   private final List<Stateful> operators = new ArrayList<>();
   private final List<Watermark> watermarks = new ArrayList<>();
-  private final Map<LogicalPlan, TopN> limited = new IdentityHashMap<>();
+  private final IdentityHashMap<LogicalPlan, TopN> limited = new IdentityHashMap<>();
 
   StreamRewrite(
       org.apache.spark.sql.classic.SparkSession spark, LogicalPlan root, StreamSettings settings) {
@@ -83,7 +81,7 @@ final class StreamRewrite {
     long groupings = operators.stream().filter(earlier -> !earlier.isLookup()).count();
     operators.add(
         new Stateful(operators.size(), Long.toString(groupings), operator, inputs, description));
-    return Iterables.getLast(operators);
+    return operators.get(operators.size() - 1);
   }
 
   /** It is named by what it holds, so that it finds its state whichever other joins come and go. */
@@ -97,7 +95,7 @@ final class StreamRewrite {
             operator,
             List.of(),
             description));
-    return Iterables.getLast(operators);
+    return operators.get(operators.size() - 1);
   }
 
   static QueryException refuse(LogicalPlan node, String reason) {

@@ -121,11 +121,12 @@ final class JsonRecords<T> extends AbstractIterator<T> implements Closeable {
       for (JsonToken token = head.nextToken(); token != null; token = head.nextToken()) {
         JsonStreamContext context = head.getParsingContext();
         if (token.isStructStart() && context.getParent().inRoot()) {
-          opened = lineOf(head);
+          opened = head.currentTokenLocation().getLineNr();
           if (token == JsonToken.START_ARRAY) {
             return true;
           }
-        } else if (lineOf(head) != opened && (token.isStructEnd() || !context.inRoot())) {
+        } else if (head.currentTokenLocation().getLineNr() != opened
+            && (token.isStructEnd() || !context.inRoot())) {
           spansLines = true;
           boolean braceStandsAlone =
               token == JsonToken.FIELD_NAME

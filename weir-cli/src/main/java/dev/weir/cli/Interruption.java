@@ -4,7 +4,6 @@ import com.google.common.io.Closer;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.weir.engine.core.RunningStream;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -23,13 +22,12 @@ final class Interruption {
   /** A script that was only waiting for its streams ends by itself in this time. */
   private static final Duration FOR_SCRIPT_TO_END = Duration.ofSeconds(2);
 
-  private final PrintWriter err;
+  private final Terminal terminal;
   private final Supplier<List<RunningStream>> streams;
   private final AtomicInteger status = new AtomicInteger();
-  private volatile boolean exiting;
 
-  Interruption(PrintWriter err, Supplier<List<RunningStream>> streams) {
-    this.err = err;
+  Interruption(Terminal terminal, Supplier<List<RunningStream>> streams) {
+    this.terminal = terminal;
     this.streams = streams;
   }
 
@@ -42,24 +40,20 @@ final class Interruption {
     return status.get();
   }
 
-  /** Tells whether Spark is being stopped under the script, whose failure then means nothing. */
-  boolean isExiting() {
-    return exiting;
-  }
-
   /** Each signal has a thread of its own. */
   private void handle(int exit) {
     List<RunningStream> running = streams.get();
     if (status.compareAndSet(0, exit) && !running.isEmpty()) {
-      err.println("note: stopping after the present batch; Ctrl-C again stops at once");
+      terminal.err().println("note: stopping after the present batch; Ctrl-C again stops at once");
       try (Closer closer = Closer.create()) {
         running.forEach(stream -> closer.register(stream::stop));
       } catch (IOException stuck) {
-        err.println("error: " + stuck.getMessage());
+        terminal.err().println("error: " + stuck.getMessage());
       }
       Uninterruptibles.sleepUninterruptibly(FOR_SCRIPT_TO_END);
     }
-    exiting = true;
+    // Spark now stops under whatever still runs, and those failures mean nothing.
+    terminal.silence();
     System.exit(exit);
   }
 }

@@ -8,7 +8,7 @@ import java.io.OutputStream;
 
 /** The last line of a terminal, drawn over and over. All other output erases it first. */
 final class LiveLine {
-  private static final String ERASE = "\r\033[K";
+  static final String ERASE = "\r\033[K";
 
   /** A line that wrapped could not be erased, so the terminal is told to cut it. */
   private static final String UNWRAPPED = "\033[?7l%s\033[?7h";

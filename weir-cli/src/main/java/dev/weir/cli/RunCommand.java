@@ -67,7 +67,7 @@ final class RunCommand extends ScriptCommand {
 
   RunCommand(Terminal terminal) {
     super(terminal);
-    this.interruption = new Interruption(terminal.err(), this::running);
+    this.interruption = new Interruption(terminal, this::running);
   }
 
   private List<RunningStream> running() {
@@ -141,9 +141,8 @@ final class RunCommand extends ScriptCommand {
   @Override
   int failed(RuntimeException failure, Secrets secrets) {
     boolean askedFor =
-        interruption.isExiting()
-            || (interruption.status() != 0
-                && ExceptionUtils.indexOfType(failure, StreamStoppedException.class) >= 0);
+        interruption.status() != 0
+            && ExceptionUtils.indexOfType(failure, StreamStoppedException.class) >= 0;
     return askedFor ? interruption.status() : super.failed(failure, secrets);
   }
 }

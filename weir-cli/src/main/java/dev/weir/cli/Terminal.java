@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
@@ -28,6 +29,17 @@ record Terminal(Writer out, PrintWriter err, Optional<LiveLine> liveLine) {
     }
     LiveLine line = new LiveLine(err);
     return of(line.above(out), line.above(err), Optional.of(line));
+  }
+
+  /** Closes standard error for good. It takes no lock, since a writer may be stuck in a pipe. */
+  void silence() {
+    try (OutputStream last = new FileOutputStream(FileDescriptor.err)) {
+      if (liveLine.isPresent()) {
+        last.write(LiveLine.ERASE.getBytes(UTF_8));
+      }
+    } catch (IOException closedAlready) {
+      // Then it is silent.
+    }
   }
 
   private static Terminal of(OutputStream out, OutputStream err, Optional<LiveLine> liveLine) {

@@ -28,7 +28,8 @@ class ClusterTest {
       Path jar = Path.of(library);
       if (!jar.getFileName()
           .toString()
-          .matches("(picocli|joda-time|asm|scala-compiler|jspecify|flink|kafka|commons-pool2|spark-.*-kafka)-.*")) {
+          .matches(
+              "(picocli|joda-time|asm|scala-compiler|jspecify|flink|kafka|commons-pool2|spark-.*-kafka)-.*")) {
         Files.createSymbolicLink(sparkHome.resolve("jars").resolve(jar.getFileName()), jar);
       }
     }

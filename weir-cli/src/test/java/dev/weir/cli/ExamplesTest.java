@@ -28,7 +28,8 @@ class ExamplesTest {
         for (Path file :
             files.filter(path -> path.toString().matches(".*\\.(md|byzer)")).sorted().toList()) {
           // Those that need a broker are run by the engine's tests, which have one.
-          if (!scriptIn(file).isEmpty() && !file.getFileName().toString().startsWith("product_stats")) {
+          if (!scriptIn(file).isEmpty()
+              && !file.getFileName().toString().startsWith("product_stats")) {
             pages.add(file);
           }
         }

@@ -72,7 +72,8 @@ class InterruptedStreamsTest {
                 .formatted(random.nextInt(12), random.nextInt(9), 10 * file + random.nextInt(14)));
       }
       Files.setLastModifiedTime(
-          Files.writeString(in.resolve(file + ".json"), events), FileTime.fromMillis(1000L * (file + 1)));
+          Files.writeString(in.resolve(file + ".json"), events),
+          FileTime.fromMillis(1000L * (file + 1)));
     }
   }
 
@@ -121,7 +122,9 @@ class InterruptedStreamsTest {
         Weir.command(
                 Weir.CHECKOUT.resolve("bin/weir"),
                 folder,
-                Map.of("WEIR_JAVA_OPTS", "-Djava.io.tmpdir=" + folder.resolve("tmp") + " " + javaOptions),
+                Map.of(
+                    "WEIR_JAVA_OPTS",
+                    "-Djava.io.tmpdir=" + folder.resolve("tmp") + " " + javaOptions),
                 "run",
                 "streams.byzer")
             .redirectOutput(ProcessBuilder.Redirect.DISCARD)
@@ -147,16 +150,20 @@ class InterruptedStreamsTest {
 
   private long filesIn(String output) {
     File[] files = folder.resolve(output).toFile().listFiles();
-    return files == null ? 0 : Stream.of(files).filter(file -> file.getName().matches("[^._].*")).count();
+    return files == null
+        ? 0
+        : Stream.of(files).filter(file -> file.getName().matches("[^._].*")).count();
   }
 
   private void finishAndCompare() throws Exception {
     long written = filesIn("changes");
-    Files.writeString(folder.resolve("finish.byzer"), SAVES.formatted("and until='end'") + COMPARISON);
+    Files.writeString(
+        folder.resolve("finish.byzer"), SAVES.formatted("and until='end'") + COMPARISON);
     Weir run = Weir.run(folder, "run", "finish.byzer", "--format", "jsonl");
     assertThat(run.out().strip())
         .as(run.err())
-        .isEqualTo("{\"batches\":" + FILES + ",\"repeated\":0,\"wrong_totals\":0,\"wrong_windows\":0}");
+        .isEqualTo(
+            "{\"batches\":" + FILES + ",\"repeated\":0,\"wrong_totals\":0,\"wrong_windows\":0}");
     assertThat(run.err()).contains("resuming from the checkpoint").doesNotContain("rows/s");
     assertThat(filesIn("changes")).as("the stream had work left").isGreaterThan(written);
   }

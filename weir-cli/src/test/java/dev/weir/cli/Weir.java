@@ -20,7 +20,8 @@ record Weir(int status, String out, String err) {
   static Weir run(Path launcher, Path folder, Map<String, String> environment, String... arguments)
       throws Exception {
     Path err = Files.createTempFile("weir", ".err");
-    Process process = command(launcher, folder, environment, arguments).redirectError(err.toFile()).start();
+    Process process =
+        command(launcher, folder, environment, arguments).redirectError(err.toFile()).start();
     String out = new String(process.getInputStream().readAllBytes(), UTF_8);
     Weir result = new Weir(process.waitFor(), out, Files.readString(err));
     Files.delete(err);

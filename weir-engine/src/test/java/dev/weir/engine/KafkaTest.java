@@ -92,7 +92,9 @@ class KafkaTest {
             List.of(),
             (user, wanted) -> {
               asked.addAll(wanted);
-              return wanted.stream().filter(access -> access.kind() == Access.Kind.WRITE_TOPIC).toList();
+              return wanted.stream()
+                  .filter(access -> access.kind() == Access.Kind.WRITE_TOPIC)
+                  .toList();
             });
     try (Engine engine = new Engine(config);
         Session session = engine.openSession("ann", Optional.empty())) {

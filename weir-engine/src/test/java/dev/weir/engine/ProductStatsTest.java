@@ -30,7 +30,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Runs the product statistics example on a real broker, beside a plain loop over the same records. */
+/**
+ * Runs the product statistics example on a real broker, beside a plain loop over the same records.
+ */
 class ProductStatsTest {
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss").withZone(ZoneOffset.ofHours(8));
@@ -69,8 +71,10 @@ class ProductStatsTest {
       throws IOException {
     Map<String, String> variables = new HashMap<>(given);
     variables.put("brokers", TestBroker.ADDRESS);
-    Source script = new Source(example, Files.readString(Path.of("../examples", example + ".byzer")));
-    return TestEngine.rows(session, new Request(script, variables, Optional.empty(), Progress.SILENT));
+    Source script =
+        new Source(example, Files.readString(Path.of("../examples", example + ".byzer")));
+    return TestEngine.rows(
+        session, new Request(script, variables, Optional.empty(), Progress.SILENT));
   }
 
   /** In small batches the busy topics lag far behind the quiet ones, and no row may become late. */
@@ -92,9 +96,11 @@ class ProductStatsTest {
       }
       Map<String, Map<String, BigDecimal>> expected = reference();
       assertThat(saved).hasSameSizeAs(expected).hasSizeGreaterThan(1000);
-      expected.forEach((group, numbers) -> assertThat(saved.get(group)).as(group).isEqualTo(numbers));
+      expected.forEach(
+          (group, numbers) -> assertThat(saved.get(group)).as(group).isEqualTo(numbers));
 
-      assertThat(TestEngine.rows(session, "select * from saved where stt > '2025-03-01 11:20' as r;"))
+      assertThat(
+              TestEngine.rows(session, "select * from saved where stt > '2025-03-01 11:20' as r;"))
           .containsExactly(
               """
               {"stt":"2025-03-01 11:30:00","edt":"2025-03-01 11:30:10","sku_id":"7",\
@@ -105,7 +111,8 @@ class ProductStatsTest {
               "refund_order_ct":0,"refund_amount":0.00,"comment_ct":0,"good_comment_ct":0,\
               "ts":1740799810000}""");
       assertThat(
-              TestEngine.rows(session, "select distinct sku_id from saved where sku_name is null as r;"))
+              TestEngine.rows(
+                  session, "select distinct sku_id from saved where sku_name is null as r;"))
           .containsExactly("{\"sku_id\":\"13\"}");
     }
   }
@@ -164,7 +171,10 @@ class ProductStatsTest {
 
   private static String group(JsonNode event) {
     String time =
-        Stream.of("create_time", "payment_create_time").filter(event::has).findFirst().orElseThrow();
+        Stream.of("create_time", "payment_create_time")
+            .filter(event::has)
+            .findFirst()
+            .orElseThrow();
     return group(
         TIME.parse(event.get(time).asText(), Instant::from).getEpochSecond(), event.get("sku_id"));
   }

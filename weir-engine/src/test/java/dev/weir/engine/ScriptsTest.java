@@ -71,10 +71,7 @@ class ScriptsTest {
             });
     List<DynamicTest> tests = new ArrayList<>();
     for (String part : parts.subList(1, parts.size())) {
-      String name =
-          file.getFileName()
-              + label + ": "
-              + part.lines().findFirst().orElseThrow();
+      String name = file.getFileName() + label + ": " + part.lines().findFirst().orElseThrow();
       tests.add(DynamicTest.dynamicTest(name, () -> check(name, session.get(), "-- " + part)));
     }
     return tests;

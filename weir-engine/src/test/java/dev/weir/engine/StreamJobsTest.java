@@ -28,7 +28,8 @@ class StreamJobsTest {
     try (Session session = TestEngine.session(home);
         Session other = TestEngine.session(home)) {
       String save = "save append feed as memory.`out` where checkpointLocation='shared';";
-      List<String> row = TestEngine.rows(session, NUMBERS.formatted(1) + "set streamName='n';" + save);
+      List<String> row =
+          TestEngine.rows(session, NUMBERS.formatted(1) + "set streamName='n';" + save);
       JsonNode job = new ObjectMapper().readTree(row.get(0));
       assertThat(row.get(0))
           .startsWith(
@@ -66,7 +67,8 @@ class StreamJobsTest {
       assertThat(TestEngine.rows(session, "!show progress/line-5;").get(0)).contains("batchId");
 
       TestEngine.rows(session, "!kill line-5;");
-      assertThat(error.get()).contains("the stream 'line-5' was stopped before it had read its input");
+      assertThat(error.get())
+          .contains("the stream 'line-5' was stopped before it had read its input");
       assertThat(TestEngine.rows(session, "select * from out as result;")).isEmpty();
     }
   }

@@ -27,7 +27,9 @@ import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
 
-/** The one Kafka broker of the test JVM: a real one, on loopback, which creates no topic unasked. */
+/**
+ * The one Kafka broker of the test JVM: a real one, on loopback, which creates no topic unasked.
+ */
 final class TestBroker {
   static final String ADDRESS = start();
 
@@ -37,7 +39,8 @@ final class TestBroker {
 
   private static String start() {
     try {
-      String logs = Files.createTempDirectory(Path.of("target").toAbsolutePath(), "kafka").toString();
+      String logs =
+          Files.createTempDirectory(Path.of("target").toAbsolutePath(), "kafka").toString();
       String broker;
       String controller;
       try (ServerSocket one = loopbackSocket();
@@ -80,7 +83,8 @@ final class TestBroker {
   static void create(int partitions, String... topics) throws Exception {
     try (Admin admin = Admin.create(CLIENT)) {
       admin
-          .createTopics(Stream.of(topics).map(name -> new NewTopic(name, partitions, (short) 1)).toList())
+          .createTopics(
+              Stream.of(topics).map(name -> new NewTopic(name, partitions, (short) 1)).toList())
           .all()
           .get();
     }

@@ -82,7 +82,10 @@ public final class SparkRuntime implements AutoCloseable {
     return defaults;
   }
 
-  /** Executors have Spark already, and need only the engine, Flink's base classes and Kafka's connector. */
+  /**
+   * Executors have Spark already, and need only the engine, Flink's base classes and Kafka's
+   * connector.
+   */
   private static String executorJars() {
     return Splitter.on(File.pathSeparator)
         .splitToStream(System.getProperty("java.class.path"))

@@ -19,7 +19,15 @@ import java.util.stream.Stream;
 /** {@code !show}. */
 public final class ShowCommand implements Command {
   private static final List<String> TOPICS =
-      List.of("tables", "functions", "function", "commands", "datasources", "version", "jobs", "progress");
+      List.of(
+          "tables",
+          "functions",
+          "function",
+          "commands",
+          "datasources",
+          "version",
+          "jobs",
+          "progress");
 
   @Override
   public String name() {

@@ -64,7 +64,8 @@ public final class RunningStreams implements Closeable {
 
   public Optional<RunningStream> find(String nameOrId) {
     return running().stream()
-        .filter(stream -> stream.job().name().equals(nameOrId) || stream.job().id().equals(nameOrId))
+        .filter(
+            stream -> stream.job().name().equals(nameOrId) || stream.job().id().equals(nameOrId))
         .findFirst();
   }
 

@@ -48,7 +48,8 @@ public final class Workspace implements Closeable {
   private final RunningStreams streams = new RunningStreams();
   private final Queue<Closeable> leftovers = new ConcurrentLinkedQueue<>();
 
-  public Workspace(SqlSession sql, Locations locations, UserJars jars, CheckpointsInUse checkpoints) {
+  public Workspace(
+      SqlSession sql, Locations locations, UserJars jars, CheckpointsInUse checkpoints) {
     this.sql = sql;
     this.locations = locations;
     this.jars = jars;

@@ -50,7 +50,10 @@ final class Brokers {
   Brokers(Invocation invocation) {
     this.servers = invocation.required(SERVERS);
     this.patienceMillis = invocation.options().find(PATIENCE).orElse(USUAL_PATIENCE_MILLIS);
-    invocation.options().asText().forEach((name, value) -> options.put(name.toLowerCase(Locale.ROOT), value));
+    invocation
+        .options()
+        .asText()
+        .forEach((name, value) -> options.put(name.toLowerCase(Locale.ROOT), value));
     options.keySet().removeIf(name -> !name.startsWith(PREFIX));
   }
 
@@ -65,7 +68,8 @@ final class Brokers {
   }
 
   Set<String> topics() {
-    return ask(admin -> await(admin.listTopics(new ListTopicsOptions().listInternal(true)).names()));
+    return ask(
+        admin -> await(admin.listTopics(new ListTopicsOptions().listInternal(true)).names()));
   }
 
   int partitionCount(Collection<String> topics) {
@@ -96,7 +100,8 @@ final class Brokers {
             // A user who may write need not be allowed to see the broker's settings.
             .handle(
                 (config, denied) -> {
-                  ConfigEntry entry = config == null ? null : config.get("auto.create.topics.enable");
+                  ConfigEntry entry =
+                      config == null ? null : config.get("auto.create.topics.enable");
                   return entry != null && "false".equals(entry.value());
                 })
             .toCompletableFuture());

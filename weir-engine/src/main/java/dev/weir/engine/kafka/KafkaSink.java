@@ -65,7 +65,8 @@ public final class KafkaSink extends BatchSink {
           "mode=\"complete\" would never delete a key; use mode=\"changelog\"");
     }
     return super.save(invocation, saving)
-        .needing(Access.Kind.WRITE_TOPIC, new Brokers(invocation).qualify(topic(invocation).text()));
+        .needing(
+            Access.Kind.WRITE_TOPIC, new Brokers(invocation).qualify(topic(invocation).text()));
   }
 
   @Override
@@ -106,8 +107,7 @@ public final class KafkaSink extends BatchSink {
     }
     if (!topic.text().matches("[\\w.-]+")) {
       throw new ScriptException(
-          topic.position(),
-          "name one topic, in letters, digits, dots, hyphens and underscores");
+          topic.position(), "name one topic, in letters, digits, dots, hyphens and underscores");
     }
     return topic;
   }

@@ -109,6 +109,8 @@ record Records(StructType schema, List<String> ids, boolean isChangelog, boolean
   }
 
   private static Column[] columns(List<String> names) {
-    return names.stream().map(name -> col("`" + name.replace("`", "``") + "`")).toArray(Column[]::new);
+    return names.stream()
+        .map(name -> col("`" + name.replace("`", "``") + "`"))
+        .toArray(Column[]::new);
   }
 }

@@ -29,7 +29,8 @@ record Subscription(String option, String value, List<String> topics) {
 
   static final List<Option<Subscription>> OPTIONS =
       List.of(
-          Option.parsed(BY_NAME, "The topics, in place of the path.", "topics", Subscription::named),
+          Option.parsed(
+              BY_NAME, "The topics, in place of the path.", "topics", Subscription::named),
           Option.parsed(
               BY_PATTERN,
               "The topics whose names match, in place of the path.",

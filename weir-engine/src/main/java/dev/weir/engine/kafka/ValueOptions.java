@@ -22,7 +22,8 @@ import org.apache.spark.sql.types.StructType;
 /** The options that turn Kafka's records, real or mock, into events with columns and a time. */
 final class ValueOptions {
   private static final Option<ValueFormat.Syntax> FORMAT =
-      Option.choice("valueFormat", "How the values are written: json or csv.", ValueFormat.Syntax.class);
+      Option.choice(
+          "valueFormat", "How the values are written: json or csv.", ValueFormat.Syntax.class);
   private static final Option<StructType> SCHEMA =
       Schemas.columnsOption(
           "valueSchema", "The fields of a value, such as \"id bigint, name string\".");
@@ -59,7 +60,8 @@ final class ValueOptions {
     StructType schema = invocation.required(SCHEMA).asNullable();
     Map<String, String> forParser = new HashMap<>();
     FOR_PARSER.forEach(
-        option -> given.find(option).ifPresent(value -> forParser.put(option.name(), value.text())));
+        option ->
+            given.find(option).ifPresent(value -> forParser.put(option.name(), value.text())));
     return records.changing(
         table -> {
           String zone = table.sparkSession().conf().get("spark.sql.session.timeZone");

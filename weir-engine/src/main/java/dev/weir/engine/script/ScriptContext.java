@@ -11,7 +11,6 @@ import dev.weir.lang.run.Computation;
 import dev.weir.lang.run.Environment;
 import dev.weir.lang.run.Interpreter;
 import dev.weir.lang.syntax.Script;
-import dev.weir.lang.syntax.Statement;
 import dev.weir.lang.text.Position;
 import dev.weir.lang.text.Rendered;
 import java.io.IOException;

@@ -65,7 +65,10 @@ final class Steps {
   private final Consumer<Rendered> sqlCheck;
 
   private Steps(
-      ScriptContext script, StatementCaller caller, Renderer renderer, Consumer<Rendered> sqlCheck) {
+      ScriptContext script,
+      StatementCaller caller,
+      Renderer renderer,
+      Consumer<Rendered> sqlCheck) {
     this.script = script;
     this.caller = caller;
     this.renderer = renderer;

@@ -46,7 +46,8 @@ public final class StreamSaves {
     Dataset<Row> positioned = options.until().isPresent() ? KafkaPlans.forCatchingUp(table) : table;
     Closer resources = Closer.create();
     try {
-      RunningStream stream = resources.register(open(workspace, positioned, options, checkpoint, caller));
+      RunningStream stream =
+          resources.register(open(workspace, positioned, options, checkpoint, caller));
       StreamRun run = stream.run();
       StreamRun.BatchWriter writer = sink.open(run.columns(), run.resumes());
       if (run.resumes()) {

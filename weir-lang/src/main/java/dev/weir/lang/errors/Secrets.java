@@ -14,7 +14,9 @@ public final class Secrets {
   private static final Pattern NAME = Pattern.compile(SECRET_NAME);
   private static final Pattern ASSIGNMENT =
       Pattern.compile(
-          "(" + SECRET_NAME + "[\\w.]{0,40}`?\\s*[=\\s]\\s*(\\\\?\"|'''|\\\\?'))(?!\\$\\{|\\2).+?(?=\\2|$)",
+          "("
+              + SECRET_NAME
+              + "[\\w.]{0,40}`?\\s*[=\\s]\\s*(\\\\?\"|'''|\\\\?'))(?!\\$\\{|\\2).+?(?=\\2|$)",
           Pattern.MULTILINE);
 
   /** A JAAS login, as Kafka takes it, holds its password among other words, quoted or not. */

@@ -7,9 +7,9 @@ import static dev.weir.engine.runtime.Scala.seq;
 import dev.weir.engine.catalyst.Expressions;
 import dev.weir.engine.runtime.kafka.ValueFormat;
 import java.util.ArrayList;
-import java.util.TreeMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -68,7 +68,8 @@ public final class KafkaPlans {
             .transformUp(
                 partial(
                     node ->
-                        node instanceof StreamingRelationV2 leaf && leaf.sourceName().equals("kafka")
+                        node instanceof StreamingRelationV2 leaf
+                                && leaf.sourceName().equals("kafka")
                             ? forCatchingUp(leaf)
                             : node)));
   }

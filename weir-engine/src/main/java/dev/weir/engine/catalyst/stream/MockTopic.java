@@ -17,8 +17,8 @@ import org.apache.spark.sql.catalyst.InternalRow;
 
 /**
  * A table of Kafka records as a stream, a random few offsets at a time. It counts by the column
- * {@code offset} and not by rows, so a restart goes on rightly in a table that has grown or lost its
- * oldest rows.
+ * {@code offset} and not by rows, so a restart goes on rightly in a table that has grown or lost
+ * its oldest rows.
  */
 public final class MockTopic extends CountingSource {
   /** How many offsets a batch takes; both ends are possible. */

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What only shows with many rows, many batches, or a stream that keeps running. */
 class StreamStateTest {
@@ -95,14 +96,31 @@ class StreamStateTest {
     }
   }
 
-  @Test
-  void aBatchStoresOnlyWhatItAddsToADistinctCount() throws IOException {
+  @ParameterizedTest
+  @ValueSource(strings = {"count(distinct id)", "in_view(id)"})
+  void aBatchStoresOnlyWhatItAddsToALargeGroup(String call) throws IOException {
+    String run =
+        """
+        register ScriptUDF.`` as in_view where lang="java" and code='''
+        import org.apache.flink.table.api.dataview.MapView;
+        public class InView extends org.apache.flink.table.functions.AggregateFunction<Long, InView.Seen> {
+          public static class Seen { public MapView<Long, Boolean> ids = new MapView<>(); public long count; }
+          public Seen createAccumulator() { return new Seen(); }
+          public void accumulate(Seen seen, long id) throws Exception {
+            if (!seen.ids.contains(id)) { seen.ids.put(id, true); seen.count++; }
+          }
+          public Long getValue(Seen seen) { return seen.count; }
+        }''';
+        select explode(slice(concat(sequence(1L, 20000L), array(0L, 0L, 7L, -1L)), 1, %d)) as id as events;
+        load replay.`events` where rowsPerBatch="20000" as t; select %s as d from t as result;
+        save append result as memory.`out` where mode="update" and until="end" and checkpointLocation="ck";
+        select max(d) as d from out;
+        """;
     try (Session session = TestEngine.session(home)) {
-      rows(
-          session,
-          "select id from range(0, 20001, 1, 1) as events; load replay.`events` where rowsPerBatch='20000' as t; select count(distinct id) as d from t as result; save append result as memory.`out` where mode='update' and until='end' and checkpointLocation='ck'");
-      assertThat(sizeOf("0.state")).isGreaterThan(100_000);
+      rows(session, run.formatted(20_001, call));
+      assertThat(sizeOf("0.state")).isGreaterThan(50_000);
       assertThat(sizeOf("1.state")).isLessThan(200);
+      assertThat(rows(session, run.formatted(20_004, call))).containsExactly("{\"d\":20002}");
     }
   }
 

@@ -131,7 +131,6 @@ abstract class CountingAccumulator implements Accumulator {
     if (counts == null) {
       return store(List.of());
     }
-    counts.changes = null;
     return store(counts.byInput.entrySet());
   }
 
@@ -162,10 +161,10 @@ abstract class CountingAccumulator implements Accumulator {
   }
 
   @Override
-  public final InternalRow storeChanges(StateRow state) {
+  public final @Nullable InternalRow storeChanges(StateRow state) {
     Counts counts = countsOf(state);
     if (counts == null || counts.changes == null) {
-      return store(state);
+      return null;
     }
     InternalRow changes = store(counts.changes);
     counts.changes = null;

@@ -15,6 +15,7 @@ import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -125,6 +126,7 @@ public record FlinkAggregation(
     private final Arguments arguments;
     private final ObjectCell cell;
     private final StateCodec.Instance codec;
+    private final WatchedViews views;
     private final Converter result;
     private final Supplier<Method> accumulate;
     private final Supplier<Method> retract;
@@ -140,6 +142,7 @@ public record FlinkAggregation(
       this.arguments = new Arguments(aggregation.add.parameterTypes(), aggregation.argumentTypes);
       this.cell = aggregation.shape.open();
       this.codec = aggregation.codec.open();
+      this.views = new WatchedViews(UserCode.load(aggregation.codec.className()));
       this.result = aggregation.result.converter(aggregation.resultType());
       Class<?> type = function.getClass();
       this.accumulate = Suppliers.memoize(() -> aggregation.accumulateIn(type));
@@ -241,6 +244,50 @@ public record FlinkAggregation(
         soFar = soFar == null ? other : ((ReduceFunction<Object>) function).reduce(soFar, other);
       }
       cell.set(state, soFar);
+    }
+
+    @Override
+    public void watch(StateRow state) {
+      if (!views.isEmpty()) {
+        onAccumulator(
+            state,
+            accumulator -> {
+              views.watch(accumulator);
+              return accumulator;
+            });
+      }
+    }
+
+    @Override
+    public @Nullable InternalRow storeChanges(StateRow state) {
+      return views.isEmpty()
+          ? null
+          : onAccumulator(
+                  state,
+                  accumulator ->
+                      Optional.ofNullable(views.withChangesOnly(accumulator, codec::store)))
+              .orElse(null);
+    }
+
+    @Override
+    public void restoreChanges(StateRow state, InternalRow changes) {
+      cell.set(
+          state,
+          onAccumulator(
+              state,
+              earlier -> {
+                Object changed = requireNonNull(codec.restore(changes, fresh()));
+                views.complete(changed, earlier);
+                return changed;
+              }));
+    }
+
+    private <T> T onAccumulator(StateRow state, WatchedViews.Work<T> work) {
+      try {
+        return work.on(requireNonNull(cell.get(state)));
+      } catch (IllegalAccessException | RuntimeException thrown) {
+        throw code.failure(thrown);
+      }
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.weir.engine.runtime.aggregate;
 
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes, stores and restores the state of whichever group a {@link StateRow} is at. It serves one
@@ -18,13 +19,16 @@ public interface StateKeeper {
   /** Starts to note what changes in a state that may be too large to store whole each time. */
   default void watch(StateRow state) {}
 
-  /** Returns, in the stored form, what has changed since {@link #watch}. */
-  default InternalRow storeChanges(StateRow state) {
-    return store(state);
+  /**
+   * Ends the watch. Returns what has changed, in the stored form, or null if the state must be
+   * stored whole.
+   */
+  default @Nullable InternalRow storeChanges(StateRow state) {
+    return null;
   }
 
   /** Applies stored changes to the state as it was when they began. */
   default void restoreChanges(StateRow state, InternalRow changes) {
-    restore(state, changes);
+    throw new UnsupportedOperationException("this state is always stored whole");
   }
 }

@@ -19,8 +19,8 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 
 /**
- * A group as it is stored: its keys, its rows, its due time, whether the states are whole or only
- * changes, and the states. A record with no rows says that the group has gone.
+ * A group as it is stored: its keys, its rows, its due time, a bit for each state that is stored as
+ * its changes only, and the states. A record with no rows says that the group has gone.
  */
 public final class StateRecords {
   private static final int FIRST_STATE = 3;
@@ -32,7 +32,7 @@ public final class StateRecords {
   private final Supplier<UnsafeProjection> writer;
   private final InternalRow head =
       new SpecificInternalRow(
-          seq(List.of(DataTypes.LongType, DataTypes.LongType, DataTypes.BooleanType)));
+          seq(List.of(DataTypes.LongType, DataTypes.LongType, DataTypes.LongType)));
   private final InternalRow states;
   private final JoinedRow values;
   private final JoinedRow record = new JoinedRow();
@@ -50,7 +50,7 @@ public final class StateRecords {
 
   public static List<DataType> typesOf(Operator operator) {
     List<DataType> types = new ArrayList<>(operator.keyTypes());
-    types.addAll(List.of(DataTypes.LongType, DataTypes.LongType, DataTypes.BooleanType));
+    types.addAll(List.of(DataTypes.LongType, DataTypes.LongType, DataTypes.LongType));
     operator.stateTypes().forEach(type -> types.add(type.storedType()));
     return types;
   }
@@ -67,14 +67,19 @@ public final class StateRecords {
   UnsafeRow of(int group, boolean whole) {
     head.setLong(0, state.rows[group]);
     head.setLong(1, state.due[group]);
-    head.setBoolean(2, whole);
+    long changesOnly = 0;
     for (int index = 0; index < widths.length; index++) {
       StateRow live = state.groups.states()[index].moveTo(group);
       StateKeeper keeper = keepers.get(index);
-      states.update(
-          index,
-          state.rows[group] == 0 ? null : whole ? keeper.store(live) : keeper.storeChanges(live));
+      InternalRow changes = whole || state.rows[group] == 0 ? null : keeper.storeChanges(live);
+      if (changes != null && index < Long.SIZE) {
+        changesOnly |= 1L << index;
+        states.update(index, changes);
+      } else {
+        states.update(index, state.rows[group] == 0 ? null : keeper.store(live));
+      }
     }
+    head.setLong(2, changesOnly);
     return writer.get().apply(record.apply(state.groups.keys().keyOf(group), values));
   }
 
@@ -88,7 +93,7 @@ public final class StateRecords {
     for (int index = 0; index < widths.length; index++) {
       StateRow live = state.groups.states()[index].moveTo(group);
       InternalRow value = stored.getStruct(keys + FIRST_STATE + index, widths[index]);
-      if (stored.getBoolean(keys + 2)) {
+      if (index >= Long.SIZE || (stored.getLong(keys + 2) & (1L << index)) == 0) {
         keepers.get(index).restore(live, value);
       } else {
         keepers.get(index).restoreChanges(live, value);

@@ -108,6 +108,22 @@ class KafkaTest {
             new Access(Access.Kind.READ_TOPIC, "host:1/more"));
   }
 
+  @Test
+  void aPlanShowsNoPassword() throws Exception {
+    TestBroker.create(1, "guarded");
+    try (Session session = TestEngine.session(home)) {
+      String script =
+          """
+          load kafka.`guarded` where kafka.bootstrap.servers="%s" and stream="true"
+            and kafka.ssl.key.password="hunter31" and kafka.sasl.jaas.config='x password=hunter32;' as feed;
+          !explain feed;
+          """;
+      assertThat(TestEngine.rows(session, script.formatted(TestBroker.ADDRESS)).toString())
+          .contains("kafka.ssl.key.password")
+          .doesNotContain("hunter3");
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {

@@ -1,5 +1,6 @@
 package dev.weir.engine.commands;
 
+import dev.weir.engine.core.Caller;
 import dev.weir.engine.core.Catalog;
 import dev.weir.engine.core.Command;
 import dev.weir.engine.core.Step;
@@ -30,7 +31,7 @@ public final class DescCommand implements Command {
   }
 
   @Override
-  public Optional<Step> prepare(List<Rendered> arguments, Catalog catalog) {
+  public Optional<Step> prepare(List<Rendered> arguments, Catalog catalog, Caller caller) {
     boolean asJson = arguments.size() == 2 && arguments.get(1).text().equalsIgnoreCase("json");
     if (arguments.size() != 1 && !asJson) {
       return Optional.empty();

@@ -1,6 +1,7 @@
 package dev.weir.engine.commands;
 
 import dev.weir.engine.catalyst.SqlSession;
+import dev.weir.engine.core.Caller;
 import dev.weir.engine.core.Catalog;
 import dev.weir.engine.core.Command;
 import dev.weir.engine.core.Step;
@@ -26,14 +27,14 @@ public final class ExplainCommand implements Command {
   }
 
   @Override
-  public Optional<Step> prepare(List<Rendered> arguments, Catalog catalog) {
+  public Optional<Step> prepare(List<Rendered> arguments, Catalog catalog, Caller caller) {
     if (arguments.size() != 1) {
       return Optional.empty();
     }
     return Optional.of(
         Step.of(
             workspace -> {
-              String plan = SqlSession.explain(workspace.table(arguments.get(0)));
+              String plan = caller.masked(SqlSession.explain(workspace.table(arguments.get(0))));
               return Optional.of(
                   workspace.textTable(List.of("plan"), plan.lines().map(List::of).toList()));
             }));

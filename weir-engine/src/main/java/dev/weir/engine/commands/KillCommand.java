@@ -1,5 +1,6 @@
 package dev.weir.engine.commands;
 
+import dev.weir.engine.core.Caller;
 import dev.weir.engine.core.Catalog;
 import dev.weir.engine.core.Command;
 import dev.weir.engine.core.RunningStream;
@@ -26,7 +27,7 @@ public final class KillCommand implements Command {
   }
 
   @Override
-  public Optional<Step> prepare(List<Rendered> arguments, Catalog catalog) {
+  public Optional<Step> prepare(List<Rendered> arguments, Catalog catalog, Caller caller) {
     if (arguments.size() != 1) {
       return Optional.empty();
     }

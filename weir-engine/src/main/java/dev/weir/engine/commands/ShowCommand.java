@@ -1,5 +1,6 @@
 package dev.weir.engine.commands;
 
+import dev.weir.engine.core.Caller;
 import dev.weir.engine.core.Catalog;
 import dev.weir.engine.core.Command;
 import dev.weir.engine.core.Job;
@@ -45,7 +46,7 @@ public final class ShowCommand implements Command {
   }
 
   @Override
-  public Optional<Step> prepare(List<Rendered> arguments, Catalog catalog) {
+  public Optional<Step> prepare(List<Rendered> arguments, Catalog catalog, Caller caller) {
     // "datasources/params/csv" is the same as three arguments.
     List<String> words =
         arguments.stream().flatMap(argument -> Stream.of(argument.text().split("/"))).toList();

@@ -10,6 +10,9 @@ public interface Caller {
 
   void notice(String message);
 
+  /** Returns a text without the passwords and other secrets that the engine knows. */
+  String masked(String text);
+
   /** Returns the variable {@code streamName}, which makes a script a stream. */
   Optional<String> streamName();
 

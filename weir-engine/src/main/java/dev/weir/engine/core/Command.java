@@ -10,5 +10,5 @@ public interface Command extends Declaration {
   String usage();
 
   /** Returns the step, or empty if the arguments do not fit the usage. */
-  Optional<Step> prepare(List<Rendered> arguments, Catalog catalog);
+  Optional<Step> prepare(List<Rendered> arguments, Catalog catalog, Caller caller);
 }

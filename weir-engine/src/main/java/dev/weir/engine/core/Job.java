@@ -7,7 +7,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.types.StructType;
 
-/** A script or a stream, in the row that Byzer's clients expect of {@code save} and job lists. */
+/** A script or a stream, in the row that Byzer's clients expect from a save and in job lists. */
 public record Job(
     String owner,
     String type,

@@ -39,9 +39,10 @@ public final class RunningStream implements Closeable {
   public void stop() throws IOException {
     stopped = true;
     // A run that had not quite started has missed the first call.
-    while (isRunning()) {
+    boolean over = !isRunning();
+    while (!over) {
       run.stop();
-      Uninterruptibles.awaitUninterruptibly(closed, BETWEEN_STOPS);
+      over = Uninterruptibles.awaitUninterruptibly(closed, BETWEEN_STOPS);
     }
   }
 

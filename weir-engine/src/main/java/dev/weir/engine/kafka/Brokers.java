@@ -1,5 +1,6 @@
 package dev.weir.engine.kafka;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.util.concurrent.Uninterruptibles;
@@ -134,7 +135,8 @@ final class Brokers {
 
   private <T> T await(Future<T> answer) {
     try {
-      return Uninterruptibles.getUninterruptibly(answer, patienceMillis, MILLISECONDS);
+      return requireNonNull(
+          Uninterruptibles.getUninterruptibly(answer, patienceMillis, MILLISECONDS));
     } catch (TimeoutException silent) {
       throw noAnswer();
     } catch (ExecutionException refused) {

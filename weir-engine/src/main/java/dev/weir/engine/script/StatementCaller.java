@@ -93,7 +93,8 @@ final class StatementCaller implements Caller {
         context.started());
   }
 
-  private String masked(String text) {
+  @Override
+  public String masked(String text) {
     return context.environment().secrets().mask(text);
   }
 }

@@ -221,7 +221,7 @@ final class Steps {
     Command command = script.catalog().commands().find(name);
     return Optional.of(
         command
-            .prepare(arguments, script.catalog())
+            .prepare(arguments, script.catalog(), caller)
             .orElseThrow(
                 () ->
                     new ScriptException(

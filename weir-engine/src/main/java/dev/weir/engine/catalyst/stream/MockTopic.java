@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import com.google.common.base.Suppliers;
-import com.google.common.collect.Iterables;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Random;
@@ -47,9 +46,12 @@ public final class MockTopic extends CountingSource {
   @Override
   long next(long count) {
     // A step of no offsets would look like the end of the input.
-    int step = (int) random.nextLong(Math.max(1, steps.fewest), steps.most + 1L);
-    Iterable<Long> taken = Iterables.limit(byOffset.get().tailMap(count).keySet(), step);
-    return Iterables.isEmpty(taken) ? count : Iterables.getLast(taken) + 1;
+    long step = random.nextLong(Math.max(1, steps.fewest), steps.most + 1L);
+    return byOffset.get().tailMap(count).keySet().stream()
+        .limit(step)
+        .mapToLong(offset -> offset + 1)
+        .max()
+        .orElse(count);
   }
 
   @Override

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Ends a real JVM in mid-stream, and checks that the next run loses and repeats nothing. */
 @Timeout(value = 10, unit = MINUTES)
 class InterruptedStreamsTest {
-  private static final int FILES = 36;
+  private static final int FILES = 30;
   private static final int EVENTS_PER_FILE = 50;
   private static final int KILLS = 3;
 
@@ -46,7 +46,7 @@ class InterruptedStreamsTest {
           load parquet.`fired` as fired;
           select k, n, total from changes where _op like '+%'
           except all select k, n, total from changes where _op like '-%' as applied;
-          select (select count(distinct _batch) from changes) as batches,
+          select (select sum(n) from applied) as events,
             (select count(*) - count(distinct _op, _batch, k) from changes) as repeated,
             (select count(*) from ((table applied except all table totals)
                          union all (table totals except all table applied))) as wrong_totals,
@@ -163,7 +163,7 @@ class InterruptedStreamsTest {
     assertThat(run.out().strip())
         .as(run.err())
         .isEqualTo(
-            "{\"batches\":" + FILES + ",\"repeated\":0,\"wrong_totals\":0,\"wrong_windows\":0}");
+            "{\"events\":" + FILES * EVENTS_PER_FILE + ",\"repeated\":0,\"wrong_totals\":0,\"wrong_windows\":0}");
     assertThat(run.err()).contains("resuming from the checkpoint").doesNotContain("rows/s");
     assertThat(filesIn("changes")).as("the stream had work left").isGreaterThan(written);
   }

@@ -2,11 +2,11 @@ package dev.weir.engine.runtime.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Maps;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.AbstractMap;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -68,7 +68,9 @@ final class WatchedViews {
       MapView<Object, Object> view = viewIn(accumulator, field);
       if (view != null && view.getMap() instanceof Noting noting) {
         watched.put(view, noting);
-        view.setMap(Maps.asMap(noting.reached, noting.entries::get));
+        Map<Object, Object> changed = new LinkedHashMap<>();
+        noting.reached.forEach(key -> changed.put(key, noting.entries.get(key)));
+        view.setMap(changed);
         told &= noting.field.equals(field) && !noting.losesTrack;
       } else {
         told = false;

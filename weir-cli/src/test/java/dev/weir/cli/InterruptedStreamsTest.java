@@ -163,7 +163,9 @@ class InterruptedStreamsTest {
     assertThat(run.out().strip())
         .as(run.err())
         .isEqualTo(
-            "{\"events\":" + FILES * EVENTS_PER_FILE + ",\"repeated\":0,\"wrong_totals\":0,\"wrong_windows\":0}");
+            "{\"events\":"
+                + FILES * EVENTS_PER_FILE
+                + ",\"repeated\":0,\"wrong_totals\":0,\"wrong_windows\":0}");
     assertThat(run.err()).contains("resuming from the checkpoint").doesNotContain("rows/s");
     assertThat(filesIn("changes")).as("the stream had work left").isGreaterThan(written);
   }

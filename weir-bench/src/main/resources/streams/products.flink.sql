@@ -41,15 +41,18 @@ create view events as
 select event_time, cast(page.item as bigint) as sku_id, cast('click' as string) as kind,
        cast(null as bigint) as order_id, cast(null as bigint) as quantity, cast(null as decimal(16, 2)) as amount
 from pages where page.page_id = 'good_detail' and page.item_type = 'sku_id'
-union all select event_time, cast(shown.item as bigint), 'display', null, null, null
+union all select event_time, cast(shown.item as bigint), cast('display' as string),
+       cast(null as bigint), cast(null as bigint), cast(null as decimal(16, 2))
 from pages cross join unnest(displays) as shown(item, item_type) where shown.item_type = 'sku_id'
-union all select event_time, cast(sku_id as bigint), 'favor', null, null, null from favors
-union all select event_time, sku_id, 'cart', null, null, null from carts
-union all select event_time, sku_id, 'order', order_id, sku_num, split_total_amount from orders
-union all select event_time, sku_id, 'payment', order_id, null, split_total_amount from payments
-union all select event_time, cast(sku_id as bigint), 'refund', cast(order_id as bigint), null, refund_amount from refunds
+union all select event_time, cast(sku_id as bigint), cast('favor' as string),
+       cast(null as bigint), cast(null as bigint), cast(null as decimal(16, 2)) from favors
+union all select event_time, sku_id, cast('cart' as string),
+       cast(null as bigint), cast(null as bigint), cast(null as decimal(16, 2)) from carts
+union all select event_time, sku_id, cast('order' as string), order_id, sku_num, split_total_amount from orders
+union all select event_time, sku_id, cast('payment' as string), order_id, cast(null as bigint), split_total_amount from payments
+union all select event_time, cast(sku_id as bigint), cast('refund' as string), cast(order_id as bigint), cast(null as bigint), refund_amount from refunds
 union all select event_time, cast(sku_id as bigint), case appraise when '1201' then cast('praise' as string) else 'comment' end,
-       null, null, null from comments;
+       cast(null as bigint), cast(null as bigint), cast(null as decimal(16, 2)) from comments;
 
 create view totals as
 select date_format(window_start, 'yyyy-MM-dd HH:mm:ss') as stt, date_format(window_end, 'yyyy-MM-dd HH:mm:ss') as edt, sku_id,

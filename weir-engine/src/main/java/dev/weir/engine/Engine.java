@@ -50,6 +50,16 @@ public final class Engine implements Closeable {
     config.settings().forEach(secrets::addIfNamedLikeOne);
   }
 
+  /** Starts an engine on this machine's cores, with Weir's defaults. */
+  public static Engine local() throws IOException {
+    return new Engine(Config.local());
+  }
+
+  /** Opens a session for this process's user, whose paths are used as written. */
+  public Session openSession() {
+    return openSession(System.getProperty("user.name"), Optional.empty());
+  }
+
   /** Opens a session. With a home, every path in its scripts lies under that folder. */
   public Session openSession(String owner, Optional<String> home) {
     return new Session(this, owner, new Locations(home));

@@ -16,7 +16,13 @@ import dev.weir.lang.template.Text;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Instant;
+import dev.weir.engine.functions.Instances;
+import dev.weir.engine.script.JavaCall;
+import dev.weir.engine.script.NoResult;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,6 +66,40 @@ public final class Session implements Closeable {
   /** Runs a script, and hands the result of its last statement, if that has one, to the sink. */
   public void run(Request request, ResultSink sink) {
     contextOf(request).run(sink);
+  }
+
+  /**
+   * Runs a script for its effects. Its tables and functions stay in the session, and a query that it
+   * ends with is only defined.
+   */
+  public void run(String script) {
+    run(Request.of("script", script), new NoResult());
+  }
+
+  /**
+   * Makes an object a SQL function, replacing any of that name. Each task gets its own copy of the
+   * object as it is now, so it must be serializable.
+   *
+   * @param function an instance of one of Flink's or Spark's function classes
+   */
+  public void register(String name, Object function) {
+    JavaCall call = new JavaCall(context, "register", name);
+    call.run(workspace -> Instances.register(call.name(), function).action().run(workspace));
+  }
+
+  /** Returns a table as it is defined now. That of a stream is read with {@link #subscribe}. */
+  public Dataset<Row> table(String name) {
+    JavaCall call = new JavaCall(context, "table", name);
+    return call.run(workspace -> workspace.table(call.name()));
+  }
+
+  /**
+   * Hands every change of a table to the listener, one at a time and in order for each key. A batch
+   * table or a replay is delivered whole before this returns. Any other stream runs on in the
+   * background, with no lasting checkpoint, until the subscription or the session is closed.
+   */
+  public Subscription subscribe(String table, Consumer<Change> listener) {
+    return Subscription.start(new JavaCall(context, "subscribe", table), listener);
   }
 
   /**

@@ -61,6 +61,14 @@ public final class Call {
     }
   }
 
+  String function() {
+    return function;
+  }
+
+  List<Expression> arguments() {
+    return arguments;
+  }
+
   public List<DataType> argumentTypes() {
     return arguments.stream().map(Expression::dataType).toList();
   }

@@ -2,6 +2,7 @@ package dev.weir.engine.functions;
 
 import dev.weir.engine.catalyst.Call;
 import dev.weir.engine.catalyst.FunctionDefinition;
+import dev.weir.engine.catalyst.NamedArguments;
 import dev.weir.engine.functions.signature.Signatures;
 import dev.weir.engine.functions.signature.UnsupportedTypeException;
 import dev.weir.engine.runtime.BoundMethod;
@@ -37,6 +38,11 @@ final class Definitions {
 
   /** The class's own loader must be the thread's, since its code runs here. */
   static FunctionDefinition of(Class<?> type, UserCode code, Wanted wanted) {
+    FlinkFunctions.refuseOwnTypeInference(type);
+    return new NamedArguments(byPosition(type, code, wanted), FlinkParameters.of(type, wanted));
+  }
+
+  private static FunctionDefinition byPosition(Class<?> type, UserCode code, Wanted wanted) {
     Optional<Contract> contract = Contract.of(type);
     FunctionKind kind = contract.map(Contract::kind).orElse(FunctionKind.UDF);
     if (wanted.kind().orElse(kind) != kind) {

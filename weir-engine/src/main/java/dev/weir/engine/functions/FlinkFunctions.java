@@ -94,12 +94,22 @@ final class FlinkFunctions {
   /** Returns the type that the class states in the old way, if it overrides that method. */
   static Optional<DataType> legacy(
       Object function, Supplier<@Nullable TypeInformation<?>> resultType) {
-    boolean overridden =
-        Definitions.methods(function.getClass(), "getResultType").stream()
-            .anyMatch(method -> !isFlinks(method));
-    return overridden
+    return overrides(function.getClass(), "getResultType")
         ? Optional.ofNullable(resultType.get()).map(FlinkTypes::of)
         : Optional.empty();
+  }
+
+  /** Its types would replace those of the signatures, and working them out takes Flink's planner. */
+  static void refuseOwnTypeInference(Class<?> type) {
+    if (UserDefinedFunction.class.isAssignableFrom(type) && overrides(type, "getTypeInference")) {
+      throw new DefinitionException(
+          "%s overrides getTypeInference, which Weir cannot follow; remove it, and state any type that the signatures do not tell with @DataTypeHint or @FunctionHint"
+              .formatted(EntryClass.nameOf(type)));
+    }
+  }
+
+  private static boolean overrides(Class<?> type, String method) {
+    return !Definitions.methods(type, method).stream().allMatch(FlinkFunctions::isFlinks);
   }
 
   private static boolean isFlinks(Method method) {
@@ -108,15 +118,10 @@ final class FlinkFunctions {
 
   /** Tells whether the class has something to do when its task ends. */
   static boolean closes(Class<?> type) {
-    return UserDefinedFunction.class.isAssignableFrom(type)
-        && !Definitions.methods(type, "close").stream().allMatch(FlinkFunctions::isFlinks);
+    return UserDefinedFunction.class.isAssignableFrom(type) && overrides(type, "close");
   }
 
   private static UserCode withTraits(UserCode code, Object function) {
-    return new UserCode(
-        code.function(),
-        code.classPrefix(),
-        ((UserDefinedFunction) function).isDeterministic(),
-        code.parameters());
+    return code.withDeterminism(((UserDefinedFunction) function).isDeterministic());
   }
 }

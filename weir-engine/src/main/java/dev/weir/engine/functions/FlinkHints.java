@@ -18,10 +18,7 @@ record FlinkHints(List<Optional<DataType>> inputs, Optional<DataType> output) {
   /** Returns one entry for each {@code @FunctionHint} with inputs, or else just one. */
   static List<FlinkHints> of(Class<?> type, Method method) {
     List<FunctionHint> all =
-        Stream.concat(
-                Stream.of(method.getAnnotationsByType(FunctionHint.class)),
-                Stream.of(type.getAnnotationsByType(FunctionHint.class)))
-            .toList();
+functionHints(type, method);
     Optional<DataType> shared =
         FlinkTypes.of(method.getAnnotation(DataTypeHint.class))
             .or(
@@ -40,6 +37,13 @@ record FlinkHints(List<Optional<DataType>> inputs, Optional<DataType> output) {
             .toList();
     return forms.isEmpty() ? List.of(new FlinkHints(List.of(), shared)) : forms;
   }
+
+  static List<FunctionHint> functionHints(Class<?> type, Method method) {
+ return         Stream.concat(
+                Stream.of(method.getAnnotationsByType(FunctionHint.class)),
+                Stream.of(type.getAnnotationsByType(FunctionHint.class)))
+            .toList();
+}
 
   private static List<Optional<DataType>> inputsOf(FunctionHint hint) {
     List<Optional<DataType>> inputs =

@@ -103,21 +103,15 @@ public final class ScriptUdf implements FunctionSource {
 
   /** Returns the step for {@code create temporary function NAME as 'CLASS'}. */
   public static Step fromJar(Rendered name, Rendered className) {
-    Wanted wanted =
-        new Wanted(
-            name.text(),
-            Optional.empty(),
-            Optional.of(className.text()),
-            Optional.empty(),
-            Optional.empty());
+    Wanted wanted = Wanted.ofClass(name.text(), className.text());
     return step(name, workspace -> installFromJar(workspace, className, wanted));
   }
 
-  private interface Installation {
+  interface Installation {
     void into(Workspace workspace) throws IOException;
   }
 
-  private static Step step(Rendered name, Installation installation) {
+  static Step step(Rendered name, Installation installation) {
     return Step.of(
             workspace -> {
               try {
@@ -157,7 +151,7 @@ public final class ScriptUdf implements FunctionSource {
             wanted);
     UserCode code =
         new UserCode(
-            wanted.function(), compiled.packageName(), true, workspace.sql().ownSettings());
+            wanted.function(), compiled.packageName(), workspace.sql().ownSettings());
     workspace.rememberSource(code, source);
     FunctionDefinition definition =
         withLoader(
@@ -209,12 +203,12 @@ public final class ScriptUdf implements FunctionSource {
     }
     Class<?> type = EntryClass.best(found, wanted);
     UserCode code =
-        new UserCode(wanted.function(), type.getName(), true, workspace.sql().ownSettings());
+        new UserCode(wanted.function(), type.getName(), workspace.sql().ownSettings());
     workspace.install(
         code, Map.of(), withLoader(loader, () -> define(workspace, type, code, wanted)));
   }
 
-  private static FunctionDefinition define(
+  static FunctionDefinition define(
       Workspace workspace, Class<?> type, UserCode code, Wanted wanted) {
     if (FlinkFunctions.closes(type)) {
       workspace.sql().callFunctionsOnlyInTasks();
@@ -222,7 +216,7 @@ public final class ScriptUdf implements FunctionSource {
     return Definitions.of(type, code, wanted);
   }
 
-  private static <T> T withLoader(ClassLoader loader, Supplier<T> work) {
+  static <T> T withLoader(ClassLoader loader, Supplier<T> work) {
     Thread thread = Thread.currentThread();
     ClassLoader before = thread.getContextClassLoader();
     thread.setContextClassLoader(loader);

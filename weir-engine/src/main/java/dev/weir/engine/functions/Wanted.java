@@ -11,6 +11,11 @@ record Wanted(
     Optional<String> className,
     Optional<String> methodName,
     Optional<DataType> resultType) {
+  /** Leaves everything else to the class. */
+  static Wanted ofClass(String function, String className) {
+    return new Wanted(function, Optional.empty(), Optional.of(className), Optional.empty(), Optional.empty());
+  }
+
   String method() {
     return methodName.orElse("apply");
   }

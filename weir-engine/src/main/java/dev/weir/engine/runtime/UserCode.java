@@ -2,6 +2,7 @@ package dev.weir.engine.runtime;
 
 import static java.util.stream.Collectors.joining;
 
+import java.io.IOException;
 import java.io.Serializable;
 import java.lang.reflect.InvocationTargetException;
 import java.util.Map;
@@ -11,6 +12,7 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.ClassUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.TaskKilledException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What is known of a user's function, whatever its kind: it makes its instances and names its
@@ -18,15 +20,25 @@ import org.apache.spark.TaskKilledException;
  *
  * @param classPrefix what the names of its classes start with
  * @param parameters what Flink's functions read as their job's parameters
+ * @param prototype the object that its instances are copies of, if a program registered one
  */
 public record UserCode(
-    String function, String classPrefix, boolean deterministic, Map<String, String> parameters)
+    String function, String classPrefix, boolean deterministic, Map<String, String> parameters, @Nullable Prototype prototype)
     implements Serializable {
   /** Every version of a script's code is compiled into its own package under this one. */
   public static final String ROOT_PACKAGE = "weirfn";
 
   private static final Pattern GENERATED_NAMES =
       Pattern.compile(ROOT_PACKAGE + "\\.v[0-9a-f]+\\.(Script\\$(?=\\w))?");
+
+  /** A function whose instances come from its class's constructor. */
+  public UserCode(String function, String classPrefix, Map<String, String> parameters) {
+    this(function, classPrefix, true, parameters, null);
+  }
+
+  public UserCode withDeterminism(boolean same) {
+    return new UserCode(function, classPrefix, same, parameters, prototype);
+  }
 
   /** Removes the package and wrapper that Weir put around the user's classes from a message. */
   public static String asWritten(String message) {
@@ -84,11 +96,14 @@ public record UserCode(
   /** Makes an instance. A Scala {@code object} has just the one. */
   public Object instantiate(String className) {
     try {
+      if (prototype != null) {
+        return prototype.copy();
+      }
       Class<?> type = load(className);
       return className.endsWith("$")
           ? type.getField("MODULE$").get(null)
           : type.getConstructor().newInstance();
-    } catch (ReflectiveOperationException | LinkageError thrown) {
+    } catch (ReflectiveOperationException | IOException | LinkageError thrown) {
       throw failure(thrown);
     }
   }

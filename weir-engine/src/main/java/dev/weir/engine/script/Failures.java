@@ -121,7 +121,7 @@ final class Failures {
       case "UNRESOLVED_ROUTINE" ->
           new Diagnostic(
               place,
-              unknown("function", unquoted(failure, "routineName"), SqlSession::functionNames));
+              unknown("function", unquoted(failure, "routineName"), Failures::callableNames));
       case "WRONG_NUM_ARGS" ->
           new Diagnostic(
               place,
@@ -143,6 +143,11 @@ final class Failures {
       case "PARSE_SYNTAX_ERROR" -> syntaxError(failure, place);
       default -> new Diagnostic(place, UserCode.asWritten(failure.message()));
     };
+  }
+
+  /** Spark lists its operators among its functions. */
+  private static List<String> callableNames(SqlSession sql) {
+    return sql.functionNames().stream().filter(name -> name.chars().anyMatch(Character::isLetter)).toList();
   }
 
   private static Diagnostic syntaxError(SparkFailure failure, Position place) {

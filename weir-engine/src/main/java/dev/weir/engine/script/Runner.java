@@ -40,7 +40,7 @@ final class Runner extends SessionBackend {
   public void execute(Statement statement, Renderer renderer) {
     // Spark parses the SQL when the step runs.
     Step step = Steps.prepare(statement, script, renderer, sql -> {}).orElseThrow();
-    Optional<Dataset<Row>> result = perform(step.action(), step.table());
+    Optional<Dataset<Row>> result = perform(step.action(), step.table()).filter(table -> !(sink instanceof NoResult));
     if (statement.equals(Iterables.getLast(script.script().statements()))) {
       result.ifPresent(table -> deliver(table, statement));
     }

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.flink.table.annotation.ArgumentHint;
 import org.apache.flink.table.annotation.DataTypeHint;
 import org.apache.spark.sql.types.DataType;
 
@@ -77,9 +78,7 @@ public final class Signatures {
         type =
             FlinkTypes.hinted(
                 type,
-                own.stream()
-                    .findFirst()
-                    .orElseGet(() -> FlinkTypes.of(parameter.getAnnotation(DataTypeHint.class))));
+                own.stream().findFirst().orElseGet(() -> hintOn(parameter)));
       }
       parameters.add(new Signature.Slot(type, parameter.getType().getTypeName()));
     }
@@ -88,6 +87,11 @@ public final class Signatures {
         List.copyOf(parameters),
         new Signature.Slot(result, method.getReturnType().getTypeName()),
         Modifier.isStatic(method.getModifiers()));
+  }
+
+  private static Optional<DataType> hintOn(Parameter parameter) {
+    ArgumentHint argument = parameter.getAnnotation(ArgumentHint.class);
+    return FlinkTypes.of(argument == null ? parameter.getAnnotation(DataTypeHint.class) : argument.type());
   }
 
   public static ValueType resultOf(

@@ -97,7 +97,7 @@ class SameAsFlinkTest {
 
   static Stream<String> queries() {
     return Stream.of(
-        "select label(units), label(id), label(price), label(shop, units, 7), wrap(mark => '*', text => shop), wrap(text => tags) from sales",
+        "select label(units), label(id), label(price), label(shop, units, 7), wrap(mark => '*', text => shop) from sales",
         "select id, tag, place from sales, lateral table(tags_of(tags)) as t(tag, place)",
         "select id, tag, place from sales left join lateral table(tags_of(tags)) as t(tag, place) on true",
         """

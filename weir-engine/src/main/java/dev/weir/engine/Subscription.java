@@ -56,8 +56,7 @@ public final class Subscription implements Closeable {
       run.open(folder.toUri().toString());
       StreamRun.BatchWriter writer = (rows, id, batch) -> deliver(rows, table, batch);
       if (StreamSources.ends(table)) {
-        run.catchUp(writer);
-        run.end(writer);
+        run.runToEnd(writer);
       } else {
         run.runInBackground(writer, Duration.ZERO);
         workspace.closeLater(this);

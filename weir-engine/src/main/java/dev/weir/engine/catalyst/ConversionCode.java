@@ -57,6 +57,10 @@ public final class ConversionCode {
             ? plain
             : "%s.valueOf(%s)"
                 .formatted(CodeGenerator.boxedType(slot.type().sqlType().orElseThrow()), plain);
+    if (argument.isNull().toString().equals("true")) {
+      // Janino fails on a constant condition that picks the null.
+      return "(%s) null".formatted(slot.className());
+    }
     return "(%s) (%s ? null : %s)".formatted(slot.className(), argument.isNull(), object);
   }
 

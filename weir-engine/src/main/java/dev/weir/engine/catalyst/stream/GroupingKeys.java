@@ -1,5 +1,6 @@
 package dev.weir.engine.catalyst.stream;
 
+import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import java.util.ArrayList;

@@ -79,7 +79,7 @@ final class EndlessWindows {
   private static boolean isFlat(String what, List<Long> bytes) {
     long early = Collections.max(bytes.subList(BATCHES / 4, BATCHES / 2));
     long late = Collections.max(bytes.subList(BATCHES * 3 / 4, BATCHES));
-    System.err.printf("%s: %,d KB early, %,d KB at the end%n", what, early >> 10, late >> 10);
+    System.out.printf("%s: %,d KB early, %,d KB at the end%n", what, early >> 10, late >> 10);
     return late <= early * MOST_GROWTH + SLACK_BYTES;
   }
 }

@@ -24,7 +24,10 @@ public record Change(Kind kind, long batch, Row row) {
     }
 
     static Kind of(String symbol) {
-      return Stream.of(values()).filter(kind -> kind.symbol.equals(symbol)).findFirst().orElseThrow();
+      return Stream.of(values())
+          .filter(kind -> kind.symbol.equals(symbol))
+          .findFirst()
+          .orElseThrow();
     }
   }
 

@@ -2,6 +2,9 @@ package dev.weir.engine;
 
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.files.Locations;
+import dev.weir.engine.functions.Instances;
+import dev.weir.engine.script.JavaCall;
+import dev.weir.engine.script.NoResult;
 import dev.weir.engine.script.ScriptContext;
 import dev.weir.engine.script.SessionContext;
 import dev.weir.lang.errors.ScriptException;
@@ -16,9 +19,6 @@ import dev.weir.lang.template.Text;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Instant;
-import dev.weir.engine.functions.Instances;
-import dev.weir.engine.script.JavaCall;
-import dev.weir.engine.script.NoResult;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.apache.spark.sql.Dataset;
@@ -69,8 +69,8 @@ public final class Session implements Closeable {
   }
 
   /**
-   * Runs a script for its effects. Its tables and functions stay in the session, and a query that it
-   * ends with is only defined.
+   * Runs a script for its effects. Its tables and functions stay in the session, and a query that
+   * it ends with is only defined.
    */
   public void run(String script) {
     run(Request.of("script", script), new NoResult());

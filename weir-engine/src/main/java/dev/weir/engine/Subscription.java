@@ -1,21 +1,21 @@
 package dev.weir.engine;
 
+import com.google.common.collect.Comparators;
 import dev.weir.engine.catalyst.stream.OutputMode;
 import dev.weir.engine.catalyst.stream.StreamRun;
 import dev.weir.engine.catalyst.stream.StreamSettings;
 import dev.weir.engine.catalyst.stream.StreamSources;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.script.JavaCall;
-import com.google.common.collect.Comparators;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.Column;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.apache.commons.io.FileUtils;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
@@ -44,12 +44,15 @@ public final class Subscription implements Closeable {
   private Subscription startIn(Workspace workspace) throws IOException {
     Dataset<Row> table = workspace.table(call.name());
     if (!table.isStreaming()) {
-      table.toLocalIterator().forEachRemaining(row -> listener.accept(new Change(Change.Kind.INSERT, 0, row)));
+      table
+          .toLocalIterator()
+          .forEachRemaining(row -> listener.accept(new Change(Change.Kind.INSERT, 0, row)));
       return this;
     }
     boolean runsOn = false;
     try {
-      StreamRun run = new StreamRun(workspace.sql(), table, StreamSettings.of(OutputMode.CHANGELOG), LOG::warn);
+      StreamRun run =
+          new StreamRun(workspace.sql(), table, StreamSettings.of(OutputMode.CHANGELOG), LOG::warn);
       stream = run;
       Path folder = Files.createTempDirectory(workspace.sql().scratchFolder(), "checkpoint");
       checkpoint = folder;
@@ -72,9 +75,16 @@ public final class Subscription implements Closeable {
 
   private void deliver(Dataset<Row> changes, Dataset<Row> table, long batch) {
     // By position, since the table's names may repeat, or be those of the two leading columns.
-    String[] names = IntStream.range(0, changes.columns().length).mapToObj(index -> "c" + index).toArray(String[]::new);
+    String[] names =
+        IntStream.range(0, changes.columns().length)
+            .mapToObj(index -> "c" + index)
+            .toArray(String[]::new);
     String[] own = table.columns();
-    Column row = functions.struct(IntStream.range(0, own.length).mapToObj(index -> functions.col(names[index + 2]).as(own[index])).toArray(Column[]::new));
+    Column row =
+        functions.struct(
+            IntStream.range(0, own.length)
+                .mapToObj(index -> functions.col(names[index + 2]).as(own[index]))
+                .toArray(Column[]::new));
     for (Row change : changes.toDF(names).select(functions.col(names[0]), row).collectAsList()) {
       listener.accept(new Change(Change.Kind.of(change.getString(0)), batch, change.getStruct(1)));
     }

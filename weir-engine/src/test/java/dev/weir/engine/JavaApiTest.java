@@ -52,22 +52,34 @@ public class JavaApiTest {
     }
 
     @Override
-    public Long zero() { return 0L; }
+    public Long zero() {
+      return 0L;
+    }
 
     @Override
-    public Long reduce(Long sum, Long value) { return sum + value; }
+    public Long reduce(Long sum, Long value) {
+      return sum + value;
+    }
 
     @Override
-    public Long merge(Long sum, Long other) { return sum + other; }
+    public Long merge(Long sum, Long other) {
+      return sum + other;
+    }
 
     @Override
-    public Long finish(Long sum) { return Math.min(sum, cap); }
+    public Long finish(Long sum) {
+      return Math.min(sum, cap);
+    }
 
     @Override
-    public Encoder<Long> bufferEncoder() { return Encoders.LONG(); }
+    public Encoder<Long> bufferEncoder() {
+      return Encoders.LONG();
+    }
 
     @Override
-    public Encoder<Long> outputEncoder() { return Encoders.LONG(); }
+    public Encoder<Long> outputEncoder() {
+      return Encoders.LONG();
+    }
   }
 
   public record Holding(Thread thread) implements UDF1<Long, String> {
@@ -100,7 +112,8 @@ public class JavaApiTest {
     Counter counter = new Counter(10);
     session.register("counter", counter);
     counter.next = 99;
-    assertThat(rowsOf("select counter(id) as n from range(0, 4, 1, 2)")).containsExactly("[10]", "[11]", "[10]", "[11]");
+    assertThat(rowsOf("select counter(id) as n from range(0, 4, 1, 2)"))
+        .containsExactly("[10]", "[11]", "[10]", "[11]");
   }
 
   @Test
@@ -108,7 +121,9 @@ public class JavaApiTest {
     session.register("parity", new Modulo(2));
     session.register("third", new Modulo(3));
     session.register("capped", new CappedSum(5));
-    assertThat(rowsOf("select parity(id), third(id), capped(id) from range(7) where id % 3 = 0 group by parity(id), third(id) order by 1"))
+    assertThat(
+            rowsOf(
+                "select parity(id), third(id), capped(id) from range(7) where id % 3 = 0 group by parity(id), third(id) order by 1"))
         .containsExactly("[0,0,5]", "[1,0,3]");
   }
 
@@ -116,8 +131,10 @@ public class JavaApiTest {
   void refusesWhatTasksCouldNotCopy() {
     assertThatThrownBy(() -> session.register("f", new Holding(Thread.currentThread())))
         .isInstanceOf(ScriptException.class)
-        .hasMessageContainingAll("function 'f' cannot be registered", "java.lang.Thread is not serializable");
-    assertThatThrownBy(() -> session.register("f", (UDF1<Long, Long>) value -> value)).hasMessageContaining("cannot be a lambda");
+        .hasMessageContainingAll(
+            "function 'f' cannot be registered", "java.lang.Thread is not serializable");
+    assertThatThrownBy(() -> session.register("f", (UDF1<Long, Long>) value -> value))
+        .hasMessageContaining("cannot be a lambda");
   }
 
   @Test
@@ -142,19 +159,27 @@ public class JavaApiTest {
         Subscription batch = session.subscribe("visits", changes::add)) {
       assertThat(replay.await(Duration.ZERO) && batch.await(Duration.ZERO)).isTrue();
     }
-    assertThat(changes).map(change -> change.batch() + " " + change.adds() + " " + change)
-        .containsExactly("0 true +I[x, 1]", "1 false -U[x, 1]", "1 true +U[x, 2]", "0 true +I[x]", "0 true +I[x]");
+    assertThat(changes)
+        .map(change -> change.batch() + " " + change.adds() + " " + change)
+        .containsExactly(
+            "0 true +I[x, 1]",
+            "1 false -U[x, 1]",
+            "1 true +U[x, 2]",
+            "0 true +I[x]",
+            "0 true +I[x]");
     assertThat(changes.get(2).row().<Long>getAs("hits")).isEqualTo(2);
   }
 
   private void countFiles() throws IOException {
     Files.createDirectory(home.resolve("in"));
     arrive("first.json");
-    session.run("load json.`in` where stream='true' and schema='n int' as feed; select count(*) as n from feed as total;");
+    session.run(
+        "load json.`in` where stream='true' and schema='n int' as feed; select count(*) as n from feed as total;");
   }
 
   private void arrive(String file) throws IOException {
-    Files.move(Files.writeString(home.resolve(file), "{\"n\":1}\n"), home.resolve("in").resolve(file));
+    Files.move(
+        Files.writeString(home.resolve(file), "{\"n\":1}\n"), home.resolve("in").resolve(file));
   }
 
   @Test
@@ -175,10 +200,15 @@ public class JavaApiTest {
   @Test
   void aListenersFailureEndsTheWait() throws IOException {
     countFiles();
-    try (Subscription subscription = session.subscribe("total", change -> {
+    try (Subscription subscription =
+        session.subscribe(
+            "total",
+            change -> {
               throw new IllegalStateException("the disk is full");
             })) {
-      assertThatThrownBy(() -> subscription.await(Duration.ofMinutes(1))).isInstanceOf(ScriptException.class).hasMessageContaining("the disk is full");
+      assertThatThrownBy(() -> subscription.await(Duration.ofMinutes(1)))
+          .isInstanceOf(ScriptException.class)
+          .hasMessageContaining("the disk is full");
     }
   }
 }

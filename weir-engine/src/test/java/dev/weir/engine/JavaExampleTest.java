@@ -19,15 +19,38 @@ class JavaExampleTest {
   @Test
   void printsWhatItSays(@TempDir Path classes) throws Exception {
     String libraries = System.getProperty("java.class.path");
-    assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, "-proc:none", "-cp", libraries, "-d", classes.toString(), EXAMPLE.toString())).isZero();
+    assertThat(
+            ToolProvider.getSystemJavaCompiler()
+                .run(
+                    null,
+                    null,
+                    null,
+                    "-proc:none",
+                    "-cp",
+                    libraries,
+                    "-d",
+                    classes.toString(),
+                    EXAMPLE.toString()))
+        .isZero();
     Path errors = classes.resolve("errors");
     Process program =
-        new ProcessBuilder(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "@../bin/jvm.options", "-XX:TieredStopAtLevel=1", "-cp", libraries + File.pathSeparator + classes, "SensorAverages")
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "@../bin/jvm.options",
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                libraries + File.pathSeparator + classes,
+                "SensorAverages")
             .redirectError(errors.toFile())
             .start();
     List<String> printed = program.inputReader(UTF_8).lines().toList();
     assertThat(program.waitFor()).as(Files.readString(errors)).isZero();
-    assertThat(printed).isNotEmpty().isEqualTo(
-        Files.readAllLines(EXAMPLE).stream().filter(line -> line.startsWith(EXPECT)).map(line -> line.substring(EXPECT.length())).toList());
+    assertThat(printed)
+        .isNotEmpty()
+        .isEqualTo(
+            Files.readAllLines(EXAMPLE).stream()
+                .filter(line -> line.startsWith(EXPECT))
+                .map(line -> line.substring(EXPECT.length()))
+                .toList());
   }
 }

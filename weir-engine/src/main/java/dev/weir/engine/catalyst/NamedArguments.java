@@ -17,7 +17,8 @@ import org.apache.spark.sql.types.DataTypes;
  *
  * @param parameters empty if the function names none
  */
-public record NamedArguments(FunctionDefinition byPosition, List<Parameter> parameters) implements FunctionDefinition {
+public record NamedArguments(FunctionDefinition byPosition, List<Parameter> parameters)
+    implements FunctionDefinition {
   /** A parameter that a call may name. */
   public record Parameter(String name, boolean optional) {}
 
@@ -30,7 +31,9 @@ public record NamedArguments(FunctionDefinition byPosition, List<Parameter> para
   public Call.Resolved resolve(Call call) {
     boolean names = call.arguments().stream().anyMatch(NamedArgumentExpression.class::isInstance);
     if (names && parameters.isEmpty()) {
-      throw call.refuse("function '%s' takes its arguments by position; names need Flink's @ArgumentHint, on a method with no overloads or varargs".formatted(call.function()));
+      throw call.refuse(
+          "function '%s' takes its arguments by position; names need Flink's @ArgumentHint, on a method with no overloads or varargs"
+              .formatted(call.function()));
     }
     boolean omits = call.arguments().size() < parameters.size();
     return byPosition.resolve(names || omits ? inOrder(call) : call);
@@ -43,10 +46,14 @@ public record NamedArguments(FunctionDefinition byPosition, List<Parameter> para
       if (argument instanceof NamedArgumentExpression pair) {
         named = true;
         if (given.put(positionOf(pair.key(), call), pair.value()) != null) {
-          throw call.refuse("function '%s' is given the argument '%s' twice".formatted(call.function(), pair.key()));
+          throw call.refuse(
+              "function '%s' is given the argument '%s' twice"
+                  .formatted(call.function(), pair.key()));
         }
       } else if (named) {
-        throw call.refuse("an argument of function '%s' has no name, but follows one that has".formatted(call.function()));
+        throw call.refuse(
+            "an argument of function '%s' has no name, but follows one that has"
+                .formatted(call.function()));
       } else {
         given.put(given.size(), argument);
       }
@@ -54,7 +61,8 @@ public record NamedArguments(FunctionDefinition byPosition, List<Parameter> para
     List<Expression> ordered = new ArrayList<>();
     for (Parameter parameter : parameters) {
       if (!given.containsKey(ordered.size()) && !parameter.optional) {
-        throw call.refuse("function '%s' needs the argument '%s'".formatted(call.function(), parameter.name));
+        throw call.refuse(
+            "function '%s' needs the argument '%s'".formatted(call.function(), parameter.name));
       }
       ordered.add(given.getOrDefault(ordered.size(), new Literal(null, DataTypes.NullType)));
     }

@@ -1,11 +1,12 @@
 package dev.weir.engine.catalyst;
 
-import com.google.common.collect.Iterables;
+import static dev.weir.engine.runtime.Scala.seq;
+
 import java.util.List;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
-import static dev.weir.engine.runtime.Scala.seq;
+
 /** Likewise to {@link ExpressionNode}, for a logical plan with one child. */
 public abstract class PlanNode extends LogicalPlan {
   private final List<Object> elements;
@@ -16,7 +17,7 @@ public abstract class PlanNode extends LogicalPlan {
   }
 
   protected final LogicalPlan child() {
-    return (LogicalPlan) Iterables.getLast(elements);
+    return (LogicalPlan) elements.get(elements.size() - 1);
   }
 
   @Override

@@ -99,7 +99,9 @@ final class FlinkFunctions {
         : Optional.empty();
   }
 
-  /** Its types would replace those of the signatures, and working them out takes Flink's planner. */
+  /**
+   * Its types would replace those of the signatures, and working them out takes Flink's planner.
+   */
   static void refuseOwnTypeInference(Class<?> type) {
     if (UserDefinedFunction.class.isAssignableFrom(type) && overrides(type, "getTypeInference")) {
       throw new DefinitionException(

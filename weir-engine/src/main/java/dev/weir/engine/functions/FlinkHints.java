@@ -17,8 +17,7 @@ import org.apache.spark.sql.types.DataType;
 record FlinkHints(List<Optional<DataType>> inputs, Optional<DataType> output) {
   /** Returns one entry for each {@code @FunctionHint} with inputs, or else just one. */
   static List<FlinkHints> of(Class<?> type, Method method) {
-    List<FunctionHint> all =
-functionHints(type, method);
+    List<FunctionHint> all = functionHints(type, method);
     Optional<DataType> shared =
         FlinkTypes.of(method.getAnnotation(DataTypeHint.class))
             .or(
@@ -39,11 +38,11 @@ functionHints(type, method);
   }
 
   static List<FunctionHint> functionHints(Class<?> type, Method method) {
- return         Stream.concat(
-                Stream.of(method.getAnnotationsByType(FunctionHint.class)),
-                Stream.of(type.getAnnotationsByType(FunctionHint.class)))
-            .toList();
-}
+    return Stream.concat(
+            Stream.of(method.getAnnotationsByType(FunctionHint.class)),
+            Stream.of(type.getAnnotationsByType(FunctionHint.class)))
+        .toList();
+  }
 
   private static List<Optional<DataType>> inputsOf(FunctionHint hint) {
     List<Optional<DataType>> inputs =

@@ -17,7 +17,8 @@ final class FlinkParameters {
   /** Returns none unless the function has a single form, whose parameters all have hints. */
   static List<NamedArguments.Parameter> of(Class<?> type, Wanted wanted) {
     boolean aggregates = ImperativeAggregateFunction.class.isAssignableFrom(type);
-    List<Method> methods = Definitions.methods(type, aggregates ? "accumulate" : wanted.methodName().orElse("eval"));
+    List<Method> methods =
+        Definitions.methods(type, aggregates ? "accumulate" : wanted.methodName().orElse("eval"));
     if (!UserDefinedFunction.class.isAssignableFrom(type) || methods.size() != 1) {
       return List.of();
     }
@@ -31,14 +32,24 @@ final class FlinkParameters {
             .map(hint -> List.of(hint.arguments()))
             .filter(arguments -> !arguments.isEmpty())
             .findFirst()
-            .orElseGet(() -> Stream.of(method.getParameters()).skip(skipped).map(parameter -> parameter.getAnnotation(ArgumentHint.class)).filter(Objects::nonNull).toList());
+            .orElseGet(
+                () ->
+                    Stream.of(method.getParameters())
+                        .skip(skipped)
+                        .map(parameter -> parameter.getAnnotation(ArgumentHint.class))
+                        .filter(Objects::nonNull)
+                        .toList());
     if (hints.size() != method.getParameterCount() - skipped) {
       return List.of();
     }
     return IntStream.range(0, hints.size())
-        .mapToObj(index -> {
+        .mapToObj(
+            index -> {
               ArgumentHint hint = hints.get(index);
-              String name = hint.name().isEmpty() ? method.getParameters()[skipped + index].getName() : hint.name();
+              String name =
+                  hint.name().isEmpty()
+                      ? method.getParameters()[skipped + index].getName()
+                      : hint.name();
               return new NamedArguments.Parameter(name, hint.isOptional());
             })
         .toList();

@@ -19,21 +19,31 @@ public final class Instances {
     return ScriptUdf.step(name, workspace -> install(workspace, name.text(), function));
   }
 
-  private static void install(Workspace workspace, String name, Object function) throws IOException {
+  private static void install(Workspace workspace, String name, Object function)
+      throws IOException {
     Class<?> type = function.getClass();
     refuseIfUnreachable(workspace, type);
-    UserCode code = new UserCode(name, type.getName(), true, workspace.sql().ownSettings(), prototypeOf(function));
-    workspace.install(code, Map.of(),
-        ScriptUdf.withLoader(workspace.jars().loader(), () -> ScriptUdf.define(workspace, type, code, Wanted.ofClass(name, type.getName()))));
+    UserCode code =
+        new UserCode(
+            name, type.getName(), true, workspace.sql().ownSettings(), prototypeOf(function));
+    workspace.install(
+        code,
+        Map.of(),
+        ScriptUdf.withLoader(
+            workspace.jars().loader(),
+            () -> ScriptUdf.define(workspace, type, code, Wanted.ofClass(name, type.getName()))));
   }
 
   /** Generated code names the class, and tasks load it by that name. */
   private static void refuseIfUnreachable(Workspace workspace, Class<?> type) {
     if (type.isSynthetic() || type.isAnonymousClass() || !Modifier.isPublic(type.getModifiers())) {
-      throw new DefinitionException("its class must be public and have a name, so it cannot be a lambda or anonymous");
+      throw new DefinitionException(
+          "its class must be public and have a name, so it cannot be a lambda or anonymous");
     }
     if (!isLoadedBy(workspace.jars().loader(), type)) {
-      throw new DefinitionException("its class, %s, is on neither Weir's class path nor the engine's jars".formatted(type.getName()));
+      throw new DefinitionException(
+          "its class, %s, is on neither Weir's class path nor the engine's jars"
+              .formatted(type.getName()));
     }
   }
 

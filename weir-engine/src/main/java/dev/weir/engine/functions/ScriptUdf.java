@@ -150,8 +150,7 @@ public final class ScriptUdf implements FunctionSource {
             source,
             wanted);
     UserCode code =
-        new UserCode(
-            wanted.function(), compiled.packageName(), workspace.sql().ownSettings());
+        new UserCode(wanted.function(), compiled.packageName(), workspace.sql().ownSettings());
     workspace.rememberSource(code, source);
     FunctionDefinition definition =
         withLoader(
@@ -202,8 +201,7 @@ public final class ScriptUdf implements FunctionSource {
           "pass its jar with --jar, or give its source in the option code");
     }
     Class<?> type = EntryClass.best(found, wanted);
-    UserCode code =
-        new UserCode(wanted.function(), type.getName(), workspace.sql().ownSettings());
+    UserCode code = new UserCode(wanted.function(), type.getName(), workspace.sql().ownSettings());
     workspace.install(
         code, Map.of(), withLoader(loader, () -> define(workspace, type, code, wanted)));
   }

@@ -13,7 +13,8 @@ record Wanted(
     Optional<DataType> resultType) {
   /** Leaves everything else to the class. */
   static Wanted ofClass(String function, String className) {
-    return new Wanted(function, Optional.empty(), Optional.of(className), Optional.empty(), Optional.empty());
+    return new Wanted(
+        function, Optional.empty(), Optional.of(className), Optional.empty(), Optional.empty());
   }
 
   String method() {

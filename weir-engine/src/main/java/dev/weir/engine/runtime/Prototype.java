@@ -26,7 +26,8 @@ public final class Prototype implements Serializable {
 
   Object copy() throws IOException, ClassNotFoundException {
     ClassLoader loader = Thread.currentThread().getContextClassLoader();
-    try (ObjectInputStream in = new ClassLoaderObjectInputStream(loader, new ByteArrayInputStream(bytes))) {
+    try (ObjectInputStream in =
+        new ClassLoaderObjectInputStream(loader, new ByteArrayInputStream(bytes))) {
       return in.readObject();
     }
   }

@@ -23,7 +23,11 @@ import org.jspecify.annotations.Nullable;
  * @param prototype the object that its instances are copies of, if a program registered one
  */
 public record UserCode(
-    String function, String classPrefix, boolean deterministic, Map<String, String> parameters, @Nullable Prototype prototype)
+    String function,
+    String classPrefix,
+    boolean deterministic,
+    Map<String, String> parameters,
+    @Nullable Prototype prototype)
     implements Serializable {
   /** Every version of a script's code is compiled into its own package under this one. */
   public static final String ROOT_PACKAGE = "weirfn";

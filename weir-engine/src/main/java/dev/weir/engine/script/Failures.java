@@ -147,7 +147,9 @@ final class Failures {
 
   /** Spark lists its operators among its functions. */
   private static List<String> callableNames(SqlSession sql) {
-    return sql.functionNames().stream().filter(name -> name.chars().anyMatch(Character::isLetter)).toList();
+    return sql.functionNames().stream()
+        .filter(name -> name.chars().anyMatch(Character::isLetter))
+        .toList();
   }
 
   private static Diagnostic syntaxError(SparkFailure failure, Position place) {

@@ -36,7 +36,10 @@ public final class JavaCall {
 
   public <T> T run(Work<T> work) {
     try {
-      return workspace.sql().within(UUID.randomUUID().toString(), Instant.now(), Optional.empty(), () -> unchecked(work));
+      return workspace
+          .sql()
+          .within(
+              UUID.randomUUID().toString(), Instant.now(), Optional.empty(), () -> unchecked(work));
     } catch (Exception failure) { // Spark throws checked exceptions without declaring them.
       throw explain(failure);
     }

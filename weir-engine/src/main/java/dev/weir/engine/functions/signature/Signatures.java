@@ -75,10 +75,7 @@ public final class Signatures {
                     ? List.of()
                     : own.stream().map(hint -> FlinkTypes.hinted(array.element(), hint)).toList());
       } else {
-        type =
-            FlinkTypes.hinted(
-                type,
-                own.stream().findFirst().orElseGet(() -> hintOn(parameter)));
+        type = FlinkTypes.hinted(type, own.stream().findFirst().orElseGet(() -> hintOn(parameter)));
       }
       parameters.add(new Signature.Slot(type, parameter.getType().getTypeName()));
     }
@@ -91,7 +88,8 @@ public final class Signatures {
 
   private static Optional<DataType> hintOn(Parameter parameter) {
     ArgumentHint argument = parameter.getAnnotation(ArgumentHint.class);
-    return FlinkTypes.of(argument == null ? parameter.getAnnotation(DataTypeHint.class) : argument.type());
+    return FlinkTypes.of(
+        argument == null ? parameter.getAnnotation(DataTypeHint.class) : argument.type());
   }
 
   public static ValueType resultOf(

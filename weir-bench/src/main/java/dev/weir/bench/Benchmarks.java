@@ -4,24 +4,28 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.weir.bench.streams.StreamBenchmarks;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Runs each engine in a JVM of its own, checks that their answers agree, and prints the ratios. */
 @Command(name = "weir-bench", mixinStandardHelpOptions = true)
 public final class Benchmarks implements Callable<Integer> {
   private static final double TOLERANCE = 1e-9;
 
-  @Parameters(arity = "0..1", paramLabel = "PATTERN", description = "Picks benchmarks by name; all by default. Those of streams start with \"events:\".")
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "PATTERN",
+      description =
+          "Picks benchmarks by name; all by default. Those of streams start with \"events:\".")
   private String pattern = ".*";
 
   @Mixin private StreamBenchmarks streams = new StreamBenchmarks();
@@ -29,7 +33,10 @@ public final class Benchmarks implements Callable<Integer> {
   private Benchmarks() {}
 
   public static void main(String[] arguments) {
-    System.exit(new CommandLine(new Benchmarks()).setCaseInsensitiveEnumValuesAllowed(true).execute(arguments));
+    System.exit(
+        new CommandLine(new Benchmarks())
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .execute(arguments));
   }
 
   @Override
@@ -85,7 +92,8 @@ public final class Benchmarks implements Callable<Integer> {
 
   private static void requireSameAnswer(Timing timing, Timing reference) {
     double expected = Double.parseDouble(reference.answer());
-    if (!(Math.abs(Double.parseDouble(timing.answer()) - expected) <= TOLERANCE * Math.abs(expected))) {
+    if (!(Math.abs(Double.parseDouble(timing.answer()) - expected)
+        <= TOLERANCE * Math.abs(expected))) {
       throw new IllegalStateException("the answers differ: " + timing + " and " + reference);
     }
   }

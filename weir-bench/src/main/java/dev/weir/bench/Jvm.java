@@ -34,11 +34,17 @@ public final class Jvm {
   /** The same, with Flink's runtime first on the class path. No other JVM gets that. */
   public static List<String> runWithFlink(List<String> options, Class<?> main, String... arguments)
       throws IOException, InterruptedException {
-    String flink = Files.readString(checkout().resolve("weir-bench/target/launcher/flink-libraries"));
-    return run(flink + File.pathSeparator + System.getProperty("java.class.path"), options, main, arguments);
+    String flink =
+        Files.readString(checkout().resolve("weir-bench/target/launcher/flink-libraries"));
+    return run(
+        flink + File.pathSeparator + System.getProperty("java.class.path"),
+        options,
+        main,
+        arguments);
   }
 
-  private static List<String> run(String classPath, List<String> options, Class<?> main, String... arguments)
+  private static List<String> run(
+      String classPath, List<String> options, Class<?> main, String... arguments)
       throws IOException, InterruptedException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
@@ -51,9 +57,7 @@ public final class Jvm {
     command.addAll(
         List.of(
             "-cp",
-            classPath
-                + File.pathSeparator
-                + workFolder().resolve("classes"),
+            classPath + File.pathSeparator + workFolder().resolve("classes"),
             main.getName()));
     command.addAll(List.of(arguments));
     return run(command);
@@ -65,8 +69,7 @@ public final class Jvm {
         new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
     List<String> lines = process.inputReader(UTF_8).lines().toList();
     if (process.waitFor() != 0) {
-      throw new IOException(
-          "a benchmark's process failed with exit status " + process.exitValue());
+      throw new IOException("a benchmark's process failed with exit status " + process.exitValue());
     }
     return lines;
   }

@@ -24,13 +24,18 @@ public record Timing(String workload, long millis, String answer) {
   }
 
   /** Returns the median of the warm runs, and shows all on standard error. */
-  public static Timing median(int warmUpRuns, int timedRuns, Callable<Timing> run) throws Exception {
+  public static Timing median(int warmUpRuns, int timedRuns, Callable<Timing> run)
+      throws Exception {
     List<Timing> runs = new ArrayList<>();
     while (runs.size() < warmUpRuns + timedRuns) {
       runs.add(run.call());
     }
     System.err.println(runs.get(0).workload + ": " + runs.stream().map(Timing::millis).toList());
-    return runs.stream().skip(warmUpRuns).sorted(Comparator.comparingLong(Timing::millis)).toList().get(timedRuns / 2);
+    return runs.stream()
+        .skip(warmUpRuns)
+        .sorted(Comparator.comparingLong(Timing::millis))
+        .toList()
+        .get(timedRuns / 2);
   }
 
   /** Hands it to the parent process, which calls {@link #parse}. */

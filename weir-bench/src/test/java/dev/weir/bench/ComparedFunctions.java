@@ -4,9 +4,9 @@ import dev.weir.bench.functions.Mean;
 import dev.weir.bench.functions.Tally;
 import dev.weir.bench.functions.UnmergedMean;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Arrays;
 import java.util.Map;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.table.annotation.ArgumentHint;
@@ -27,21 +27,47 @@ public final class ComparedFunctions {
 
   static Map<String, UserDefinedFunction> byName() {
     return Map.of(
-        "label", new Label(), "wrap", new Wrap(), "tags_of", new Tags(), "merged_mean", new Mean(),
-        "plain_mean", new UnmergedMean(), "retracting_mean", new RetractingMean(), "variety", new Variety(), "highest", new Highest(2));
+        "label",
+        new Label(),
+        "wrap",
+        new Wrap(),
+        "tags_of",
+        new Tags(),
+        "merged_mean",
+        new Mean(),
+        "plain_mean",
+        new UnmergedMean(),
+        "retracting_mean",
+        new RetractingMean(),
+        "variety",
+        new Variety(),
+        "highest",
+        new Highest(2));
   }
 
   public static final class Label extends ScalarFunction {
-    public String eval(Integer value) { return "int " + value; }
-    public String eval(Long value) { return "long " + value; }
-    public String eval(Double value) { return "double " + value; }
-    public String eval(String first, Integer... rest) { return first + Arrays.toString(rest); }
+    public String eval(Integer value) {
+      return "int " + value;
+    }
+
+    public String eval(Long value) {
+      return "long " + value;
+    }
+
+    public String eval(Double value) {
+      return "double " + value;
+    }
+
+    public String eval(String first, Integer... rest) {
+      return first + Arrays.toString(rest);
+    }
   }
 
   public static final class Wrap extends ScalarFunction {
     public String eval(
         @ArgumentHint(name = "text", type = @DataTypeHint("STRING")) String text,
-        @ArgumentHint(name = "mark", type = @DataTypeHint("STRING"), isOptional = true) String mark) {
+        @ArgumentHint(name = "mark", type = @DataTypeHint("STRING"), isOptional = true)
+            String mark) {
       return mark + text + mark;
     }
   }
@@ -70,11 +96,17 @@ public final class ComparedFunctions {
     }
 
     @Override
-    public Seen createAccumulator() { return new Seen(); }
+    public Seen createAccumulator() {
+      return new Seen();
+    }
 
-    public void accumulate(Seen seen, Long value) throws Exception { count(seen, value, 1); }
+    public void accumulate(Seen seen, Long value) throws Exception {
+      count(seen, value, 1);
+    }
 
-    public void retract(Seen seen, Long value) throws Exception { count(seen, value, -1); }
+    public void retract(Seen seen, Long value) throws Exception {
+      count(seen, value, -1);
+    }
 
     private static void count(Seen seen, Long value, int change) throws Exception {
       if (value == null) {
@@ -86,21 +118,28 @@ public final class ComparedFunctions {
     }
 
     @Override
-    public Integer getValue(Seen seen) { return seen.distinct; }
+    public Integer getValue(Seen seen) {
+      return seen.distinct;
+    }
   }
 
   /** Emits the highest values with their ranks. */
-  public static final class Highest extends TableAggregateFunction<Tuple2<Long, Integer>, Highest.Best> {
+  public static final class Highest
+      extends TableAggregateFunction<Tuple2<Long, Integer>, Highest.Best> {
     public static final class Best {
       public List<Long> values = new ArrayList<>();
     }
 
     private final int most;
 
-    Highest(int most) { this.most = most; }
+    Highest(int most) {
+      this.most = most;
+    }
 
     @Override
-    public Best createAccumulator() { return new Best(); }
+    public Best createAccumulator() {
+      return new Best();
+    }
 
     public void accumulate(Best best, Long value) {
       best.values.add(value);

@@ -39,7 +39,8 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class SameAsFlinkTest {
   private static final int ROWS = 600;
-  private static final String BOUNDS = "date_format(window_start, 'dd HH:mm:ss') as opened, date_format(window_end, 'dd HH:mm:ss') as closed";
+  private static final String BOUNDS =
+      "date_format(window_start, 'dd HH:mm:ss') as opened, date_format(window_end, 'dd HH:mm:ss') as closed";
 
   private static WeirContender contender;
   private static Session weir;
@@ -56,15 +57,20 @@ class SameAsFlinkTest {
         load replay.`history` where rowsPerBatch="170" as raw;
         select *, cast(sold as timestamp) as ts from raw as sales;
         register WaterMarkInPlace.`sales` as sales where eventTimeCol="ts" and delayThreshold="2 minutes";
-        """.formatted(folder));
-    flink = TableEnvironment.create(Configuration.fromMap(Map.of("parallelism.default", "1", "rest.bind-address", "127.0.0.1")));
+        """
+            .formatted(folder));
+    flink =
+        TableEnvironment.create(
+            Configuration.fromMap(
+                Map.of("parallelism.default", "1", "rest.bind-address", "127.0.0.1")));
     flink.executeSql(
         """
         create table sales (
           id bigint, shop string, units int, price double, tags string, sold string,
           ts as cast(sold as timestamp(3)), watermark for ts as ts - interval '2' minute
         ) with ('connector' = 'filesystem', 'format' = 'json', 'path' = '%s')
-        """.formatted(folder));
+        """
+            .formatted(folder));
     ComparedFunctions.byName().forEach(weir::register);
     ComparedFunctions.byName().forEach(flink::createTemporarySystemFunction);
   }
@@ -85,8 +91,11 @@ class SameAsFlinkTest {
       LocalDateTime sold = LocalDateTime.of(2024, 5, 1, 23, 0).plusSeconds(10L * (id ^ 5));
       lines.add(
           "{\"id\":%d,\"shop\":%s,\"units\":%s,\"price\":%s,\"tags\":%s,\"sold\":\"%s\"}"
-              .formatted(id,
-                  random.nextInt(15) == 0 ? null : "\"shop" + random.nextInt(1 + random.nextInt(12)) + "\"",
+              .formatted(
+                  id,
+                  random.nextInt(15) == 0
+                      ? null
+                      : "\"shop" + random.nextInt(1 + random.nextInt(12)) + "\"",
                   random.nextInt(8) == 0 ? null : random.nextInt(9),
                   random.nextInt(400) / 4.0,
                   random.nextInt(8) == 0 ? null : "\"" + "abc".substring(random.nextInt(4)) + "\"",
@@ -109,10 +118,18 @@ class SameAsFlinkTest {
         from (select shop, units, count(*) as sold, sum(price) as total from sales group by shop, units)
         group by mod(sold, 4)""",
         "select shop, units, count(*) from sales group by shop, units having mod(count(*), 2) = 1",
-        windowed("tumble(table sales, descriptor(ts), interval '1' hour)", "plain_mean(price), variety(id)"),
-        windowed("hop(table sales, descriptor(ts), interval '2' minute, interval '6' minute)", "merged_mean(price)"),
-        windowed("cumulate(table sales, descriptor(ts), interval '5' minute, interval '20' minute)", "merged_mean(price)"),
-        windowed("session(table sales partition by shop, descriptor(ts), interval '1' minute)", "merged_mean(price)"),
+        windowed(
+            "tumble(table sales, descriptor(ts), interval '1' hour)",
+            "plain_mean(price), variety(id)"),
+        windowed(
+            "hop(table sales, descriptor(ts), interval '2' minute, interval '6' minute)",
+            "merged_mean(price)"),
+        windowed(
+            "cumulate(table sales, descriptor(ts), interval '5' minute, interval '20' minute)",
+            "merged_mean(price)"),
+        windowed(
+            "session(table sales partition by shop, descriptor(ts), interval '1' minute)",
+            "merged_mean(price)"),
         """
         select shop, id, place from (
           select shop, id, row_number() over (partition by shop order by price desc, id) as place from sales)
@@ -129,7 +146,8 @@ class SameAsFlinkTest {
   }
 
   private static String windowed(String windows, String aggregates) {
-    return "select %s, shop, count(*), count(distinct units), %s from table(%s) group by window_start, window_end, shop".formatted(BOUNDS, aggregates, windows);
+    return "select %s, shop, count(*), count(distinct units), %s from table(%s) group by window_start, window_end, shop"
+        .formatted(BOUNDS, aggregates, windows);
   }
 
   @ParameterizedTest
@@ -143,24 +161,40 @@ class SameAsFlinkTest {
   void tableAggregate() throws Exception {
     assertSame(
         "select shop, inline(highest(id)) from sales group by shop",
-        flink.from("sales").groupBy($("shop")).flatAggregate(call("highest", $("id"))).select($("shop"), $("f0"), $("f1")));
+        flink
+            .from("sales")
+            .groupBy($("shop"))
+            .flatAggregate(call("highest", $("id")))
+            .select($("shop"), $("f0"), $("f1")));
   }
 
   private static void assertSame(String query, Table inFlink) throws Exception {
     Multiset<List<String>> expected = HashMultiset.create();
     try (CloseableIterator<Row> changes = inFlink.execute().collect()) {
-      changes.forEachRemaining(row -> apply(expected, row.getKind() == RowKind.INSERT || row.getKind() == RowKind.UPDATE_AFTER, row.getArity(), row::getField));
+      changes.forEachRemaining(
+          row ->
+              apply(
+                  expected,
+                  row.getKind() == RowKind.INSERT || row.getKind() == RowKind.UPDATE_AFTER,
+                  row.getArity(),
+                  row::getField));
     }
     Multiset<List<String>> actual = HashMultiset.create();
     weir.run(query + " as answer;");
-    try (Subscription changes = weir.subscribe("answer", change -> apply(actual, change.adds(), change.row().size(), change.row()::get))) {
+    try (Subscription changes =
+        weir.subscribe(
+            "answer",
+            change -> apply(actual, change.adds(), change.row().size(), change.row()::get))) {
       changes.await();
     }
     assertThat(actual).as(query).isNotEmpty().containsExactlyInAnyOrderElementsOf(expected);
   }
 
-  private static void apply(Multiset<List<String>> table, boolean adds, int columns, IntFunction<Object> values) {
+  private static void apply(
+      Multiset<List<String>> table, boolean adds, int columns, IntFunction<Object> values) {
     List<String> row = IntStream.range(0, columns).mapToObj(values).map(String::valueOf).toList();
-    assertThat(adds ? table.add(row) : table.remove(row)).as("%s is retracted, but was never added", row).isTrue();
+    assertThat(adds ? table.add(row) : table.remove(row))
+        .as("%s is retracted, but was never added", row)
+        .isTrue();
   }
 }

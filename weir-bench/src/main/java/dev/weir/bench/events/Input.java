@@ -13,7 +13,8 @@ import org.apache.commons.io.FileUtils;
  *
  * @param eventsBefore how many events precede a part
  */
-public record Input(String name, int parts, IntToLongFunction eventsBefore, Supplier<Events> events) {
+public record Input(
+    String name, int parts, IntToLongFunction eventsBefore, Supplier<Events> events) {
   /** A topic with a file for each part, which are blank but for one time in the far future. */
   public static final String CLOSING = "closing";
 
@@ -39,7 +40,12 @@ public record Input(String name, int parts, IntToLongFunction eventsBefore, Supp
       source.writeDimensions(tables);
     }
     for (int part = 0; part < parts; part++) {
-      Topics.writePart(unfinished, part, source, eventsBefore.applyAsLong(part), eventsBefore.applyAsLong(part + 1));
+      Topics.writePart(
+          unfinished,
+          part,
+          source,
+          eventsBefore.applyAsLong(part),
+          eventsBefore.applyAsLong(part + 1));
       try (Topics closing = new Topics(unfinished, part)) {
         closing.add(CLOSING, part == parts - 1 ? "{\"event_time\":\"2030-01-01T00:00:00Z\"}" : "");
       }

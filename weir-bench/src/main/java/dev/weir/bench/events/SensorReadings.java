@@ -22,9 +22,14 @@ public final class SensorReadings implements Events {
   public void write(long number, Topics topics) throws IOException {
     topics.add(
         "readings",
-        "{\"sensor\":\"sensor_" + random.nextInt(1000)
-            + "\",\"device\":" + number % devices * LARGE_PRIME % devices * 7919
-            + ",\"ts\":" + (START_MILLIS + number)
-            + ",\"temperature\":" + random.nextInt(-80, 200) / 4.0 + "}");
+        "{\"sensor\":\"sensor_"
+            + random.nextInt(1000)
+            + "\",\"device\":"
+            + number % devices * LARGE_PRIME % devices * 7919
+            + ",\"ts\":"
+            + (START_MILLIS + number)
+            + ",\"temperature\":"
+            + random.nextInt(-80, 200) / 4.0
+            + "}");
   }
 }

@@ -20,10 +20,12 @@ public final class ShopEvents implements Events {
   private static final int SPUS = 200;
   private static final int TRADEMARKS = 25;
   private static final int CATEGORIES = 40;
-  private static final DateTimeFormatter CLOCK = DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss").withZone(ZoneOffset.UTC);
+  private static final DateTimeFormatter CLOCK =
+      DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss").withZone(ZoneOffset.UTC);
 
   private final SplittableRandom random = new SplittableRandom(3);
-  private final double[] shareUpToRank = IntStream.rangeClosed(1, SKUS).mapToDouble(rank -> Math.pow(rank, -1.1)).toArray();
+  private final double[] shareUpToRank =
+      IntStream.rangeClosed(1, SKUS).mapToDouble(rank -> Math.pow(rank, -1.1)).toArray();
   private long order = 9_200_000_000_000_000L;
   private long paidOrder = order;
 
@@ -38,9 +40,18 @@ public final class ShopEvents implements Events {
     if (perMille < 600) {
       topics.add("pages", pageView(now));
     } else if (perMille < 655) {
-      topics.add("favors", "{\"user_id\":\"" + user() + "\",\"sku_id\":\"" + sku() + "\"" + created(now));
+      topics.add(
+          "favors", "{\"user_id\":\"" + user() + "\",\"sku_id\":\"" + sku() + "\"" + created(now));
     } else if (perMille < 760) {
-      topics.add("carts", "{\"user_id\":" + user() + ",\"sku_id\":" + sku() + ",\"sku_num\":" + random.nextInt(1, 5) + created(now));
+      topics.add(
+          "carts",
+          "{\"user_id\":"
+              + user()
+              + ",\"sku_id\":"
+              + sku()
+              + ",\"sku_num\":"
+              + random.nextInt(1, 5)
+              + created(now));
     } else if (perMille < 880) {
       topics.add("orders", orderLine(now));
     } else if (perMille < 970) {
@@ -48,18 +59,39 @@ public final class ShopEvents implements Events {
     } else if (perMille < 978) {
       topics.add("refunds", aboutPastOrder() + ",\"refund_amount\":" + money() + created(now));
     } else {
-      topics.add("comments", aboutPastOrder() + ",\"appraise\":\"" + Math.max(1201, random.nextInt(1199, 1205)) + "\"" + created(now));
+      topics.add(
+          "comments",
+          aboutPastOrder()
+              + ",\"appraise\":\""
+              + Math.max(1201, random.nextInt(1199, 1205))
+              + "\""
+              + created(now));
     }
   }
 
   private String pageView(long now) {
     StringJoiner displays = new StringJoiner(",", "\"displays\":[", "],").setEmptyValue("");
     for (int place = random.nextInt(3) == 0 ? random.nextInt(1, 6) : 0; place > 0; place--) {
-      displays.add("{" + item(random.nextInt(7) == 0 ? "activity_id" : "sku_id") + ",\"order\":" + place + "}");
+      displays.add(
+          "{"
+              + item(random.nextInt(7) == 0 ? "activity_id" : "sku_id")
+              + ",\"order\":"
+              + place
+              + "}");
     }
-    return "{\"common\":{\"mid\":\"mid_" + random.nextInt(50_000) + "\",\"uid\":\"" + user()
-        + "\"},\"page\":{" + page() + ",\"during_time\":" + random.nextInt(20_000) + "}," + displays
-        + "\"ts\":" + (now - random.nextInt(1999)) + "}";
+    return "{\"common\":{\"mid\":\"mid_"
+        + random.nextInt(50_000)
+        + "\",\"uid\":\""
+        + user()
+        + "\"},\"page\":{"
+        + page()
+        + ",\"during_time\":"
+        + random.nextInt(20_000)
+        + "},"
+        + displays
+        + "\"ts\":"
+        + (now - random.nextInt(1999))
+        + "}";
   }
 
   private String page() {
@@ -79,18 +111,38 @@ public final class ShopEvents implements Events {
   /** An order has two lines on average, which may name the same product. */
   private String orderLine(long now) {
     order += random.nextInt(2);
-    return "{\"order_id\":" + order + ",\"sku_id\":" + sku() + ",\"sku_num\":" + random.nextInt(1, 4)
-        + ",\"order_price\":" + money() + amounts() + created(now);
+    return "{\"order_id\":"
+        + order
+        + ",\"sku_id\":"
+        + sku()
+        + ",\"sku_num\":"
+        + random.nextInt(1, 4)
+        + ",\"order_price\":"
+        + money()
+        + amounts()
+        + created(now);
   }
 
   private String paymentLine(long now) {
     paidOrder += random.nextInt(2);
-    return "{\"order_id\":" + paidOrder + ",\"sku_id\":" + sku() + amounts()
-        + ",\"order_create_time\":\"" + time(now - 60_000) + "\",\"payment_create_time\":\"" + time(now) + "\"}";
+    return "{\"order_id\":"
+        + paidOrder
+        + ",\"sku_id\":"
+        + sku()
+        + amounts()
+        + ",\"order_create_time\":\""
+        + time(now - 60_000)
+        + "\",\"payment_create_time\":\""
+        + time(now)
+        + "\"}";
   }
 
   private String aboutPastOrder() {
-    return "{\"order_id\":\"" + (paidOrder - random.nextInt(150)) + "\",\"sku_id\":\"" + sku() + "\"";
+    return "{\"order_id\":\""
+        + (paidOrder - random.nextInt(150))
+        + "\",\"sku_id\":\""
+        + sku()
+        + "\"";
   }
 
   private String amounts() {
@@ -122,16 +174,26 @@ public final class ShopEvents implements Events {
 
   @Override
   public void writeDimensions(Topics tables) throws IOException {
-    writeTable(tables, "skus", SKUS, id ->
-        "\"SKU_NAME\":\"商品 %d\",\"PRICE\":\"%s\",\"SPU_ID\":\"%d\",\"TM_ID\":\"%d\",\"CATEGORY3_ID\":\"%d\""
-            .formatted(id, money(), 1 + id % SPUS, 1 + random.nextInt(TRADEMARKS), 1 + random.nextInt(CATEGORIES)));
+    writeTable(
+        tables,
+        "skus",
+        SKUS,
+        id ->
+            "\"SKU_NAME\":\"商品 %d\",\"PRICE\":\"%s\",\"SPU_ID\":\"%d\",\"TM_ID\":\"%d\",\"CATEGORY3_ID\":\"%d\""
+                .formatted(
+                    id,
+                    money(),
+                    1 + id % SPUS,
+                    1 + random.nextInt(TRADEMARKS),
+                    1 + random.nextInt(CATEGORIES)));
     writeTable(tables, "spus", SPUS, id -> "\"SPU_NAME\":\"Range " + id + "\"");
     writeTable(tables, "trademarks", TRADEMARKS, id -> "\"TM_NAME\":\"Maker " + id + "\"");
     writeTable(tables, "categories", CATEGORIES, id -> "\"NAME\":\"Aisle " + id + "\"");
   }
 
   /** Some ids are left out, so that the joins must be outer ones. */
-  private static void writeTable(Topics tables, String table, int ids, IntFunction<String> fields) throws IOException {
+  private static void writeTable(Topics tables, String table, int ids, IntFunction<String> fields)
+      throws IOException {
     for (int id = 1; id <= ids; id++) {
       if (id % 23 != 0) {
         tables.add(table, "{\"ID\":\"" + id + "\"," + fields.apply(id) + "}");

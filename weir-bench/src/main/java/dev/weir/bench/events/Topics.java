@@ -44,7 +44,8 @@ public final class Topics implements Closeable {
   }
 
   /** Writes the events from the first number up to, but without, the second. */
-  public static void writePart(Path folder, int part, Events events, long from, long to) throws IOException {
+  public static void writePart(Path folder, int part, Events events, long from, long to)
+      throws IOException {
     try (Topics topics = new Topics(folder, part)) {
       for (long number = from; number < to; number++) {
         events.write(number, topics);

@@ -14,13 +14,22 @@ public final class WebRequests implements Events {
   public void write(long number, Topics topics) throws IOException {
     topics.add(
         "requests",
-        "{\"ts\":" + (START_MILLIS + number - random.nextInt(1000))
-            + ",\"host\":\"web-" + random.nextInt(12)
-            + "\",\"method\":\"" + (random.nextInt(5) == 0 ? "POST" : "GET")
-            + "\",\"path\":\"/api/v2/items/" + random.nextInt(1000)
-            + "\",\"visitor\":" + (700_000 + random.nextInt(5000))
-            + ",\"status\":" + (random.nextInt(50) == 0 ? 503 : 200)
-            + ",\"sent\":" + random.nextInt(200_000)
-            + ",\"latency\":" + random.nextInt(4000) / 4.0 + "}");
+        "{\"ts\":"
+            + (START_MILLIS + number - random.nextInt(1000))
+            + ",\"host\":\"web-"
+            + random.nextInt(12)
+            + "\",\"method\":\""
+            + (random.nextInt(5) == 0 ? "POST" : "GET")
+            + "\",\"path\":\"/api/v2/items/"
+            + random.nextInt(1000)
+            + "\",\"visitor\":"
+            + (700_000 + random.nextInt(5000))
+            + ",\"status\":"
+            + (random.nextInt(50) == 0 ? 503 : 200)
+            + ",\"sent\":"
+            + random.nextInt(200_000)
+            + ",\"latency\":"
+            + random.nextInt(4000) / 4.0
+            + "}");
   }
 }

@@ -17,7 +17,8 @@ import org.apache.flink.table.factories.DynamicTableSourceFactory;
 public final class BenchConnector implements DynamicTableSourceFactory, DynamicTableSinkFactory {
   public static final String NAME = "bench";
 
-  private static final ConfigOption<String> PATH = ConfigOptions.key("path").stringType().noDefaultValue();
+  private static final ConfigOption<String> PATH =
+      ConfigOptions.key("path").stringType().noDefaultValue();
 
   @Override
   public String factoryIdentifier() {
@@ -36,8 +37,12 @@ public final class BenchConnector implements DynamicTableSourceFactory, DynamicT
 
   @Override
   public DynamicTableSource createDynamicTableSource(Context context) {
-    DecodingFormat<DeserializationSchema<RowData>> json = new JsonFormatFactory().createDecodingFormat(context, new Configuration());
-    return new JsonFolder(Configuration.fromMap(context.getCatalogTable().getOptions()).get(PATH), json, context.getPhysicalRowDataType());
+    DecodingFormat<DeserializationSchema<RowData>> json =
+        new JsonFormatFactory().createDecodingFormat(context, new Configuration());
+    return new JsonFolder(
+        Configuration.fromMap(context.getCatalogTable().getOptions()).get(PATH),
+        json,
+        context.getPhysicalRowDataType());
   }
 
   @Override

@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.flink.api.common.JobExecutionResult;
 import org.apache.flink.api.common.accumulators.ListAccumulator;
-import org.apache.flink.table.connector.sink.legacy.SinkFunctionProvider;
 import org.apache.flink.streaming.api.functions.sink.legacy.RichSinkFunction;
 import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.connector.sink.DynamicTableSink;
+import org.apache.flink.table.connector.sink.legacy.SinkFunctionProvider;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.LogicalType;
@@ -33,7 +33,10 @@ public record HashingSink(DataType type) implements DynamicTableSink {
   public SinkRuntimeProvider getSinkRuntimeProvider(Context context) {
     List<LogicalType> columns = type.getLogicalType().getChildren();
     return SinkFunctionProvider.of(
-        new Hashing(IntStream.range(0, columns.size()).mapToObj(index -> RowData.createFieldGetter(columns.get(index), index)).toArray(RowData.FieldGetter[]::new)));
+        new Hashing(
+            IntStream.range(0, columns.size())
+                .mapToObj(index -> RowData.createFieldGetter(columns.get(index), index))
+                .toArray(RowData.FieldGetter[]::new)));
   }
 
   @Override

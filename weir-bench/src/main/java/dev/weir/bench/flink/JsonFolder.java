@@ -47,14 +47,17 @@ record JsonFolder(String path, DecodingFormat<DeserializationSchema<RowData>> fo
   @Override
   public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
     return SourceProvider.of(
-        FileSource.forBulkFileFormat(new DeserializationSchemaAdapter(format.createRuntimeDecoder(context, type)), new org.apache.flink.core.fs.Path(path))
+        FileSource.forBulkFileFormat(
+                new DeserializationSchemaAdapter(format.createRuntimeDecoder(context, type)),
+                new org.apache.flink.core.fs.Path(path))
             .setSplitAssigner(InOrder::new)
             .build());
   }
 
   @Override
   public LookupRuntimeProvider getLookupRuntimeProvider(LookupContext context) {
-    return LookupFunctionProvider.of(new ByFirstColumn(path, format.createRuntimeDecoder(context, type)));
+    return LookupFunctionProvider.of(
+        new ByFirstColumn(path, format.createRuntimeDecoder(context, type)));
   }
 
   @Override
@@ -68,7 +71,9 @@ record JsonFolder(String path, DecodingFormat<DeserializationSchema<RowData>> fo
   }
 
   private static final class InOrder implements FileSplitAssigner {
-    private final Queue<FileSourceSplit> unread = new PriorityQueue<>(Comparator.comparing(FileSourceSplit::path, Comparator.comparing(Object::toString)));
+    private final Queue<FileSourceSplit> unread =
+        new PriorityQueue<>(
+            Comparator.comparing(FileSourceSplit::path, Comparator.comparing(Object::toString)));
 
     InOrder(Collection<FileSourceSplit> splits) {
       unread.addAll(splits);

@@ -10,7 +10,8 @@ import org.apache.spark.sql.functions;
 public final class SparkAggregators {
   private SparkAggregators() {}
 
-  public static org.apache.spark.sql.expressions.UserDefinedFunction like(Class<? extends UserDefinedFunction> flinks) {
+  public static org.apache.spark.sql.expressions.UserDefinedFunction like(
+      Class<? extends UserDefinedFunction> flinks) {
     return flinks == DistinctIds.class
         ? functions.udaf(new Distinct(), Encoders.LONG())
         : functions.udaf(new Average(), Encoders.DOUBLE());
@@ -18,7 +19,9 @@ public final class SparkAggregators {
 
   private static final class Average extends Aggregator<Double, Tally, Double> {
     @Override
-    public Tally zero() { return new Tally(); }
+    public Tally zero() {
+      return new Tally();
+    }
 
     @Override
     public Tally reduce(Tally tally, Double value) {
@@ -33,18 +36,26 @@ public final class SparkAggregators {
     }
 
     @Override
-    public Double finish(Tally tally) { return tally.sum / tally.count; }
+    public Double finish(Tally tally) {
+      return tally.sum / tally.count;
+    }
 
     @Override
-    public Encoder<Tally> bufferEncoder() { return Encoders.bean(Tally.class); }
+    public Encoder<Tally> bufferEncoder() {
+      return Encoders.bean(Tally.class);
+    }
 
     @Override
-    public Encoder<Double> outputEncoder() { return Encoders.DOUBLE(); }
+    public Encoder<Double> outputEncoder() {
+      return Encoders.DOUBLE();
+    }
   }
 
   private static final class Distinct extends Aggregator<Long, DistinctIds.Seen, Long> {
     @Override
-    public DistinctIds.Seen zero() { return new DistinctIds.Seen(); }
+    public DistinctIds.Seen zero() {
+      return new DistinctIds.Seen();
+    }
 
     @Override
     public DistinctIds.Seen reduce(DistinctIds.Seen seen, Long id) {
@@ -59,12 +70,18 @@ public final class SparkAggregators {
     }
 
     @Override
-    public Long finish(DistinctIds.Seen seen) { return (long) seen.ids.size(); }
+    public Long finish(DistinctIds.Seen seen) {
+      return (long) seen.ids.size();
+    }
 
     @Override
-    public Encoder<DistinctIds.Seen> bufferEncoder() { return Encoders.kryo(DistinctIds.Seen.class); }
+    public Encoder<DistinctIds.Seen> bufferEncoder() {
+      return Encoders.kryo(DistinctIds.Seen.class);
+    }
 
     @Override
-    public Encoder<Long> outputEncoder() { return Encoders.LONG(); }
+    public Encoder<Long> outputEncoder() {
+      return Encoders.LONG();
+    }
   }
 }

@@ -12,8 +12,19 @@ public final class Tally implements Serializable {
     count += values;
   }
 
-  public double getSum() { return sum; }
-  public void setSum(double sum) { this.sum = sum; }
-  public long getCount() { return count; }
-  public void setCount(long count) { this.count = count; }
+  public double getSum() {
+    return sum;
+  }
+
+  public void setSum(double sum) {
+    this.sum = sum;
+  }
+
+  public long getCount() {
+    return count;
+  }
+
+  public void setCount(long count) {
+    this.count = count;
+  }
 }

@@ -20,7 +20,10 @@ final class BatchClock {
     if (job.kind() != Job.Kind.SMALL_BATCHES) {
       return clock.elapsed().toMillis();
     }
-    long[] nanos = IntStream.range(1, batchEndNanos.size()).mapToLong(batch -> batchEndNanos.get(batch) - batchEndNanos.get(batch - 1)).toArray();
+    long[] nanos =
+        IntStream.range(1, batchEndNanos.size())
+            .mapToLong(batch -> batchEndNanos.get(batch) - batchEndNanos.get(batch - 1))
+            .toArray();
     return Math.round(Quantiles.median().compute(nanos) / 1e6);
   }
 }

@@ -49,12 +49,14 @@ public final class ChecksumSink implements DataSink {
   @Override
   public Step save(Invocation invocation, Saving saving) {
     StreamOptions options = StreamOptions.of(invocation);
-    StreamRun.BatchWriter writer = (rows, stream, batch) -> invocation.caller().notice(PREFIX + SparkRows.checksum(rows));
+    StreamRun.BatchWriter writer =
+        (rows, stream, batch) -> invocation.caller().notice(PREFIX + SparkRows.checksum(rows));
     return Step.of(
         workspace -> {
           Dataset<Row> table = workspace.table(saving.table());
           if (table.isStreaming()) {
-            StreamSaves.start(workspace, table, options, invocation.caller(), (columns, resumes) -> writer);
+            StreamSaves.start(
+                workspace, table, options, invocation.caller(), (columns, resumes) -> writer);
           } else {
             writer.write(table, "", 0);
           }

@@ -7,18 +7,18 @@ import dev.weir.bench.events.Input;
 import dev.weir.bench.events.Topics;
 import dev.weir.bench.events.WebRequests;
 import dev.weir.bench.functions.Mean;
+import java.io.File;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.List;
-import java.io.File;
 import java.util.Collections;
-import java.util.stream.Stream;
+import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
 /**
@@ -52,7 +52,8 @@ final class EndlessWindows {
       WeirStreams.start(weir.session(), job, checkpoint.folder(), "", written::add);
       Events events = input.events().get();
       for (int part = 0; part < BATCHES; part++) {
-        Topics.writePart(input.folder(), part, events, part * eventsPerBatch, (part + 1) * eventsPerBatch);
+        Topics.writePart(
+            input.folder(), part, events, part * eventsPerBatch, (part + 1) * eventsPerBatch);
         Checksum batch = written.poll(2, TimeUnit.MINUTES);
         if (batch == null) {
           throw new IOException("the stream wrote nothing for batch " + part);
@@ -64,7 +65,8 @@ final class EndlessWindows {
         disk.add(sizeOf(checkpoint.folder().toFile()));
       }
     }
-    System.out.printf("%s: %,d events gave %,d rows%n", NAME, eventsPerBatch * BATCHES, total.rows());
+    System.out.printf(
+        "%s: %,d events gave %,d rows%n", NAME, eventsPerBatch * BATCHES, total.rows());
     boolean flat = isFlat("heap after a collection", heap);
     Preconditions.checkState(isFlat("checkpoint", disk) && flat, "the stream keeps growing");
   }
@@ -72,7 +74,9 @@ final class EndlessWindows {
   /** The stream deletes files meanwhile, and such a file counts as empty. */
   private static long sizeOf(File file) {
     File[] children = file.listFiles();
-    return children == null ? file.length() : Stream.of(children).mapToLong(EndlessWindows::sizeOf).sum();
+    return children == null
+        ? file.length()
+        : Stream.of(children).mapToLong(EndlessWindows::sizeOf).sum();
   }
 
   /** Compares the peaks of the second quarter and the last, since snapshots come and go. */

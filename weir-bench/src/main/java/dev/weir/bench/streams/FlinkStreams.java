@@ -32,11 +32,21 @@ final class FlinkStreams {
   private static Timing run(Job job, Scale scale) throws Exception {
     TableEnvironment tables = TableEnvironment.create(Configuration.fromMap(settings(job, scale)));
     tables.createTemporarySystemFunction("f", job.function());
-    Splitter.on(';').trimResults().omitEmptyStrings().split(job.text("flink.sql")).forEach(tables::executeSql);
+    Splitter.on(';')
+        .trimResults()
+        .omitEmptyStrings()
+        .split(job.text("flink.sql"))
+        .forEach(tables::executeSql);
     JobExecutionResult result =
-        tables.from("answer").executeInsert(TableDescriptor.forConnector(BenchConnector.NAME).build())
-            .getJobClient().orElseThrow().getJobExecutionResult().get();
-    return new Timing(job.name(), result.getNetRuntime(), HashingSink.checksumOf(result).toString());
+        tables
+            .from("answer")
+            .executeInsert(TableDescriptor.forConnector(BenchConnector.NAME).build())
+            .getJobClient()
+            .orElseThrow()
+            .getJobExecutionResult()
+            .get();
+    return new Timing(
+        job.name(), result.getNetRuntime(), HashingSink.checksumOf(result).toString());
   }
 
   private static Map<String, String> settings(Job job, Scale scale) {
@@ -54,7 +64,9 @@ final class FlinkStreams {
     // The size holds for each subtask. The latency is long enough never to cut a batch short; for
     // windows it counts in event time, and is then about a batch's span.
     settings.put("table.exec.mini-batch.size", Long.toString(scale.eventsPerBatch() / cores));
-    settings.put("table.exec.mini-batch.allow-latency", (job.kind() == Job.Kind.WINDOWS ? scale.eventsPerBatch() : 86_400_000) + " ms");
+    settings.put(
+        "table.exec.mini-batch.allow-latency",
+        (job.kind() == Job.Kind.WINDOWS ? scale.eventsPerBatch() : 86_400_000) + " ms");
     // Two phases wherever the functions have a merge.
     settings.put("table.optimizer.agg-phase-strategy", "AUTO");
     System.getProperties().stringPropertyNames().stream()

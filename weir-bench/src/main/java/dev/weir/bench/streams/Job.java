@@ -21,14 +21,22 @@ import org.apache.commons.text.StringSubstitutor;
 import org.apache.flink.table.functions.UserDefinedFunction;
 
 /**
- * A query over JSON events. Each engine has a script for it, which defines the table {@code answer}.
+ * A query over JSON events. Each engine has a script for it, which defines the table {@code
+ * answer}.
  *
  * @param script the name of those resources
  * @param filesPerBatch of each topic
  * @param function what the scripts call as {@code f}
  * @param key what the scripts group by, if they leave that open
  */
-record Job(String name, Kind kind, String script, Input input, int filesPerBatch, Class<? extends UserDefinedFunction> function, String key) {
+record Job(
+    String name,
+    Kind kind,
+    String script,
+    Input input,
+    int filesPerBatch,
+    Class<? extends UserDefinedFunction> function,
+    String key) {
   enum Kind {
     WINDOWS,
     CHANGELOG,
@@ -48,36 +56,81 @@ record Job(String name, Kind kind, String script, Input input, int filesPerBatch
     Input requests = Input.inEqualParts("requests", events, WebRequests::new);
     Input readings = Input.inEqualParts("readings", events, () -> new SensorReadings(manyKeys));
     return Stream.of(
-            new Job("events: product statistics", Kind.WINDOWS, "products", shop, files, Mean.class, ""),
-            new Job("events: hopping windows", Kind.WINDOWS, "requests", requests, files, Mean.class, ""),
+            new Job(
+                "events: product statistics",
+                Kind.WINDOWS,
+                "products",
+                shop,
+                files,
+                Mean.class,
+                ""),
+            new Job(
+                "events: hopping windows",
+                Kind.WINDOWS,
+                "requests",
+                requests,
+                files,
+                Mean.class,
+                ""),
             running("events: running average, few keys", readings, files, Mean.class, "sensor"),
-            running("events: running average, few keys, no merge", readings, files, UnmergedMean.class, "sensor"),
+            running(
+                "events: running average, few keys, no merge",
+                readings,
+                files,
+                UnmergedMean.class,
+                "sensor"),
             running("events: running average, many keys", readings, files, Mean.class, "device"),
-            running("events: running average, many keys, no merge", readings, files, UnmergedMean.class, "device"),
-            new Job("events: set in an accumulator, batch", Kind.BATCH, "visitors", requests, files, DistinctIds.class, ""),
+            running(
+                "events: running average, many keys, no merge",
+                readings,
+                files,
+                UnmergedMean.class,
+                "device"),
+            new Job(
+                "events: set in an accumulator, batch",
+                Kind.BATCH,
+                "visitors",
+                requests,
+                files,
+                DistinctIds.class,
+                ""),
             smallBatches("events: small batch, few keys", ROWS_IN_SMALL_BATCH),
             smallBatches("events: small batch, many keys", manyKeys))
         .filter(job -> Pattern.compile(pattern).matcher(job.name).find())
         .toList();
   }
 
-  static Job running(String name, Input input, int files, Class<? extends UserDefinedFunction> mean, String key) {
+  static Job running(
+      String name, Input input, int files, Class<? extends UserDefinedFunction> mean, String key) {
     return new Job(name, Kind.CHANGELOG, "readings", input, files, mean, key);
   }
 
   /** The first batch fills the state. */
   private static Job smallBatches(String name, long keys) {
     Input input =
-        new Input("trickle-" + keys, 1 + SMALL_BATCHES, part -> part == 0 ? 0 : keys + (part - 1L) * ROWS_IN_SMALL_BATCH, () -> new SensorReadings(keys));
+        new Input(
+            "trickle-" + keys,
+            1 + SMALL_BATCHES,
+            part -> part == 0 ? 0 : keys + (part - 1L) * ROWS_IN_SMALL_BATCH,
+            () -> new SensorReadings(keys));
     return new Job(name, Kind.SMALL_BATCHES, "readings", input, 1, Mean.class, "device");
   }
 
   /** Returns an engine's script with its variables filled in. */
   String text(String extension) throws IOException {
-    String steps = filesPerBatch < input.parts() ? "and maxFilesPerTrigger=\"" + filesPerBatch + "\"" : "";
+    String steps =
+        filesPerBatch < input.parts() ? "and maxFilesPerTrigger=\"" + filesPerBatch + "\"" : "";
     return StringSubstitutor.replace(
         Resources.toString(Resources.getResource("streams/" + script + "." + extension), UTF_8),
-        Map.of("input", input.folder(), "key", key, "keyType", key.equals("sensor") ? "string" : "bigint", "asStream", "stream=\"true\" " + steps));
+        Map.of(
+            "input",
+            input.folder(),
+            "key",
+            key,
+            "keyType",
+            key.equals("sensor") ? "string" : "bigint",
+            "asStream",
+            "stream=\"true\" " + steps));
   }
 
   /** Returns the median run. One of small batches is a median itself, so one is timed. */

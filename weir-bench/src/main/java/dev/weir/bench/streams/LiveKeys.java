@@ -23,7 +23,10 @@ final class LiveKeys {
       timing = WeirStreams.runToEnd(weir.session(), job);
     }
     String right = DuckQueries.run(job).answer();
-    Preconditions.checkState(timing.answer().equals(right), "Weir gave %s, and DuckDB %s", timing.answer(), right);
-    System.out.printf("%s: %,d keys and %,d events in a heap of %,d MB: %,d ms%n", NAME, keys, 2 * keys, Runtime.getRuntime().maxMemory() >> 20, timing.millis());
+    Preconditions.checkState(
+        timing.answer().equals(right), "Weir gave %s, and DuckDB %s", timing.answer(), right);
+    System.out.printf(
+        "%s: %,d keys and %,d events in a heap of %,d MB: %,d ms%n",
+        NAME, keys, 2 * keys, Runtime.getRuntime().maxMemory() >> 20, timing.millis());
   }
 }

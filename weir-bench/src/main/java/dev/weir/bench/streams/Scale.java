@@ -11,11 +11,15 @@ import java.util.List;
 record Scale(long events, int batches, int runs) {
   /** Reads what {@link #asOptions} gave to this JVM. */
   static Scale ofThisJvm() {
-    return new Scale(Long.getLong("bench.events"), Integer.getInteger("bench.batches"), Integer.getInteger("bench.runs"));
+    return new Scale(
+        Long.getLong("bench.events"),
+        Integer.getInteger("bench.batches"),
+        Integer.getInteger("bench.runs"));
   }
 
   List<String> asOptions() {
-    return List.of("-Dbench.events=" + events, "-Dbench.batches=" + batches, "-Dbench.runs=" + runs);
+    return List.of(
+        "-Dbench.events=" + events, "-Dbench.batches=" + batches, "-Dbench.runs=" + runs);
   }
 
   long eventsPerBatch() {

@@ -20,19 +20,21 @@ final class SparkRows {
     boolean changelog = batch.columns()[0].equals("_op");
     DataType[] types = typesOf(batch);
     Checksum total = new Checksum();
-    inTasks(batch, rows -> {
-          Checksum checksum = new Checksum();
-          while (rows.hasNext()) {
-            InternalRow row = rows.next();
-            long hash = hash(row, types, changelog ? 2 : 0, types.length);
-            if (changelog && row.getUTF8String(0).getByte(0) == '-') {
-              checksum.retract(hash);
-            } else {
-              checksum.add(hash);
-            }
-          }
-          return checksum;
-        })
+    inTasks(
+            batch,
+            rows -> {
+              Checksum checksum = new Checksum();
+              while (rows.hasNext()) {
+                InternalRow row = rows.next();
+                long hash = hash(row, types, changelog ? 2 : 0, types.length);
+                if (changelog && row.getUTF8String(0).getByte(0) == '-') {
+                  checksum.retract(hash);
+                } else {
+                  checksum.add(hash);
+                }
+              }
+              return checksum;
+            })
         .forEach(total::addAll);
     return total;
   }
@@ -40,9 +42,12 @@ final class SparkRows {
   /** Returns, for each task, the hashes of each row's first column and of all of it, in turn. */
   static List<long[]> keyedHashes(Dataset<Row> batch) {
     DataType[] types = typesOf(batch);
-    return inTasks(batch, rows -> {
+    return inTasks(
+        batch,
+        rows -> {
           LongStream.Builder hashes = LongStream.builder();
-          rows.forEachRemaining(row -> hashes.add(hash(row, types, 0, 1)).add(hash(row, types, 0, types.length)));
+          rows.forEachRemaining(
+              row -> hashes.add(hash(row, types, 0, 1)).add(hash(row, types, 0, types.length)));
           return hashes.build().toArray();
         });
   }
@@ -51,8 +56,14 @@ final class SparkRows {
     return Stream.of(batch.schema().fields()).map(StructField::dataType).toArray(DataType[]::new);
   }
 
-  private static <T extends Serializable> List<T> inTasks(Dataset<Row> batch, Function<Iterator<InternalRow>, T> task) {
-    return batch.queryExecution().toRdd().toJavaRDD().mapPartitions(rows -> List.of(task.call(rows)).iterator()).collect();
+  private static <T extends Serializable> List<T> inTasks(
+      Dataset<Row> batch, Function<Iterator<InternalRow>, T> task) {
+    return batch
+        .queryExecution()
+        .toRdd()
+        .toJavaRDD()
+        .mapPartitions(rows -> List.of(task.call(rows)).iterator())
+        .collect();
   }
 
   private static long hash(InternalRow row, DataType[] types, int from, int to) {

@@ -15,11 +15,15 @@ import org.apache.spark.sql.SparkSession;
 /** Turns Weir's script for a job into calls of plain Spark, so that both run the same queries. */
 record SparkScript(SparkSession spark, Job job) {
   Dataset<Row> answer() throws IOException {
-    for (Statement statement : Script.parse(new Source(job.name(), job.text("byzer"))).statements()) {
+    for (Statement statement :
+        Script.parse(new Source(job.name(), job.text("byzer"))).statements()) {
       if (statement instanceof Statement.Load load) {
-        load(load.source().path().text(), optionsOf(load.source())).createOrReplaceTempView(load.table().text());
+        load(load.source().path().text(), optionsOf(load.source()))
+            .createOrReplaceTempView(load.table().text());
       } else if (statement instanceof Statement.Sql query) {
-        spark.sql(withoutDistinct(query.sql().text())).createOrReplaceTempView(query.table().orElseThrow().text());
+        spark
+            .sql(withoutDistinct(query.sql().text()))
+            .createOrReplaceTempView(query.table().orElseThrow().text());
       } else if (statement instanceof Statement.Register watermark) {
         withWatermark(watermark.source()).createOrReplaceTempView(watermark.name().text());
       } else {
@@ -39,18 +43,25 @@ record SparkScript(SparkSession spark, Job job) {
   /** Spark cannot be told that the input is over, so a last event closes its windows. */
   private Dataset<Row> withWatermark(Statement.Target table) {
     Dataset<Row> closing =
-        spark.readStream().schema("event_time timestamp").option("maxFilesPerTrigger", job.filesPerBatch())
+        spark
+            .readStream()
+            .schema("event_time timestamp")
+            .option("maxFilesPerTrigger", job.filesPerBatch())
             .json(job.input().folder().resolve(Input.CLOSING).toString());
-    return spark.table(table.path().text()).unionByName(closing, true)
+    return spark
+        .table(table.path().text())
+        .unionByName(closing, true)
         .withWatermark("event_time", optionsOf(table).get("delayThreshold"));
   }
 
   /** Spark refuses a distinct count on a stream; this is its exact equivalent. */
   private static String withoutDistinct(String sql) {
-    return sql.replaceAll("count\\(distinct (\\w+)\\)( filter \\([^)]*\\))", "size(collect_set($1)$2)");
+    return sql.replaceAll(
+        "count\\(distinct (\\w+)\\)( filter \\([^)]*\\))", "size(collect_set($1)$2)");
   }
 
   private static Map<String, String> optionsOf(Statement.Target target) {
-    return target.options().stream().collect(toMap(option -> option.key().text(), option -> option.value().text()));
+    return target.options().stream()
+        .collect(toMap(option -> option.key().text(), option -> option.value().text()));
   }
 }

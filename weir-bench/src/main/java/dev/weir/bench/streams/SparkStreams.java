@@ -38,8 +38,11 @@ final class SparkStreams {
     // The time of a small batch is compared with that of Spark's default checkpoints.
     if (job.kind() != Job.Kind.SMALL_BATCHES) {
       spark.conf().set("spark.sql.streaming.checkpoint.fileChecksum.enabled", false);
-      spark.conf().set("spark.sql.streaming.checkpointFileManagerClass",
-          "org.apache.spark.sql.execution.streaming.checkpointing.FileSystemBasedCheckpointFileManager");
+      spark
+          .conf()
+          .set(
+              "spark.sql.streaming.checkpointFileManagerClass",
+              "org.apache.spark.sql.execution.streaming.checkpointing.FileSystemBasedCheckpointFileManager");
     }
     spark.udf().register("f", SparkAggregators.like(job.function()));
     return spark;
@@ -65,11 +68,17 @@ final class SparkStreams {
           clock.batchEnded();
         };
     try (Scratch checkpoint = Scratch.create()) {
-      answer.writeStream().outputMode(appends ? "append" : "update")
+      answer
+          .writeStream()
+          .outputMode(appends ? "append" : "update")
           .option("checkpointLocation", checkpoint.folder().toString())
-          .trigger(Trigger.AvailableNow()).foreachBatch(sink).start().awaitTermination();
+          .trigger(Trigger.AvailableNow())
+          .foreachBatch(sink)
+          .start()
+          .awaitTermination();
       long millis = clock.millis(job);
-      return new Timing(job.name(), millis, (appends ? checksum : latestOfEachKey(updates)).toString());
+      return new Timing(
+          job.name(), millis, (appends ? checksum : latestOfEachKey(updates)).toString());
     }
   }
 

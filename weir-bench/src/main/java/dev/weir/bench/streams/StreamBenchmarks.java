@@ -28,23 +28,36 @@ public final class StreamBenchmarks {
     DUCKDB
   }
 
-  @Option(names = "--events", description = "For streams: the events in a job; 10 million by default.")
+  @Option(
+      names = "--events",
+      description = "For streams: the events in a job; 10 million by default.")
   private long events = 10_000_000;
 
-  @Option(names = "--batches", description = "For streams: the batches that they come in; 10 by default.")
+  @Option(
+      names = "--batches",
+      description = "For streams: the batches that they come in; 10 by default.")
   private int batches = 10;
 
   @Option(names = "--runs", description = "For streams: the timed runs; 3 by default.")
   private int runs = 3;
 
-  @Option(names = "--engines", split = ",", description = "For streams: some of ${COMPLETION-CANDIDATES}.")
+  @Option(
+      names = "--engines",
+      split = ",",
+      description = "For streams: some of ${COMPLETION-CANDIDATES}.")
   private Set<Contender> engines = EnumSet.allOf(Contender.class);
 
-  @Option(names = "--jvm", description = "For streams: an option for each engine's JVM. -Dflink.KEY=VALUE changes a setting of Flink's.")
+  @Option(
+      names = "--jvm",
+      description =
+          "For streams: an option for each engine's JVM. -Dflink.KEY=VALUE changes a setting of Flink's.")
   private List<String> jvmOptions = new ArrayList<>();
 
   public void run(String pattern) throws IOException, InterruptedException {
-    Preconditions.checkArgument(batches > 0 && Input.EQUAL_PARTS % batches == 0, "--batches must divide %s", Input.EQUAL_PARTS);
+    Preconditions.checkArgument(
+        batches > 0 && Input.EQUAL_PARTS % batches == 0,
+        "--batches must divide %s",
+        Input.EQUAL_PARTS);
     Scale scale = new Scale(events, batches, runs);
     List<Job> jobs = Job.matching(pattern, scale);
     if (!jobs.isEmpty()) {
@@ -58,24 +71,32 @@ public final class StreamBenchmarks {
     }
   }
 
-  private void compare(List<Job> jobs, String pattern, Scale scale) throws IOException, InterruptedException {
+  private void compare(List<Job> jobs, String pattern, Scale scale)
+      throws IOException, InterruptedException {
     for (Job job : jobs) {
       job.input().make();
     }
     Table<String, Contender, Timing> timings = HashBasedTable.create();
     for (Contender engine : engines) {
       System.err.println(engine);
-      linesOf(engine, options("8g", scale), pattern).stream().map(Timing::parse).forEach(timing -> timings.put(timing.workload(), engine, timing));
+      linesOf(engine, options("8g", scale), pattern).stream()
+          .map(Timing::parse)
+          .forEach(timing -> timings.put(timing.workload(), engine, timing));
     }
-    System.out.println("| Work | Weir, ms | Flink, ms | Spark, ms | Faster peer / Weir | DuckDB, ms |");
+    System.out.println(
+        "| Work | Weir, ms | Flink, ms | Spark, ms | Faster peer / Weir | DuckDB, ms |");
     System.out.println("|---|---|---|---|---|---|");
     jobs.forEach(job -> print(job, timings.row(job.name())));
     for (Map<Contender, Timing> ofJob : timings.rowMap().values()) {
-      Preconditions.checkState(ofJob.values().stream().map(Timing::answer).distinct().count() == 1, "the answers differ: %s", ofJob);
+      Preconditions.checkState(
+          ofJob.values().stream().map(Timing::answer).distinct().count() == 1,
+          "the answers differ: %s",
+          ofJob);
     }
   }
 
-  private static List<String> linesOf(Contender engine, List<String> options, String pattern) throws IOException, InterruptedException {
+  private static List<String> linesOf(Contender engine, List<String> options, String pattern)
+      throws IOException, InterruptedException {
     return switch (engine) {
       case WEIR -> Jvm.run(options, WeirStreams.class, pattern);
       case FLINK -> Jvm.runWithFlink(options, FlinkStreams.class, pattern);
@@ -85,7 +106,12 @@ public final class StreamBenchmarks {
   }
 
   private List<String> options(String heap, Scale scale) {
-    return Stream.of(List.of("-Xms" + heap, "-Xmx" + heap, "-Duser.timezone=UTC"), scale.asOptions(), jvmOptions).flatMap(List::stream).toList();
+    return Stream.of(
+            List.of("-Xms" + heap, "-Xmx" + heap, "-Duser.timezone=UTC"),
+            scale.asOptions(),
+            jvmOptions)
+        .flatMap(List::stream)
+        .toList();
   }
 
   private static void print(Job job, Map<Contender, Timing> timings) {
@@ -95,10 +121,16 @@ public final class StreamBenchmarks {
     String ratio =
         weir == null
             ? ""
-            : Stream.of(flink, spark).filter(Objects::nonNull).map(Timing::millis).min(Long::compare)
-                .map(peer -> String.format(Locale.ROOT, "%.2f", (double) peer / weir.millis())).orElse("");
+            : Stream.of(flink, spark)
+                .filter(Objects::nonNull)
+                .map(Timing::millis)
+                .min(Long::compare)
+                .map(peer -> String.format(Locale.ROOT, "%.2f", (double) peer / weir.millis()))
+                .orElse("");
     String limit = job.kind() == Job.Kind.SMALL_BATCHES ? "" : cell(timings.get(Contender.DUCKDB));
-    System.out.printf("| %s | %s | %s | %s | %s | %s |%n", job.name(), cell(weir), cell(flink), cell(spark), ratio, limit);
+    System.out.printf(
+        "| %s | %s | %s | %s | %s | %s |%n",
+        job.name(), cell(weir), cell(flink), cell(spark), ratio, limit);
   }
 
   private static String cell(@Nullable Timing timing) {

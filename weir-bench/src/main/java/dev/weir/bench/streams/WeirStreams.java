@@ -30,7 +30,12 @@ final class WeirStreams {
     try (Scratch checkpoint = Scratch.create()) {
       Checksum answer = new Checksum();
       BatchClock clock = new BatchClock();
-      start(session, job, checkpoint.folder(), "and until='end'", batch -> {
+      start(
+          session,
+          job,
+          checkpoint.folder(),
+          "and until='end'",
+          batch -> {
             answer.addAll(batch);
             clock.batchEnded();
           });
@@ -38,17 +43,27 @@ final class WeirStreams {
     }
   }
 
-  static void start(Session session, Job job, Path checkpoint, String moreOptions, Consumer<Checksum> eachBatch) throws IOException {
+  static void start(
+      Session session, Job job, Path checkpoint, String moreOptions, Consumer<Checksum> eachBatch)
+      throws IOException {
     String script =
         """
         create temporary function f as '%s';
         %s
         save append answer as checksum.`` where mode='%s' and checkpointLocation='%s' %s;
         """
-            .formatted(job.function().getName(), job.text("byzer"),
-                job.kind() == Job.Kind.WINDOWS ? "append" : "changelog", checkpoint, moreOptions);
+            .formatted(
+                job.function().getName(),
+                job.text("byzer"),
+                job.kind() == Job.Kind.WINDOWS ? "append" : "changelog",
+                checkpoint,
+                moreOptions);
     session.run(
-        new Request(new Source(job.name(), script), Map.of(), Optional.empty(), ChecksumSink.listener(eachBatch)),
+        new Request(
+            new Source(job.name(), script),
+            Map.of(),
+            Optional.empty(),
+            ChecksumSink.listener(eachBatch)),
         new JsonLinesPrinter(Writer.nullWriter()));
   }
 }

@@ -6,6 +6,7 @@ import java.util.stream.IntStream;
 import org.apache.flink.api.common.JobExecutionResult;
 import org.apache.flink.api.common.accumulators.ListAccumulator;
 import org.apache.flink.streaming.api.functions.sink.legacy.RichSinkFunction;
+import org.apache.flink.streaming.api.functions.sink.legacy.SinkFunction;
 import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.connector.sink.DynamicTableSink;
 import org.apache.flink.table.connector.sink.legacy.SinkFunctionProvider;
@@ -30,7 +31,7 @@ public record HashingSink(DataType type) implements DynamicTableSink {
   }
 
   @Override
-  public SinkRuntimeProvider getSinkRuntimeProvider(Context context) {
+  public SinkRuntimeProvider getSinkRuntimeProvider(DynamicTableSink.Context context) {
     List<LogicalType> columns = type.getLogicalType().getChildren();
     return SinkFunctionProvider.of(
         new Hashing(
@@ -58,7 +59,7 @@ public record HashingSink(DataType type) implements DynamicTableSink {
     }
 
     @Override
-    public void invoke(RowData row, Context context) {
+    public void invoke(RowData row, SinkFunction.Context context) {
       long hash = 0;
       for (RowData.FieldGetter column : columns) {
         hash = Checksum.hash(hash, column.getFieldOrNull(row));

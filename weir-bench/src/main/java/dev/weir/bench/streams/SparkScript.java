@@ -1,12 +1,15 @@
 package dev.weir.bench.streams;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 
+import com.google.common.io.Resources;
 import dev.weir.bench.events.Input;
 import dev.weir.lang.syntax.Script;
 import dev.weir.lang.syntax.Statement;
 import dev.weir.lang.text.Source;
 import java.io.IOException;
+import java.net.URL;
 import java.util.Map;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -21,9 +24,8 @@ record SparkScript(SparkSession spark, Job job) {
         load(load.source().path().text(), optionsOf(load.source()))
             .createOrReplaceTempView(load.table().text());
       } else if (statement instanceof Statement.Sql query) {
-        spark
-            .sql(withoutDistinct(query.sql().text()))
-            .createOrReplaceTempView(query.table().orElseThrow().text());
+        String table = query.table().orElseThrow().text();
+        spark.sql(bestForm(table, query.sql().text())).createOrReplaceTempView(table);
       } else if (statement instanceof Statement.Register watermark) {
         withWatermark(watermark.source()).createOrReplaceTempView(watermark.name().text());
       } else {
@@ -52,6 +54,13 @@ record SparkScript(SparkSession spark, Job job) {
         .table(table.path().text())
         .unionByName(closing, true)
         .withWatermark("event_time", optionsOf(table).get("delayThreshold"));
+  }
+
+  /** A resource may give a table a query that suits Spark better. */
+  private String bestForm(String table, String sql) throws IOException {
+    URL own =
+        SparkScript.class.getResource("/streams/%s.%s.spark.sql".formatted(job.script(), table));
+    return own == null ? withoutDistinct(sql) : Resources.toString(own, UTF_8);
   }
 
   /** Spark refuses a distinct count on a stream; this is its exact equivalent. */

@@ -5,10 +5,11 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.flink.api.common.JobExecutionResult;
 import org.apache.flink.api.common.accumulators.ListAccumulator;
-import org.apache.flink.table.connector.sink.legacy.SinkFunctionProvider;
 import org.apache.flink.streaming.api.functions.sink.legacy.RichSinkFunction;
+import org.apache.flink.streaming.api.functions.sink.legacy.SinkFunction;
 import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.connector.sink.DynamicTableSink;
+import org.apache.flink.table.connector.sink.legacy.SinkFunctionProvider;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.LogicalType;
@@ -30,10 +31,13 @@ public record HashingSink(DataType type) implements DynamicTableSink {
   }
 
   @Override
-  public SinkRuntimeProvider getSinkRuntimeProvider(Context context) {
+  public SinkRuntimeProvider getSinkRuntimeProvider(DynamicTableSink.Context context) {
     List<LogicalType> columns = type.getLogicalType().getChildren();
     return SinkFunctionProvider.of(
-        new Hashing(IntStream.range(0, columns.size()).mapToObj(index -> RowData.createFieldGetter(columns.get(index), index)).toArray(RowData.FieldGetter[]::new)));
+        new Hashing(
+            IntStream.range(0, columns.size())
+                .mapToObj(index -> RowData.createFieldGetter(columns.get(index), index))
+                .toArray(RowData.FieldGetter[]::new)));
   }
 
   @Override
@@ -55,7 +59,7 @@ public record HashingSink(DataType type) implements DynamicTableSink {
     }
 
     @Override
-    public void invoke(RowData row, Context context) {
+    public void invoke(RowData row, SinkFunction.Context context) {
       long hash = 0;
       for (RowData.FieldGetter column : columns) {
         hash = Checksum.hash(hash, column.getFieldOrNull(row));

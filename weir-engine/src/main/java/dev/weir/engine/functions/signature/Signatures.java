@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.flink.table.annotation.ArgumentHint;
 import org.apache.flink.table.annotation.DataTypeHint;
 import org.apache.spark.sql.types.DataType;
 
@@ -74,12 +75,7 @@ public final class Signatures {
                     ? List.of()
                     : own.stream().map(hint -> FlinkTypes.hinted(array.element(), hint)).toList());
       } else {
-        type =
-            FlinkTypes.hinted(
-                type,
-                own.stream()
-                    .findFirst()
-                    .orElseGet(() -> FlinkTypes.of(parameter.getAnnotation(DataTypeHint.class))));
+        type = FlinkTypes.hinted(type, own.stream().findFirst().orElseGet(() -> hintOn(parameter)));
       }
       parameters.add(new Signature.Slot(type, parameter.getType().getTypeName()));
     }
@@ -88,6 +84,12 @@ public final class Signatures {
         List.copyOf(parameters),
         new Signature.Slot(result, method.getReturnType().getTypeName()),
         Modifier.isStatic(method.getModifiers()));
+  }
+
+  private static Optional<DataType> hintOn(Parameter parameter) {
+    ArgumentHint argument = parameter.getAnnotation(ArgumentHint.class);
+    return FlinkTypes.of(
+        argument == null ? parameter.getAnnotation(DataTypeHint.class) : argument.type());
   }
 
   public static ValueType resultOf(

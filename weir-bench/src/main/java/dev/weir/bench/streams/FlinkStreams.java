@@ -4,6 +4,7 @@ import com.google.common.base.Splitter;
 import dev.weir.bench.Timing;
 import dev.weir.bench.flink.BenchConnector;
 import dev.weir.bench.flink.HashingSink;
+import dev.weir.bench.functions.UnmergedMean;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.flink.api.common.JobExecutionResult;
@@ -22,15 +23,26 @@ final class FlinkStreams {
     Scale scale = Scale.ofThisJvm();
     for (Job job : Job.matching(arguments[0], scale)) {
       if (job.kind() != Job.Kind.SMALL_BATCHES) {
-        job.measure(scale, () -> run(job, scale)).print();
+        fasterPlan(job, scale).print();
       }
     }
     // Flink leaves threads behind.
     System.exit(0);
   }
 
-  private static Timing run(Job job, Scale scale) throws Exception {
-    TableEnvironment tables = TableEnvironment.create(Configuration.fromMap(settings(job, scale)));
+  /** A local phase costs more than it saves where keys rarely repeat, so both plans are timed. */
+  private static Timing fasterPlan(Job job, Scale scale) throws Exception {
+    Timing single = job.measure(scale, () -> run(job, scale, "ONE_PHASE"));
+    if (job.function() == UnmergedMean.class) {
+      return single;
+    }
+    Timing two = job.measure(scale, () -> run(job, scale, "TWO_PHASE"));
+    return two.millis() < single.millis() ? two : single;
+  }
+
+  private static Timing run(Job job, Scale scale, String phases) throws Exception {
+    TableEnvironment tables =
+        TableEnvironment.create(Configuration.fromMap(settings(job, scale, phases)));
     tables.createTemporarySystemFunction("f", job.function());
     Splitter.on(';')
         .trimResults()
@@ -49,7 +61,7 @@ final class FlinkStreams {
         job.name(), result.getNetRuntime(), HashingSink.checksumOf(result).toString());
   }
 
-  private static Map<String, String> settings(Job job, Scale scale) {
+  private static Map<String, String> settings(Job job, Scale scale, String phases) {
     int cores = Runtime.getRuntime().availableProcessors();
     Map<String, String> settings = new HashMap<>();
     settings.put("execution.runtime-mode", job.kind() == Job.Kind.BATCH ? "batch" : "streaming");
@@ -67,8 +79,7 @@ final class FlinkStreams {
     settings.put(
         "table.exec.mini-batch.allow-latency",
         (job.kind() == Job.Kind.WINDOWS ? scale.eventsPerBatch() : 86_400_000) + " ms");
-    // Two phases wherever the functions have a merge.
-    settings.put("table.optimizer.agg-phase-strategy", "AUTO");
+    settings.put("table.optimizer.agg-phase-strategy", phases);
     System.getProperties().stringPropertyNames().stream()
         .filter(name -> name.startsWith("flink."))
         .forEach(name -> settings.put(name.substring("flink.".length()), System.getProperty(name)));

@@ -1,7 +1,6 @@
 package dev.weir.engine.script;
 
 import dev.weir.engine.access.Access;
-import dev.weir.engine.core.Caller;
 import dev.weir.engine.core.Catalog;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.files.Locations;
@@ -12,7 +11,6 @@ import dev.weir.lang.run.Computation;
 import dev.weir.lang.run.Environment;
 import dev.weir.lang.run.Interpreter;
 import dev.weir.lang.syntax.Script;
-import dev.weir.lang.syntax.Statement;
 import dev.weir.lang.text.Position;
 import dev.weir.lang.text.Rendered;
 import java.io.IOException;
@@ -74,14 +72,6 @@ public final class ScriptContext {
     if (new Checker(this, false).check().metCompileTimeQuery()) {
       new Checker(this, true).check();
     }
-  }
-
-  Caller callerOf(Statement statement) {
-    return new Caller(
-        statement.span(),
-        message ->
-            progress.notice(
-                statement.span().position().line(), environment.secrets().mask(message)));
   }
 
   /** Waits for the streams that a session's scripts left running, and throws the first failure. */
@@ -149,6 +139,10 @@ public final class ScriptContext {
 
   Environment environment() {
     return environment;
+  }
+
+  Progress progress() {
+    return progress;
   }
 
   String id() {

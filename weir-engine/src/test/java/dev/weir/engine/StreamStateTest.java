@@ -41,7 +41,7 @@ class StreamStateTest {
     List<String> queries =
         List.of(
             "select k, count(*) as n, sum(amount) as s, count(distinct v) as d, max(v) as v from t group by k",
-            "select window.start, k, sum(amount) as s, count(distinct v) as d from t group by window(ts, '7 seconds'), k",
+            "select window.start, k, count_if(v = 'none') as never, sum(amount) as s, count(distinct v) as d from t group by window(ts, '14 seconds', '7 seconds'), k",
             "select k, session_window.end, count(*) as n from t group by k, session_window(ts, '20 seconds')");
     return Stream.of("", "set weir.fastPaths='false' where type='conf';", ROCKS_DB)
         .flatMap(setting -> queries.stream().map(query -> Arguments.of(setting, query)));

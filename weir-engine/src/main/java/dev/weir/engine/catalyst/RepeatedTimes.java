@@ -49,27 +49,14 @@ public final class RepeatedTimes extends ExpressionNode {
   }
 
   /** Rewrites a finished plan, so that the optimizer has seen the plain expressions. */
-  static final class Remember extends ColumnarRule {
+  static final class Remember extends Rule<SparkPlan> {
     @Override
-    public Rule<SparkPlan> preColumnarTransitions() {
-      return new Rule<>() {
-        @Override
-        public SparkPlan apply(SparkPlan plan) {
-          return !FastPaths.areOn()
-              ? plan
-              : plan.transformUp(
-                  partial(
-                      node ->
-                          node instanceof ProjectExec || node instanceof FilterExec
-                              ? (SparkPlan)
-                                  node.transformExpressionsUp(partial(RepeatedTimes::remembering))
-                              : node));
-        }
-      };
+    public SparkPlan apply(SparkPlan plan) {
+      return !FastPaths.areOn() ? plan : plan.transformUp(partial(node -> node instanceof ProjectExec || node instanceof FilterExec ? (SparkPlan) node.transformExpressionsUp(partial(RepeatedTimes::remembering)) : node));
     }
   }
 
-  private static Expression remembering(Expression expression) {
+private static Expression remembering(Expression expression) {
     boolean converts =
         expression instanceof DateFormatClass
             || expression instanceof GetTimestamp

@@ -1,5 +1,8 @@
 package dev.weir.engine.catalyst;
 
+import org.apache.spark.sql.execution.ColumnarRule;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.execution.SparkPlan;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
@@ -61,6 +64,8 @@ public final class SparkRuntime implements AutoCloseable {
     defaults.put("spark.ui.enabled", "false");
     defaults.put("spark.driver.maxResultSize", "0");
     defaults.put("spark.hadoop.fs.file.impl", LocalFiles.class.getName());
+    // A wide stream generates more than the default of 100 classes, and would compile them anew in each batch.
+    defaults.put("spark.sql.codegen.cache.maxEntries", "1000");
     defaults.put("spark.sql.ansi.enabled", "true");
     defaults.put("spark.sql.variable.substitute", "false");
     defaults.put("spark.sql.legacy.javaCharsets", "true");
@@ -105,8 +110,19 @@ public final class SparkRuntime implements AutoCloseable {
     extensions.injectPlannerStrategy(session -> new LiveAggregateStrategy());
     extensions.injectPlannerStrategy(session -> new StreamState.Strategy());
     extensions.injectPlannerStrategy(session -> new SharedScan());
-    extensions.injectColumnar(session -> new RepeatedTimes.Remember());
+    extensions.injectColumnar(session -> onFinishedPlans(new RepeatedTimes.Remember()));
+ extensions.injectColumnar(session -> onFinishedPlans(new PlainScanRows()));
     return extensions;
+  }
+
+  /** This is the one hook for physical plans that runs with adaptive execution and without. */
+  private static ColumnarRule onFinishedPlans(Rule<SparkPlan> rule) {
+    return new ColumnarRule() {
+      @Override
+      public Rule<SparkPlan> preColumnarTransitions() {
+        return rule;
+      }
+    };
   }
 
   /** Opens a session with its own tables, functions and settings. */

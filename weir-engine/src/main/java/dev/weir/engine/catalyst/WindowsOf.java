@@ -70,12 +70,13 @@ public final class WindowsOf extends GeneratorNode {
   private final Windows windows;
   private final String zone;
   private final boolean onStream;
+ private final int mostWindows;
   private final Seq<Expression> timeAndPartition;
 
   /** On a stream there is one more column, which tells a row's last window. */
   public WindowsOf(
-      Windows windows, String zone, boolean onStream, Seq<Expression> timeAndPartition) {
-    super(windows, zone, onStream, timeAndPartition);
+      Windows windows, String zone, boolean onStream, int mostWindows, Seq<Expression> timeAndPartition) { super(windows, zone, onStream, mostWindows, timeAndPartition);
+ this.mostWindows = mostWindows;
     this.windows = windows;
     this.zone = zone;
     this.onStream = onStream;
@@ -149,7 +150,7 @@ public final class WindowsOf extends GeneratorNode {
                         ? list(several.valExprs())
                         : List.of(keys)));
     WindowsOf generator =
-        new WindowsOf(windows, SQLConf.get().sessionLocalTimeZone(), false, seq(children));
+        new WindowsOf(windows, SQLConf.get().sessionLocalTimeZone(), false, Integer.MAX_VALUE, seq(children));
     return new Generate(
         generator,
         seq(List.of()),
@@ -180,7 +181,11 @@ public final class WindowsOf extends GeneratorNode {
   }
 
   public WindowsOf forStream() {
-    return new WindowsOf(windows, zone, true, timeAndPartition);
+    return new WindowsOf(windows, zone, true, mostWindows, timeAndPartition); }
+
+  /** Returns the generator of only the window that ends last. */
+  public WindowsOf lastOnly() {
+    return new WindowsOf(windows, zone, onStream, 1, timeAndPartition);
   }
 
   /** Returns the keys of a session, or empty for any other kind of window. */
@@ -200,7 +205,7 @@ public final class WindowsOf extends GeneratorNode {
 
   @Override
   public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
-    return new WindowsOf(windows, zone, onStream, children);
+    return new WindowsOf(windows, zone, onStream, mostWindows, children);
   }
 
   @Override
@@ -264,6 +269,6 @@ public final class WindowsOf extends GeneratorNode {
       rows.add(
           new GenericInternalRow(onStream ? columns : Arrays.copyOf(columns, columns.length - 1)));
     }
-    return seq(rows);
+    return seq(rows.subList(0, Math.min(rows.size(), mostWindows)));
   }
 }

@@ -134,18 +134,21 @@ public final class AddLoops {
     String method =
         """
         private void %s(int[] groups, int rows) {
+          boolean used = false;
           for (int row = 0; row < rows; row++) {
             %s
             if (%s) {
+              used = true;
               %s.moveTo(groups[row]);
               %s
             }
           }
+          if (used) %s.use(%d);
         }
         """;
     String declarations =
         inputs.stream().map(input -> input.code().toString()).collect(joining("\n"));
     return context.addNewFunction(
-        name, method.formatted(name, declarations, counts, state, add), false);
+        name, method.formatted(name, declarations, counts, state, add, accumulators, index), false);
   }
 }

@@ -59,9 +59,9 @@ public final class ObserveTime extends ExpressionNode {
   @Override
   public Object eval(InternalRow input) {
     if (time.eval(input) instanceof Long micros) {
-      newest.observe((Long) origin.eval(input), micros);
+      newest.observer().observe((Long) origin.eval(input), micros);
     } else {
-      newest.observeNull();
+      newest.observer().observeNull();
     }
     return true;
   }
@@ -84,7 +84,7 @@ public final class ObserveTime extends ExpressionNode {
             value.code(),
             from.code(),
             value.isNull(),
-            Code.reference(context, newest),
+            Code.field(context, NewestTimes.Observer.class, Code.reference(context, newest) + ".observer()"),
             from.value(),
             value.value(),
             result.isNull(),

@@ -1,5 +1,6 @@
 package dev.weir.engine.catalyst.stream;
 
+import org.apache.spark.sql.catalyst.expressions.aggregate.CountIf;
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 
@@ -46,6 +47,10 @@ import org.apache.spark.sql.types.IntegralType;
  */
 record StreamCalls(LogicalPlan node, boolean retracts, boolean mergesSessions) {
   PlannedCall adapt(AggregateExpression written) {
+    if (written.aggregateFunction() instanceof CountIf count && written.filter().isEmpty() && !written.isDistinct()) {
+      // A call whose filter lets nothing in is left out of the states that are shuffled.
+      return adapt(new AggregateExpression(new Count(seq(List.of(Expressions.literal(1)))), written.mode(), false, scala.Option.apply(count.child()), written.resultId()));
+    }
     Expression function = written.aggregateFunction();
     while (function instanceof RuntimeReplaceableAggregate shorthand) {
       function = shorthand.replacement();

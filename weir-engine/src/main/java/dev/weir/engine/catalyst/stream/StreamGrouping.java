@@ -1,5 +1,6 @@
 package dev.weir.engine.catalyst.stream;
 
+import dev.weir.engine.runtime.stream.Hops;
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 import static java.util.Objects.requireNonNull;
@@ -143,11 +144,13 @@ final class StreamGrouping {
       calls.add(new Phase.Call(step.aggregation(), step.input(), columns.size()));
       columns.addAll(step.inputs());
     }
-    Operator operator;
-    if (sessions) {
+    int partitionKeys = Math.max(1, keys.plain().size());
+    List<Expression> besideWindow = Stream.concat(columns.stream().limit(partitionKeys), steps.stream().flatMap(step -> step.inputs().stream())).toList();
+    LastWindows last = input.retracts() || sessions ? new LastWindows(input, Hops.NONE) : LastWindows.of(input, keys, besideWindow);
+    Operator operator; if (sessions) {
       operator =
           new SessionOperator(
-              List.copyOf(keyTypes.subList(0, keyTypes.size() - 2)),
+              List.copyOf(keyTypes.subList(0, partitionKeys)),
               calls,
               columns.size(),
               requireNonNull(lateness));
@@ -159,14 +162,11 @@ final class StreamGrouping {
               : null;
       operator =
           new GroupOperator(
-              new Phase(keyTypes, calls, Phase.Output.PARTIAL, Long.MAX_VALUE, adder),
-              columns.size(),
+              new Phase(keyTypes, calls, Phase.Output.PARTIAL, Long.MAX_VALUE, adder), partitionKeys, columns.size(),
               change,
               lateness,
               closes ? Expiry.WATERMARK : Expiry.after(settings.stateTtl()),
-              emits,
-              shape,
-              fast && steps.stream().allMatch(step -> step.aggregation().canMerge()));
+              emits, shape, last.hops(), fast && steps.stream().allMatch(step -> step.aggregation().canMerge()));
     }
     List<DataType> outputTypes = new ArrayList<>(keyTypes);
     steps.forEach(
@@ -177,9 +177,7 @@ final class StreamGrouping {
                     : RankChanges.valueTypes(step.aggregation().resultType())));
     return StreamState.of(
         stream.addGrouping(operator, input.watermarks(), description + describeKeys()),
-        columns,
-        input.plan(),
-        outputTypes);
+        columns, last.input().plan(), outputTypes);
   }
 
   private Lateness lateness(List<Expression> columns) {

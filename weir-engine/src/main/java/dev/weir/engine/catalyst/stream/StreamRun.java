@@ -144,12 +144,8 @@ public final class StreamRun implements Closeable {
   }
 
   private void start(BatchWriter writer, Trigger trigger) throws IOException {
-    LogicalPlan rows =
-        context()
-            .side()
-            .map(side -> StreamSources.diverting(sink.numbered(), side))
-            .orElseGet(sink::numbered);
-    VoidFunction2<Dataset<Row>, Long> eachBatch =
+    LogicalPlan rows = StreamSources.forRun(sink.numbered(), context());
+VoidFunction2<Dataset<Row>, Long> eachBatch =
         (batch, number) -> {
           writer.write(sink.shape(batch, number), id(), number);
           endBatch();

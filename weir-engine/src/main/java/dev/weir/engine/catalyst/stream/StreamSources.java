@@ -105,32 +105,30 @@ public final class StreamSources {
         .allMatch(leaf -> !leaf.isStreaming() || leaf instanceof StreamingExecutionRelation);
   }
 
-  /** Makes a plan's streams send their malformed events to a side path. */
-  static LogicalPlan diverting(LogicalPlan plan, SidePath side) {
-    return plan.transformUp(
+  /** Makes a plan's streams use a run's settings, and send their malformed events to its side path if it has one. */
+  static LogicalPlan forRun(LogicalPlan plan, RunContext run) {
+return plan.transformUp(
         partial(
             node -> {
               if (node instanceof StreamingRelation files) {
                 DataSource old = files.dataSource();
                 DataSource source =
-                    new DataSource(
-                        old.sparkSession(),
+                    new DataSource(run.session(),
                         old.className(),
                         old.paths(),
                         old.userSpecifiedSchema(),
                         old.partitionColumns(),
                         old.bucketSpec(),
-                        old.options().$plus(new Tuple2<>(ReadOptions.SIDE_PATH, side.folder())),
+                        run.side().map(side -> old.options().$plus(new Tuple2<>(ReadOptions.SIDE_PATH, side.folder()))).orElse(old.options()),
                         old.catalogTable());
                 return new StreamingRelation(source, files.sourceName(), files.output());
               }
-              return node.isStreaming()
-                  ? (LogicalPlan)
+              return node.isStreaming() && run.side().isPresent() ? (LogicalPlan)
                       node.transformExpressionsUp(
                           partial(
                               part ->
                                   part instanceof DivertsMalformed decoder
-                                      ? decoder.divertingTo(side)
+                                      ? decoder.divertingTo(run.side().get())
                                       : part))
                   : node;
             }));

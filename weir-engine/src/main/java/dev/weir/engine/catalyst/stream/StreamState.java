@@ -1,5 +1,7 @@
 package dev.weir.engine.catalyst.stream;
 
+import dev.weir.engine.runtime.Scala;
+import org.apache.spark.sql.catalyst.plans.logical.Union;
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 
@@ -59,15 +61,13 @@ public final class StreamState extends PlanNode {
   public static final class Strategy extends SparkStrategy {
     @Override
     public Seq<SparkPlan> apply(LogicalPlan plan) {
-      return plan instanceof StreamState node
-          ? seq(
-              List.of(
-                  new StreamStateExec(
-                      node.stateful,
-                      node.output,
-                      new ProjectExec(seq(list(node.input)), planLater(node.child())))))
-          : seq(List.of());
-    }
+      if (!(plan instanceof StreamState node)) {
+        return seq(List.of());
+      }
+      boolean inOrder = Scala.each(node.input, Attribute::exprId).equals(Scala.each(node.child().output(), Attribute::exprId));
+      SparkPlan input = inOrder && node.child() instanceof Union ? planLater(node.child()) : new ProjectExec(seq(list(node.input)), planLater(node.child()));
+      return seq(List.of(new StreamStateExec(node.stateful, node.output, input)));
+}
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.weir.engine.runtime.aggregate;
 
+import com.google.common.primitives.Booleans;
 import dev.weir.engine.runtime.rows.RowBatch;
 import java.util.List;
 import java.util.Optional;
@@ -17,6 +18,7 @@ public final class Accumulators {
   private final Accumulator[] accumulators;
   private final StateRow[] states;
   private final int[] storedWidths;
+ private final boolean[] used;
   private final Optional<RowAdder.Generated> generated;
   private final @Nullable Object[] values;
   private final InternalRow valueRow;
@@ -33,7 +35,8 @@ public final class Accumulators {
     this.storedWidths =
         Stream.of(calls).mapToInt(call -> call.aggregation().storedType().length()).toArray();
     this.generated = Optional.ofNullable(phase.adder());
-    this.values = new Object[calls.length];
+    this.used = new boolean[calls.length];
+ this.values = new Object[calls.length];
     this.valueRow = new GenericInternalRow(values);
   }
 
@@ -47,6 +50,15 @@ public final class Accumulators {
 
   public StateRow state(int call) {
     return states[call];
+  }
+
+  /** Notes that a call has had input. */
+  public void use(int call) {
+    used[call] = true;
+  }
+
+  public int callsUsed() {
+    return Booleans.countTrue(used);
   }
 
   void create(int group) {
@@ -74,7 +86,8 @@ public final class Accumulators {
       if (calls[call].input() == Phase.Input.STORED_STATE) {
         merge(call, group, row, calls[call].firstOrdinal());
       } else if (calls[call].counts(row)) {
-        accumulators[call].add(states[call].moveTo(group), row);
+        use(call);
+ accumulators[call].add(states[call].moveTo(group), row);
       }
     }
   }
@@ -87,10 +100,12 @@ public final class Accumulators {
     }
   }
 
-  /** Merges the stored states that a row holds from this ordinal on. */
+  /** Merges the stored states that a row holds from this ordinal on. One that is null has had no input. */
   public void merge(int group, InternalRow row, int firstState) {
     for (int call = 0; call < calls.length; call++) {
-      merge(call, group, row, firstState + call);
+      if (!row.isNullAt(firstState + call)) {
+ merge(call, group, row, firstState + call);
+}
     }
   }
 
@@ -107,9 +122,9 @@ public final class Accumulators {
   }
 
   /** Returns each call's stored state, in a row that holds until the next is asked for. */
-  InternalRow stored(int group) {
+  InternalRow stored(int group, boolean onlyUsed) {
     for (int call = 0; call < calls.length; call++) {
-      values[call] = accumulators[call].store(states[call].moveTo(group));
+      values[call] = onlyUsed && !used[call] ? null : accumulators[call].store(states[call].moveTo(group));
     }
     return valueRow;
   }

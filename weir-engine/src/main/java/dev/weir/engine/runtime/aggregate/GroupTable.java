@@ -117,8 +117,13 @@ public final class GroupTable {
   }
 
   /** Returns a group's keys and stored states, which hold until the next call. */
-  public UnsafeRow stored(int group) {
-    return writeStored.get().apply(joined.apply(keys().keyOf(group), accumulators.stored(group)));
+  UnsafeRow stored(int group) {
+    return writeStored.get().apply(joined.apply(keys().keyOf(group), accumulators.stored(group, false)));
+  }
+
+  /** Likewise, with null for each call whose filter has let no row in, in any group. */
+  public UnsafeRow storedWhereUsed(int group) {
+    return writeStored.get().apply(joined.apply(keys().keyOf(group), accumulators.stored(group, true)));
   }
 
   UnsafeRow output(int group) {

@@ -1,5 +1,8 @@
 package dev.weir.engine.runtime.aggregate;
 
+import org.jspecify.annotations.Nullable;
+import org.apache.spark.sql.types.StringType;
+import com.google.common.primitives.Booleans;
 import com.google.common.base.Suppliers;
 import dev.weir.engine.runtime.Rows;
 import java.util.Arrays;
@@ -19,6 +22,9 @@ public final class RowKeys implements GroupKeys {
 
   private final Supplier<UnsafeProjection> projection;
   private final UnsafeRow key;
+
+  /** Which keys are text, if all the others lie within their words; else null. */
+  private final boolean @Nullable [] isText;
 
   private final int[] stagedHashes = new int[BATCH_ROWS];
   private final int[] stagedStarts = new int[BATCH_ROWS + 1];
@@ -43,6 +49,8 @@ public final class RowKeys implements GroupKeys {
   RowKeys(List<DataType> types) {
     this.projection = Suppliers.memoize(() -> Rows.projection(types, 0));
     this.key = new UnsafeRow(types.size());
+    boolean plain = types.size() < Long.SIZE && types.stream().allMatch(type -> type instanceof StringType || UnsafeRow.isFixedLength(type));
+    this.isText = plain ? Booleans.toArray(types.stream().map(StringType.class::isInstance).toList()) : null;
     clear();
   }
 
@@ -57,7 +65,44 @@ public final class RowKeys implements GroupKeys {
 
   @Override
   public void stage(int place, InternalRow row) {
-    stageKey(place, projection.get().apply(row));
+    if (isText != null && row instanceof UnsafeRow packed) {
+      stagePlain(place, packed, isText);
+    } else {
+      stageKey(place, projection.get().apply(row));
+    }
+  }
+
+  /** Stages the same words as a projection of the row's first columns would give. */
+  private void stagePlain(int place, UnsafeRow row, boolean[] text) {
+    int start = stagedStarts[place];
+    staged = withRoom(staged, start + row.getSizeInBytes() / Long.BYTES);
+    Object base = row.getBaseObject();
+    long offset = row.getBaseOffset();
+    long firstValue = offset + UnsafeRow.calculateBitSetWidthInBytes(row.numFields());
+    long nulls = Platform.getLong(base, offset) & ((1L << text.length) - 1);
+    staged[start] = nulls;
+    int end = start + 1 + text.length;
+    for (int column = 0; column < text.length; column++) {
+      long word = Platform.getLong(base, firstValue + (long) Long.BYTES * column);
+      if (text[column] && (nulls & (1L << column)) == 0) {
+        long from = offset + (word >>> Integer.SIZE);
+        int bytes = (int) word;
+        word = ((long) Long.BYTES * (end - start) << Integer.SIZE) | bytes;
+        for (int at = 0; at < bytes; at += Long.BYTES) {
+          staged[end++] = Platform.getLong(base, from + at);
+        }
+      }
+      staged[start + 1 + column] = word;
+    }
+    finishStaging(place, start, end);
+  }
+
+  private void finishStaging(int place, int start, int end) {
+    long hash = 0;
+    for (int index = start; index < end; index++) {
+      hash = mix(hash, staged[index]);
+    }
+    finishHashing(place, end, hash);
   }
 
   /** Takes a row of the keys alone. */
@@ -73,7 +118,7 @@ public final class RowKeys implements GroupKeys {
       staged[start + index] = word;
       hash = mix(hash, word);
     }
-    finishStaging(place, start + length, hash);
+    finishHashing(place, start + length, hash);
   }
 
   /** Stages a lone text key as the same words, without the cost of writing a row first. */
@@ -99,18 +144,14 @@ public final class RowKeys implements GroupKeys {
         Platform.putByte(staged, to + at, Platform.getByte(base, from + at));
       }
     }
-    long hash = 0;
-    for (int index = start; index < end; index++) {
-      hash = mix(hash, staged[index]);
-    }
-    finishStaging(place, end, hash);
+    finishStaging(place, start, end);
   }
 
   private static long mix(long hash, long word) {
     return (hash ^ (hash >>> 32) ^ word) * MIXER;
   }
 
-  private void finishStaging(int place, int end, long hash) {
+  private void finishHashing(int place, int end, long hash) {
     stagedHashes[place] = (int) (mix(hash, 0) >>> 32);
     stagedStarts[place + 1] = end;
   }

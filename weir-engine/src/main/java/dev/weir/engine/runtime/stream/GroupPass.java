@@ -1,5 +1,6 @@
 package dev.weir.engine.runtime.stream;
 
+import java.util.function.Consumer;
 import com.google.common.base.Suppliers;
 import dev.weir.engine.runtime.Rows;
 import dev.weir.engine.runtime.aggregate.Accumulator;
@@ -29,7 +30,8 @@ final class GroupPass implements Pass {
   private final Supplier<UnsafeProjection> writeResults;
   private final BlockReader rows;
   private final BlockReader states;
-  private final ChangeRows output;
+  private final long watermarkBefore;
+ private final ChangeRows output;
   private final @Nullable RankChanges ranks;
 
   /**
@@ -43,6 +45,7 @@ final class GroupPass implements Pass {
 
   GroupPass(GroupOperator operator, Groups groups, Batch batch) {
     this.operator = operator;
+ this.watermarkBefore = operator.windows() == null ? Long.MIN_VALUE : batch.watermarkBefore();
     this.accumulators = new Accumulators(operator.phase(), groups);
     this.resultTypes = operator.stateTypes().stream().map(Aggregation::resultType).toList();
     this.writeResults = Suppliers.memoize(() -> Rows.projection(resultTypes, 0));
@@ -66,12 +69,16 @@ final class GroupPass implements Pass {
   public void take(byte[] block, BatchState state) {
     BatchState.Listener listener = (group, isNew, row) -> reached(state, group, isNew, row);
     if (BlockReader.tagOf(block) == Sender.STATES) {
-      states.read(block, batch -> merge(batch, state.reach(batch, listener)));
+      states.read(block, inEachWindow(operator.keyTypes().size() + resultTypes.size(), batch -> merge(batch, state.reach(batch, listener))));
     } else if (operator.change() == Operator.ABSENT) {
-      rows.read(block, batch -> accumulators.addAll(batch, state.reach(batch, listener)));
+      rows.read(block, inEachWindow(operator.inputWidth(), batch -> accumulators.addAll(batch, state.reach(batch, listener))));
     } else {
       rows.read(block, batch -> applyChanges(batch, state.reach(batch, listener), state));
     }
+  }
+
+  private Consumer<RowBatch> inEachWindow(int columns, Consumer<RowBatch> next) {
+    return operator.hops().repeating(operator.keyTypes().size(), columns, watermarkBefore, next);
   }
 
   private void reached(BatchState state, int group, boolean isNew, UnsafeRow row) {

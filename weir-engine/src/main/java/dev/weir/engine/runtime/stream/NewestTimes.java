@@ -20,33 +20,39 @@ public final class NewestTimes extends AccumulatorV2<Long, Map<Long, Long>> {
   private final Map<Long, long[]> byOrigin = new HashMap<>();
   private long tooFarAhead;
   private long missing;
-  private transient long limit;
-  private transient long lastOrigin;
-  private transient long @Nullable [] lastNewest;
-
   public NewestTimes(Duration mostAhead) {
     this.mostAhead = mostAhead;
   }
 
-  /** Takes microseconds. */
-  public void observe(long origin, long time) {
-    if (lastNewest == null || origin != lastOrigin) {
-      lastOrigin = origin;
-      lastNewest = newestOf(origin);
-      limit = DateTimeUtils.instantToMicros(Instant.now().plus(mostAhead));
+  /** Notes the times at one place of one task's plan, where the origin rarely changes. */
+  public final class Observer {
+    private final long limit = DateTimeUtils.instantToMicros(Instant.now().plus(mostAhead));
+    private long lastOrigin;
+    private long @Nullable [] newest;
+
+    /** Takes microseconds. */
+    public void observe(long origin, long time) {
+      if (newest == null || origin != lastOrigin) {
+        lastOrigin = origin;
+        newest = newestOf(origin);
+      }
+      if (time > limit) {
+        tooFarAhead++;
+      } else if (time > newest[0]) {
+        newest[0] = time;
+      }
     }
-    if (time > limit) {
-      tooFarAhead++;
-    } else if (time > lastNewest[0]) {
-      lastNewest[0] = time;
+
+    public void observeNull() {
+      missing++;
     }
   }
 
-  public void observeNull() {
-    missing++;
+  public Observer observer() {
+    return new Observer();
   }
 
-  private long[] newestOf(long origin) {
+private long[] newestOf(long origin) {
     return byOrigin.computeIfAbsent(origin, unseen -> new long[] {NONE});
   }
 
@@ -64,7 +70,7 @@ public final class NewestTimes extends AccumulatorV2<Long, Map<Long, Long>> {
 
   @Override
   public void add(Long time) {
-    observe(0, time);
+    observer().observe(0, time);
   }
 
   @Override
@@ -89,7 +95,7 @@ public final class NewestTimes extends AccumulatorV2<Long, Map<Long, Long>> {
   @Override
   public void reset() {
     byOrigin.clear();
-    lastNewest = null;
+    
     tooFarAhead = 0;
     missing = 0;
   }

@@ -20,6 +20,11 @@ public sealed interface Operator extends Serializable
 
   List<? extends StateType> stateTypes();
 
+  /** Returns how many of the first keys decide a row's partition. */
+  default int partitionKeys() {
+    return keyTypes().size();
+  }
+
   int inputWidth();
 
   /** Returns how the watermark judges its rows, if it closes windows. */

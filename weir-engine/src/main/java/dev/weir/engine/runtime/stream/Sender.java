@@ -21,7 +21,7 @@ import scala.Tuple2;
  * The side of an operator before its shuffle. It drops late rows, and packs the others into blocks.
  *
  * <p>Where it pays, rows are aggregated first. Sending a state costs about as much as sending two
- * rows for each aggregate in it, so a task stops aggregating once a full table has not saved that
+ * rows for each aggregate that has had input, so a task stops aggregating once a full table has not saved that
  * much. A task with few rows never starts.
  */
 public final class Sender extends AbstractIterator<Tuple2<Integer, byte[]>> {
@@ -56,8 +56,12 @@ public final class Sender extends AbstractIterator<Tuple2<Integer, byte[]>> {
     this.watermark = batch.watermarkBefore();
     this.end = lateness.map(Lateness::end).orElse(Operator.ABSENT);
     this.dropLate = lateness.map(windows -> windows.dropper(batch)).orElse(row -> {});
-    this.rows = new BlockShuffle(operator.keyTypes(), partitions, ROWS, ready);
+    this.rows = shuffleOf(ROWS);
     this.gathered = new RowBatch(operator.inputWidth());
+  }
+
+  private BlockShuffle shuffleOf(byte tag) {
+    return new BlockShuffle(operator.keyTypes().subList(0, operator.partitionKeys()), partitions, tag, ready);
   }
 
   public static JavaRDD<byte[]> shuffle(
@@ -112,16 +116,16 @@ public final class Sender extends AbstractIterator<Tuple2<Integer, byte[]>> {
     boolean full = groups.add(gathered);
     gathered.clear();
     if (full) {
-      boolean pays = groups.rows() >= (2L + 2L * operator.stateTypes().size()) * groups.size();
+      boolean pays = groups.rows() >= (2L + 2L * groups.accumulators().callsUsed()) * groups.size();
       sendStates(groups);
       table = pays ? groups : null;
     }
   }
 
   private void sendStates(GroupTable groups) {
-    BlockShuffle states = new BlockShuffle(operator.keyTypes(), partitions, STATES, ready);
+    BlockShuffle states = shuffleOf(STATES);
     for (int group = 0; group < groups.size(); group++) {
-      states.add(groups.stored(group));
+      states.add(groups.storedWhereUsed(group));
     }
     states.flush();
     groups.clear();

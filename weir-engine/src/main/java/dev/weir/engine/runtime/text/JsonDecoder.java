@@ -37,18 +37,18 @@ import org.jspecify.annotations.Nullable;
  * passed over without being decoded. It serves one thread.
  */
 public final class JsonDecoder {
-  private record Field(int ordinal, JsonValues.Reader reader) {}
+  
 
   private final JsonFactory factory;
   private final JacksonParser spark;
-  private final Map<String, Field> columns;
+  private final JsonFields columns;
   private final InternalRow row;
   private @Nullable String misfit;
 
   public JsonDecoder(ReadOptions options, StructType required) {
     this.factory = factoryFor(options);
     this.spark = new JacksonParser(required, sparkOptions(options), true, seq(List.of()));
-    this.columns = fieldsOf(required);
+    this.columns = new JsonFields(required, this::readerOf);
     this.row = new SpecificInternalRow(required);
   }
 
@@ -116,20 +116,10 @@ public final class JsonDecoder {
     return row;
   }
 
-  private Map<String, Field> fieldsOf(StructType struct) {
-    Map<String, Field> fields = new HashMap<>();
-    for (int ordinal = 0; ordinal < struct.length(); ordinal++) {
-      StructField field = struct.fields()[ordinal];
-      // Jackson interns the names that it reads, so most lookups compare no characters.
-      fields.put(field.name().intern(), new Field(ordinal, readerOf(field.dataType())));
-    }
-    return fields;
-  }
-
   private JsonValues.Reader readerOf(DataType type) {
     JsonValues.Reader plain = JsonValues.of(type, spark.makeConverter(type));
     if (type instanceof StructType struct) {
-      Map<String, Field> fields = fieldsOf(struct);
+      JsonFields fields = new JsonFields(struct, this::readerOf);
       int width = struct.length();
       return (json, parent, ordinal) -> {
         if (json.currentToken() == JsonToken.START_OBJECT) {
@@ -154,12 +144,11 @@ public final class JsonDecoder {
     return plain;
   }
 
-  private void readFields(JsonParser json, Map<String, Field> fields, InternalRow into)
+  private void readFields(JsonParser json, JsonFields fields, InternalRow into)
       throws IOException {
-    for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
-      Field field = fields.get(name);
+    for (JsonFields.Field field = fields.after(fields.start(), json); field != null; field = fields.after(field, json)) {
       json.nextToken();
-      if (field == null) {
+      if (field.reader == null) {
         json.skipChildren();
       } else {
         readValue(json, field.reader, into, field.ordinal);

@@ -34,6 +34,9 @@ public abstract class TextFiles extends TextBasedFileFormat {
   /** Inputs smaller than this are surveyed on the driver, sooner than a job could start. */
   private static final long SURVEYED_LOCALLY_BYTES = 1 << 20;
 
+  /** The option by which a plan says that it takes rows in any form. */
+  public static final String PLAIN_ROWS = "weir.plainRows";
+
   /** The source of CSV files. */
   public static final class Csv extends TextFiles {
     @Override
@@ -123,7 +126,13 @@ public abstract class TextFiles extends TextBasedFileFormat {
   }
 
   @Override
-  public Function1<PartitionedFile, scala.collection.Iterator<InternalRow>> buildReader(
+  public Function1<PartitionedFile, scala.collection.Iterator<InternalRow>> buildReaderWithPartitionValues(SparkSession spark, StructType dataSchema, StructType partitionSchema, StructType requiredSchema, Seq<Filter> filters, scala.collection.immutable.Map<String, String> options, Configuration hadoopConf) {
+    return options.contains(PLAIN_ROWS)
+        ? buildReader(spark, dataSchema, partitionSchema, requiredSchema, filters, options, hadoopConf)
+        : super.buildReaderWithPartitionValues(spark, dataSchema, partitionSchema, requiredSchema, filters, options, hadoopConf);
+  }
+
+  @Override public Function1<PartitionedFile, scala.collection.Iterator<InternalRow>> buildReader(
       SparkSession spark,
       StructType dataSchema,
       StructType partitionSchema,

@@ -1,6 +1,5 @@
 package dev.weir.cli;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -9,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,7 +28,7 @@ class ExamplesTest {
         for (Path file :
             files.filter(path -> path.toString().matches(".*\\.(md|byzer)")).sorted().toList()) {
           // Those that need a broker are run by the engine's tests, which have one.
-          if (!scriptIn(file).isEmpty()
+          if (!scriptsIn(file).isEmpty()
               && !file.getFileName().toString().startsWith("product_stats")) {
             pages.add(file);
           }
@@ -38,11 +38,20 @@ class ExamplesTest {
     return pages;
   }
 
-  private static String scriptIn(Path page) throws IOException {
+  /** A page gives a script for each block that expects rows: that block, after those before it. */
+  private static List<String> scriptsIn(Path page) throws IOException {
     String text = Files.readString(page);
-    return page.toString().endsWith(".md")
-        ? SQL_BLOCK.matcher(text).results().map(block -> block.group(1)).collect(joining())
-        : text;
+    if (!page.toString().endsWith(".md")) {
+      return List.of(text);
+    }
+    List<String> blocks = SQL_BLOCK.matcher(text).results().map(block -> block.group(1)).toList();
+    return IntStream.range(0, blocks.size())
+        .filter(last -> last == blocks.size() - 1 || !Weir.expectedRows(blocks.get(last)).isEmpty())
+        .mapToObj(
+            last ->
+                String.join("", blocks.subList(0, last)).replace("-- expect:", "--")
+                    + blocks.get(last))
+        .toList();
   }
 
   @ParameterizedTest
@@ -50,9 +59,10 @@ class ExamplesTest {
   void printsWhatItSays(Path page, @TempDir Path home) throws Exception {
     org.apache.commons.io.FileUtils.copyDirectory(
         Weir.CHECKOUT.resolve("examples").toFile(), home.resolve("examples").toFile());
-    String script = scriptIn(page);
-    Files.writeString(home.resolve("page.byzer"), script);
-    Weir run = Weir.run(home, "run", "page.byzer", "--format", "jsonl");
-    assertThat(run.out().lines()).as(run.err()).isNotEmpty().isEqualTo(Weir.expectedRows(script));
+    for (String script : scriptsIn(page)) {
+      Files.writeString(home.resolve("page.byzer"), script);
+      Weir run = Weir.run(home, "run", "page.byzer", "--format", "jsonl");
+      assertThat(run.out().lines()).as(run.err()).isNotEmpty().isEqualTo(Weir.expectedRows(script));
+    }
   }
 }

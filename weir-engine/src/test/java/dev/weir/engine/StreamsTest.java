@@ -45,7 +45,7 @@ class StreamsTest {
           "select k, v % 2 as odd, retracting_sum(v) as s from t group by rollup(k, v % 2)",
           "select window_end, k, sum(v) as s from hop(table t, descriptor(ts), interval '7' second, interval '20' second) group by window_start, window_end, k",
           "select window_start, k, count_if(v > 4) as c, max(v) as v from hop(table t, descriptor(ts), interval '5' second, interval '20' second) where k > 0 group by window_start, window_end, k",
- "select window.end, count(distinct v) as d from t group by window(ts, '20 seconds', '10 seconds')",
+          "select window.end, count(distinct v) as d from t group by window(ts, '20 seconds', '10 seconds')",
           "select * from (select k, v, ts, row_number() over (partition by k order by v desc, ts) as rn from t) where rn <= 3",
           "select k, s from (select *, row_number() over (order by s desc, k) as rn from (select k, sum(v) as s from t group by k)) where 3 > rn",
           "select name, count(*) as n, avg(v) as v, sum(decimal(v)) as s from (select *, row_number() over (partition by k order by ts desc, v) as rn from t) left join names using (k) where rn = 1 group by name",

@@ -19,7 +19,6 @@ import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
 import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.catalyst.rules.Rule;
-import org.apache.spark.sql.execution.ColumnarRule;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -52,11 +51,19 @@ public final class RepeatedTimes extends ExpressionNode {
   static final class Remember extends Rule<SparkPlan> {
     @Override
     public SparkPlan apply(SparkPlan plan) {
-      return !FastPaths.areOn() ? plan : plan.transformUp(partial(node -> node instanceof ProjectExec || node instanceof FilterExec ? (SparkPlan) node.transformExpressionsUp(partial(RepeatedTimes::remembering)) : node));
+      return !FastPaths.areOn()
+          ? plan
+          : plan.transformUp(
+              partial(
+                  node ->
+                      node instanceof ProjectExec || node instanceof FilterExec
+                          ? (SparkPlan)
+                              node.transformExpressionsUp(partial(RepeatedTimes::remembering))
+                          : node));
     }
   }
 
-private static Expression remembering(Expression expression) {
+  private static Expression remembering(Expression expression) {
     boolean converts =
         expression instanceof DateFormatClass
             || expression instanceof GetTimestamp

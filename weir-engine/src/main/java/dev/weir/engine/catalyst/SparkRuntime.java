@@ -1,8 +1,5 @@
 package dev.weir.engine.catalyst;
 
-import org.apache.spark.sql.execution.ColumnarRule;
-import org.apache.spark.sql.catalyst.rules.Rule;
-import org.apache.spark.sql.execution.SparkPlan;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
@@ -23,7 +20,10 @@ import org.apache.commons.io.FileUtils;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.execution.ColumnarRule;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.internal.SessionState;
 import org.apache.spark.util.ShutdownHookManager;
 
@@ -64,7 +64,8 @@ public final class SparkRuntime implements AutoCloseable {
     defaults.put("spark.ui.enabled", "false");
     defaults.put("spark.driver.maxResultSize", "0");
     defaults.put("spark.hadoop.fs.file.impl", LocalFiles.class.getName());
-    // A wide stream generates more than the default of 100 classes, and would compile them anew in each batch.
+    // A wide stream generates more than the default of 100 classes, and would compile them anew in
+    // each batch.
     defaults.put("spark.sql.codegen.cache.maxEntries", "1000");
     defaults.put("spark.sql.ansi.enabled", "true");
     defaults.put("spark.sql.variable.substitute", "false");
@@ -111,7 +112,7 @@ public final class SparkRuntime implements AutoCloseable {
     extensions.injectPlannerStrategy(session -> new StreamState.Strategy());
     extensions.injectPlannerStrategy(session -> new SharedScan());
     extensions.injectColumnar(session -> onFinishedPlans(new RepeatedTimes.Remember()));
- extensions.injectColumnar(session -> onFinishedPlans(new PlainScanRows()));
+    extensions.injectColumnar(session -> onFinishedPlans(new PlainScanRows()));
     return extensions;
   }
 

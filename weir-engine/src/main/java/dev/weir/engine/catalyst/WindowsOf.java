@@ -70,13 +70,18 @@ public final class WindowsOf extends GeneratorNode {
   private final Windows windows;
   private final String zone;
   private final boolean onStream;
- private final int mostWindows;
+  private final int mostWindows;
   private final Seq<Expression> timeAndPartition;
 
   /** On a stream there is one more column, which tells a row's last window. */
   public WindowsOf(
-      Windows windows, String zone, boolean onStream, int mostWindows, Seq<Expression> timeAndPartition) { super(windows, zone, onStream, mostWindows, timeAndPartition);
- this.mostWindows = mostWindows;
+      Windows windows,
+      String zone,
+      boolean onStream,
+      int mostWindows,
+      Seq<Expression> timeAndPartition) {
+    super(windows, zone, onStream, mostWindows, timeAndPartition);
+    this.mostWindows = mostWindows;
     this.windows = windows;
     this.zone = zone;
     this.onStream = onStream;
@@ -150,7 +155,8 @@ public final class WindowsOf extends GeneratorNode {
                         ? list(several.valExprs())
                         : List.of(keys)));
     WindowsOf generator =
-        new WindowsOf(windows, SQLConf.get().sessionLocalTimeZone(), false, Integer.MAX_VALUE, seq(children));
+        new WindowsOf(
+            windows, SQLConf.get().sessionLocalTimeZone(), false, Integer.MAX_VALUE, seq(children));
     return new Generate(
         generator,
         seq(List.of()),
@@ -181,7 +187,8 @@ public final class WindowsOf extends GeneratorNode {
   }
 
   public WindowsOf forStream() {
-    return new WindowsOf(windows, zone, true, mostWindows, timeAndPartition); }
+    return new WindowsOf(windows, zone, true, mostWindows, timeAndPartition);
+  }
 
   /** Returns the generator of only the window that ends last. */
   public WindowsOf lastOnly() {

@@ -5,8 +5,8 @@ import static org.apache.spark.sql.functions.expr;
 import static org.apache.spark.sql.functions.struct;
 import static org.apache.spark.sql.functions.to_json;
 
+import dev.weir.engine.core.ExactOptions;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -29,13 +29,6 @@ record Records(StructType schema, List<String> ids, boolean isChangelog, boolean
   /** What a record that was loaded has besides, and the broker sets anew. */
   private static final List<String> SET_BY_BROKER =
       List.of("topic", "offset", "timestamp", "timestampType");
-
-  /** By default Spark drops nulls and microseconds, so that two keys could become one. */
-  private static final Map<String, String> EXACT_JSON =
-      Map.of(
-          "ignoreNullFields", "false",
-          "timestampFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXX",
-          "timestampNTZFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSSSS");
 
   Dataset<Row> of(Dataset<Row> rows) {
     if (ids.isEmpty()) {
@@ -105,7 +98,7 @@ record Records(StructType schema, List<String> ids, boolean isChangelog, boolean
   }
 
   private static Column json(List<String> names) {
-    return to_json(struct(columns(names)), EXACT_JSON);
+    return to_json(struct(columns(names)), ExactOptions.JSON);
   }
 
   private static Column[] columns(List<String> names) {

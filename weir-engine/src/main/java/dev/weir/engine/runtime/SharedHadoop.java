@@ -1,17 +1,21 @@
 package dev.weir.engine.runtime;
 
-import org.apache.spark.broadcast.Broadcast;
-import java.util.HashMap;
-import org.apache.spark.api.java.JavaSparkContext;
-import org.apache.spark.util.KnownSizeEstimation;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.io.Serializable;
-import org.apache.spark.SparkContext;
+import java.util.HashMap;
+import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.SparkContext;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.util.KnownSizeEstimation;
+import org.jspecify.annotations.Nullable;
+
 /** Hadoop's settings for tasks. They are large, so they travel to each executor only once. */
 public record SharedHadoop(Broadcast<Settings> settings) implements Serializable {
-  /** Hadoop's own way to send them compresses each of a thousand entries apart, which a stream would pay in every batch. */
+  /**
+   * Hadoop's own way to send them compresses each of a thousand entries apart, which a stream would
+   * pay in every batch.
+   */
   private static final class Settings implements Serializable, KnownSizeEstimation {
     private static final long USUAL_BYTES = 200_000;
 
@@ -39,7 +43,8 @@ public record SharedHadoop(Broadcast<Settings> settings) implements Serializable
   }
 
   public static SharedHadoop of(SparkContext context, Configuration hadoop) {
-    return new SharedHadoop(JavaSparkContext.fromSparkContext(context).broadcast(new Settings(hadoop)));
+    return new SharedHadoop(
+        JavaSparkContext.fromSparkContext(context).broadcast(new Settings(hadoop)));
   }
 
   public Configuration get() {

@@ -3,6 +3,7 @@ package dev.weir.engine.sources;
 import dev.weir.engine.access.Access;
 import dev.weir.engine.catalyst.MovedFiles;
 import dev.weir.engine.core.DataSink;
+import dev.weir.engine.core.ExactOptions;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Workspace;
@@ -26,14 +27,6 @@ import org.apache.spark.sql.SaveMode;
 
 /** Saves a table as a folder of files, all or nothing. */
 public abstract class FileSink implements DataSink {
-  /** Spark's default patterns drop the microseconds. */
-  private static final Map<String, String> EXACT_TIMES =
-      Map.of(
-          "timestampFormat",
-          "yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXX",
-          "timestampNTZFormat",
-          "yyyy-MM-dd'T'HH:mm:ss.SSSSSS");
-
   private final String name;
   private final OptionSet options;
 
@@ -45,7 +38,7 @@ public abstract class FileSink implements DataSink {
 
     @Override
     Map<String, String> defaults(Map<String, String> given, int columns) {
-      Map<String, String> defaults = new HashMap<>(EXACT_TIMES);
+      Map<String, String> defaults = new HashMap<>(ExactOptions.TIMES);
       defaults.put("escape", given.getOrDefault("quote", "\""));
       defaults.put("ignoreLeadingWhiteSpace", "false");
       defaults.put("ignoreTrailingWhiteSpace", "false");
@@ -65,9 +58,7 @@ public abstract class FileSink implements DataSink {
 
     @Override
     Map<String, String> defaults(Map<String, String> given, int columns) {
-      Map<String, String> defaults = new HashMap<>(EXACT_TIMES);
-      defaults.put("ignoreNullFields", "false");
-      return defaults;
+      return ExactOptions.JSON;
     }
   }
 

@@ -84,7 +84,10 @@ public final class ObserveTime extends ExpressionNode {
             value.code(),
             from.code(),
             value.isNull(),
-            Code.field(context, NewestTimes.Observer.class, Code.reference(context, newest) + ".observer()"),
+            Code.field(
+                context,
+                NewestTimes.Observer.class,
+                Code.reference(context, newest) + ".observer()"),
             from.value(),
             value.value(),
             result.isNull(),

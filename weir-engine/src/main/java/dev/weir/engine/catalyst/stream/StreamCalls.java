@@ -1,6 +1,5 @@
 package dev.weir.engine.catalyst.stream;
 
-import org.apache.spark.sql.catalyst.expressions.aggregate.CountIf;
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 
@@ -32,6 +31,7 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
+import org.apache.spark.sql.catalyst.expressions.aggregate.CountIf;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
@@ -47,9 +47,17 @@ import org.apache.spark.sql.types.IntegralType;
  */
 record StreamCalls(LogicalPlan node, boolean retracts, boolean mergesSessions) {
   PlannedCall adapt(AggregateExpression written) {
-    if (written.aggregateFunction() instanceof CountIf count && written.filter().isEmpty() && !written.isDistinct()) {
+    if (written.aggregateFunction() instanceof CountIf count
+        && written.filter().isEmpty()
+        && !written.isDistinct()) {
       // A call whose filter lets nothing in is left out of the states that are shuffled.
-      return adapt(new AggregateExpression(new Count(seq(List.of(Expressions.literal(1)))), written.mode(), false, scala.Option.apply(count.child()), written.resultId()));
+      return adapt(
+          new AggregateExpression(
+              new Count(seq(List.of(Expressions.literal(1)))),
+              written.mode(),
+              false,
+              scala.Option.apply(count.child()),
+              written.resultId()));
     }
     Expression function = written.aggregateFunction();
     while (function instanceof RuntimeReplaceableAggregate shorthand) {

@@ -1,6 +1,5 @@
 package dev.weir.engine.catalyst.stream;
 
-import dev.weir.engine.runtime.stream.Hops;
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 import static java.util.Objects.requireNonNull;
@@ -17,6 +16,7 @@ import dev.weir.engine.runtime.aggregate.Phase;
 import dev.weir.engine.runtime.aggregate.RowAdder;
 import dev.weir.engine.runtime.stream.Expiry;
 import dev.weir.engine.runtime.stream.GroupOperator;
+import dev.weir.engine.runtime.stream.Hops;
 import dev.weir.engine.runtime.stream.Lateness;
 import dev.weir.engine.runtime.stream.Operator;
 import dev.weir.engine.runtime.stream.RankChanges;
@@ -145,9 +145,17 @@ final class StreamGrouping {
       columns.addAll(step.inputs());
     }
     int partitionKeys = Math.max(1, keys.plain().size());
-    List<Expression> besideWindow = Stream.concat(columns.stream().limit(partitionKeys), steps.stream().flatMap(step -> step.inputs().stream())).toList();
-    LastWindows last = input.retracts() || sessions ? new LastWindows(input, Hops.NONE) : LastWindows.of(input, keys, besideWindow);
-    Operator operator; if (sessions) {
+    List<Expression> besideWindow =
+        Stream.concat(
+                columns.stream().limit(partitionKeys),
+                steps.stream().flatMap(step -> step.inputs().stream()))
+            .toList();
+    LastWindows last =
+        input.retracts() || sessions
+            ? new LastWindows(input, Hops.NONE)
+            : LastWindows.of(input, keys, besideWindow);
+    Operator operator;
+    if (sessions) {
       operator =
           new SessionOperator(
               List.copyOf(keyTypes.subList(0, partitionKeys)),
@@ -162,11 +170,16 @@ final class StreamGrouping {
               : null;
       operator =
           new GroupOperator(
-              new Phase(keyTypes, calls, Phase.Output.PARTIAL, Long.MAX_VALUE, adder), partitionKeys, columns.size(),
+              new Phase(keyTypes, calls, Phase.Output.PARTIAL, Long.MAX_VALUE, adder),
+              partitionKeys,
+              columns.size(),
               change,
               lateness,
               closes ? Expiry.WATERMARK : Expiry.after(settings.stateTtl()),
-              emits, shape, last.hops(), fast && steps.stream().allMatch(step -> step.aggregation().canMerge()));
+              emits,
+              shape,
+              last.hops(),
+              fast && steps.stream().allMatch(step -> step.aggregation().canMerge()));
     }
     List<DataType> outputTypes = new ArrayList<>(keyTypes);
     steps.forEach(
@@ -177,7 +190,9 @@ final class StreamGrouping {
                     : RankChanges.valueTypes(step.aggregation().resultType())));
     return StreamState.of(
         stream.addGrouping(operator, input.watermarks(), description + describeKeys()),
-        columns, last.input().plan(), outputTypes);
+        columns,
+        last.input().plan(),
+        outputTypes);
   }
 
   private Lateness lateness(List<Expression> columns) {

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
@@ -40,6 +41,21 @@ import org.jspecify.annotations.Nullable;
  */
 public final class StreamRun implements Closeable {
   private static final Duration TURN = Duration.ofMillis(10);
+
+  /**
+   * Adaptive execution would run the operators' stages again whenever it changed its plan. The
+   * others make each batch quicker to plan, and to describe for Spark's listeners.
+   */
+  private static final Map<String, String> SETTINGS =
+      Map.of(
+          "spark.sql.adaptive.enabled",
+          "false",
+          "spark.sql.constraintPropagation.enabled",
+          "false",
+          "spark.sql.ui.explainMode",
+          "simple",
+          "spark.sql.debug.maxToStringFields",
+          "1");
 
   /**
    * Takes a batch. It must compute all of the rows exactly once, since that is what advances the
@@ -73,8 +89,7 @@ public final class StreamRun implements Closeable {
     own.callFunctionsOnlyInTasks();
     this.control = new ControlSource(session(), sink.numbered().schema());
     this.notices = notices;
-    // Adaptive execution would run the operators' stages again whenever it changed its plan.
-    session().conf().set("spark.sql.adaptive.enabled", false);
+    SETTINGS.forEach(session().conf()::set);
   }
 
   /** Returns the columns that the sink is given, as an empty table. */
@@ -145,7 +160,7 @@ public final class StreamRun implements Closeable {
 
   private void start(BatchWriter writer, Trigger trigger) throws IOException {
     LogicalPlan rows = StreamSources.forRun(sink.numbered(), context());
-VoidFunction2<Dataset<Row>, Long> eachBatch =
+    VoidFunction2<Dataset<Row>, Long> eachBatch =
         (batch, number) -> {
           writer.write(sink.shape(batch, number), id(), number);
           endBatch();

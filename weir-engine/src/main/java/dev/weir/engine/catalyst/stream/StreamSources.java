@@ -6,7 +6,6 @@ import static dev.weir.engine.runtime.Scala.partial;
 import com.google.common.base.Suppliers;
 import dev.weir.engine.runtime.Scala;
 import dev.weir.engine.runtime.text.ReadOptions;
-import dev.weir.engine.runtime.text.SidePath;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -105,25 +104,35 @@ public final class StreamSources {
         .allMatch(leaf -> !leaf.isStreaming() || leaf instanceof StreamingExecutionRelation);
   }
 
-  /** Makes a plan's streams use a run's settings, and send their malformed events to its side path if it has one. */
+  /**
+   * Makes a plan's streams use a run's settings, and send their malformed events to its side path
+   * if it has one.
+   */
   static LogicalPlan forRun(LogicalPlan plan, RunContext run) {
-return plan.transformUp(
+    return plan.transformUp(
         partial(
             node -> {
               if (node instanceof StreamingRelation files) {
                 DataSource old = files.dataSource();
                 DataSource source =
-                    new DataSource(run.session(),
+                    new DataSource(
+                        run.session(),
                         old.className(),
                         old.paths(),
                         old.userSpecifiedSchema(),
                         old.partitionColumns(),
                         old.bucketSpec(),
-                        run.side().map(side -> old.options().$plus(new Tuple2<>(ReadOptions.SIDE_PATH, side.folder()))).orElse(old.options()),
+                        run.side()
+                            .map(
+                                side ->
+                                    old.options()
+                                        .$plus(new Tuple2<>(ReadOptions.SIDE_PATH, side.folder())))
+                            .orElse(old.options()),
                         old.catalogTable());
                 return new StreamingRelation(source, files.sourceName(), files.output());
               }
-              return node.isStreaming() && run.side().isPresent() ? (LogicalPlan)
+              return node.isStreaming() && run.side().isPresent()
+                  ? (LogicalPlan)
                       node.transformExpressionsUp(
                           partial(
                               part ->

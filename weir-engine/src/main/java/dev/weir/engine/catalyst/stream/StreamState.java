@@ -1,12 +1,11 @@
 package dev.weir.engine.catalyst.stream;
 
-import dev.weir.engine.runtime.Scala;
-import org.apache.spark.sql.catalyst.plans.logical.Union;
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 
 import dev.weir.engine.catalyst.Expressions;
 import dev.weir.engine.catalyst.PlanNode;
+import dev.weir.engine.runtime.Scala;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -14,6 +13,7 @@ import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.SparkStrategy;
@@ -64,10 +64,15 @@ public final class StreamState extends PlanNode {
       if (!(plan instanceof StreamState node)) {
         return seq(List.of());
       }
-      boolean inOrder = Scala.each(node.input, Attribute::exprId).equals(Scala.each(node.child().output(), Attribute::exprId));
-      SparkPlan input = inOrder && node.child() instanceof Union ? planLater(node.child()) : new ProjectExec(seq(list(node.input)), planLater(node.child()));
+      boolean inOrder =
+          Scala.each(node.input, Attribute::exprId)
+              .equals(Scala.each(node.child().output(), Attribute::exprId));
+      SparkPlan input =
+          inOrder && node.child() instanceof Union
+              ? planLater(node.child())
+              : new ProjectExec(seq(list(node.input)), planLater(node.child()));
       return seq(List.of(new StreamStateExec(node.stateful, node.output, input)));
-}
+    }
   }
 
   @Override

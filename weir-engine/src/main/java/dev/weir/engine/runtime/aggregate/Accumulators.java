@@ -18,7 +18,7 @@ public final class Accumulators {
   private final Accumulator[] accumulators;
   private final StateRow[] states;
   private final int[] storedWidths;
- private final boolean[] used;
+  private final boolean[] used;
   private final Optional<RowAdder.Generated> generated;
   private final @Nullable Object[] values;
   private final InternalRow valueRow;
@@ -36,7 +36,7 @@ public final class Accumulators {
         Stream.of(calls).mapToInt(call -> call.aggregation().storedType().length()).toArray();
     this.generated = Optional.ofNullable(phase.adder());
     this.used = new boolean[calls.length];
- this.values = new Object[calls.length];
+    this.values = new Object[calls.length];
     this.valueRow = new GenericInternalRow(values);
   }
 
@@ -87,7 +87,7 @@ public final class Accumulators {
         merge(call, group, row, calls[call].firstOrdinal());
       } else if (calls[call].counts(row)) {
         use(call);
- accumulators[call].add(states[call].moveTo(group), row);
+        accumulators[call].add(states[call].moveTo(group), row);
       }
     }
   }
@@ -100,12 +100,15 @@ public final class Accumulators {
     }
   }
 
-  /** Merges the stored states that a row holds from this ordinal on. One that is null has had no input. */
+  /**
+   * Merges the stored states that a row holds from this ordinal on. One that is null has had no
+   * input.
+   */
   public void merge(int group, InternalRow row, int firstState) {
     for (int call = 0; call < calls.length; call++) {
       if (!row.isNullAt(firstState + call)) {
- merge(call, group, row, firstState + call);
-}
+        merge(call, group, row, firstState + call);
+      }
     }
   }
 
@@ -124,7 +127,8 @@ public final class Accumulators {
   /** Returns each call's stored state, in a row that holds until the next is asked for. */
   InternalRow stored(int group, boolean onlyUsed) {
     for (int call = 0; call < calls.length; call++) {
-      values[call] = onlyUsed && !used[call] ? null : accumulators[call].store(states[call].moveTo(group));
+      values[call] =
+          onlyUsed && !used[call] ? null : accumulators[call].store(states[call].moveTo(group));
     }
     return valueRow;
   }

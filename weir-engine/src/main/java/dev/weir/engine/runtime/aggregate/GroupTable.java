@@ -118,12 +118,16 @@ public final class GroupTable {
 
   /** Returns a group's keys and stored states, which hold until the next call. */
   UnsafeRow stored(int group) {
-    return writeStored.get().apply(joined.apply(keys().keyOf(group), accumulators.stored(group, false)));
+    return writeStored
+        .get()
+        .apply(joined.apply(keys().keyOf(group), accumulators.stored(group, false)));
   }
 
   /** Likewise, with null for each call whose filter has let no row in, in any group. */
   public UnsafeRow storedWhereUsed(int group) {
-    return writeStored.get().apply(joined.apply(keys().keyOf(group), accumulators.stored(group, true)));
+    return writeStored
+        .get()
+        .apply(joined.apply(keys().keyOf(group), accumulators.stored(group, true)));
   }
 
   UnsafeRow output(int group) {

@@ -1,9 +1,7 @@
 package dev.weir.engine.runtime.aggregate;
 
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.sql.types.StringType;
-import com.google.common.primitives.Booleans;
 import com.google.common.base.Suppliers;
+import com.google.common.primitives.Booleans;
 import dev.weir.engine.runtime.Rows;
 import java.util.Arrays;
 import java.util.List;
@@ -12,8 +10,10 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StringType;
 import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 
 /** Groups by any keys, compared as the words of a row. The keys lie end to end in one array. */
 public final class RowKeys implements GroupKeys {
@@ -49,8 +49,12 @@ public final class RowKeys implements GroupKeys {
   RowKeys(List<DataType> types) {
     this.projection = Suppliers.memoize(() -> Rows.projection(types, 0));
     this.key = new UnsafeRow(types.size());
-    boolean plain = types.size() < Long.SIZE && types.stream().allMatch(type -> type instanceof StringType || UnsafeRow.isFixedLength(type));
-    this.isText = plain ? Booleans.toArray(types.stream().map(StringType.class::isInstance).toList()) : null;
+    boolean plain =
+        types.size() < Long.SIZE
+            && types.stream()
+                .allMatch(type -> type instanceof StringType || UnsafeRow.isFixedLength(type));
+    this.isText =
+        plain ? Booleans.toArray(types.stream().map(StringType.class::isInstance).toList()) : null;
     clear();
   }
 

@@ -13,19 +13,23 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A grouping over a stream. A window's start and end are its last two keys.
+ *
  * @param partitionKeys how many of the keys are no window's
  * @param change the input column of the change's symbol, if rows can be taken back
  * @param windows how the watermark judges its rows, if it closes windows
  * @param aggregatesEarly whether rows may be aggregated before the shuffle
  */
 public record GroupOperator(
-    Phase phase, int partitionKeys, int inputWidth,
+    Phase phase,
+    int partitionKeys,
+    int inputWidth,
     int change,
     @Nullable Lateness windows,
     Expiry expiry,
     Emits emits,
     Shape shape,
-    Hops hops, boolean aggregatesEarly)
+    Hops hops,
+    boolean aggregatesEarly)
     implements Operator {
   /** Which groups a batch gives. */
   public enum Emits {

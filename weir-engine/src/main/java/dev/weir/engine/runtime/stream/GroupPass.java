@@ -1,6 +1,5 @@
 package dev.weir.engine.runtime.stream;
 
-import java.util.function.Consumer;
 import com.google.common.base.Suppliers;
 import dev.weir.engine.runtime.Rows;
 import dev.weir.engine.runtime.aggregate.Accumulator;
@@ -14,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -31,7 +31,7 @@ final class GroupPass implements Pass {
   private final BlockReader rows;
   private final BlockReader states;
   private final long watermarkBefore;
- private final ChangeRows output;
+  private final ChangeRows output;
   private final @Nullable RankChanges ranks;
 
   /**
@@ -45,7 +45,7 @@ final class GroupPass implements Pass {
 
   GroupPass(GroupOperator operator, Groups groups, Batch batch) {
     this.operator = operator;
- this.watermarkBefore = operator.windows() == null ? Long.MIN_VALUE : batch.watermarkBefore();
+    this.watermarkBefore = operator.windows() == null ? Long.MIN_VALUE : batch.watermarkBefore();
     this.accumulators = new Accumulators(operator.phase(), groups);
     this.resultTypes = operator.stateTypes().stream().map(Aggregation::resultType).toList();
     this.writeResults = Suppliers.memoize(() -> Rows.projection(resultTypes, 0));
@@ -69,9 +69,17 @@ final class GroupPass implements Pass {
   public void take(byte[] block, BatchState state) {
     BatchState.Listener listener = (group, isNew, row) -> reached(state, group, isNew, row);
     if (BlockReader.tagOf(block) == Sender.STATES) {
-      states.read(block, inEachWindow(operator.keyTypes().size() + resultTypes.size(), batch -> merge(batch, state.reach(batch, listener))));
+      states.read(
+          block,
+          inEachWindow(
+              operator.keyTypes().size() + resultTypes.size(),
+              batch -> merge(batch, state.reach(batch, listener))));
     } else if (operator.change() == Operator.ABSENT) {
-      rows.read(block, inEachWindow(operator.inputWidth(), batch -> accumulators.addAll(batch, state.reach(batch, listener))));
+      rows.read(
+          block,
+          inEachWindow(
+              operator.inputWidth(),
+              batch -> accumulators.addAll(batch, state.reach(batch, listener))));
     } else {
       rows.read(block, batch -> applyChanges(batch, state.reach(batch, listener), state));
     }

@@ -1,11 +1,13 @@
 package dev.weir.engine.runtime.stream;
 
-import java.util.function.Consumer;
 import dev.weir.engine.runtime.rows.RowBatch;
 import java.io.Serializable;
+import java.util.function.Consumer;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+
 /**
- * Hopping windows whose rows come only once, for their last window, and are repeated for the others after the shuffle. Rows of one step are then aggregated once before it, not once for each window.
+ * Hopping windows whose rows come only once, for their last window, and are repeated for the others
+ * after the shuffle. Rows of one step are then aggregated once before it, not once for each window.
  *
  * @param count how many windows a row lies in
  * @param step between their starts, in microseconds
@@ -13,8 +15,12 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 public record Hops(int count, long step) implements Serializable {
   public static final Hops NONE = new Hops(1, 0);
 
-  /** Returns what hands rows on for each of their windows that is open. A window's start and end lie before this ordinal. */
-  Consumer<RowBatch> repeating(int afterWindow, int columns, long watermark, Consumer<RowBatch> next) {
+  /**
+   * Returns what hands rows on for each of their windows that is open. A window's start and end lie
+   * before this ordinal.
+   */
+  Consumer<RowBatch> repeating(
+      int afterWindow, int columns, long watermark, Consumer<RowBatch> next) {
     if (count == 1) {
       return next;
     }

@@ -20,6 +20,7 @@ public final class NewestTimes extends AccumulatorV2<Long, Map<Long, Long>> {
   private final Map<Long, long[]> byOrigin = new HashMap<>();
   private long tooFarAhead;
   private long missing;
+
   public NewestTimes(Duration mostAhead) {
     this.mostAhead = mostAhead;
   }
@@ -52,7 +53,7 @@ public final class NewestTimes extends AccumulatorV2<Long, Map<Long, Long>> {
     return new Observer();
   }
 
-private long[] newestOf(long origin) {
+  private long[] newestOf(long origin) {
     return byOrigin.computeIfAbsent(origin, unseen -> new long[] {NONE});
   }
 
@@ -95,7 +96,7 @@ private long[] newestOf(long origin) {
   @Override
   public void reset() {
     byOrigin.clear();
-    
+
     tooFarAhead = 0;
     missing = 0;
   }

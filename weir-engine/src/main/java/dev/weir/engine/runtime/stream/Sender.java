@@ -21,8 +21,8 @@ import scala.Tuple2;
  * The side of an operator before its shuffle. It drops late rows, and packs the others into blocks.
  *
  * <p>Where it pays, rows are aggregated first. Sending a state costs about as much as sending two
- * rows for each aggregate that has had input, so a task stops aggregating once a full table has not saved that
- * much. A task with few rows never starts.
+ * rows for each aggregate that has had input, so a task stops aggregating once a full table has not
+ * saved that much. A task with few rows never starts.
  */
 public final class Sender extends AbstractIterator<Tuple2<Integer, byte[]>> {
   static final byte ROWS = 0;
@@ -61,7 +61,8 @@ public final class Sender extends AbstractIterator<Tuple2<Integer, byte[]>> {
   }
 
   private BlockShuffle shuffleOf(byte tag) {
-    return new BlockShuffle(operator.keyTypes().subList(0, operator.partitionKeys()), partitions, tag, ready);
+    return new BlockShuffle(
+        operator.keyTypes().subList(0, operator.partitionKeys()), partitions, tag, ready);
   }
 
   public static JavaRDD<byte[]> shuffle(

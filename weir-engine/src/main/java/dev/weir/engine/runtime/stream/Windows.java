@@ -29,12 +29,18 @@ public record Windows(Kind kind, long step, long size, long offset) implements S
   /** From {@code start} up to, and not including, {@code end}. */
   public record Window(long start, long end) {}
 
-  /** Returns how a moment's other windows follow from its last, if they are evenly spaced in every zone. */
+  /**
+   * Returns how a moment's other windows follow from its last, if they are evenly spaced in every
+   * zone.
+   */
   public Hops hops() {
-    return kind == Kind.HOP && size % step == 0 && size <= HOUR ? new Hops((int) (size / step), step) : Hops.NONE;
+    return kind == Kind.HOP && size % step == 0 && size <= HOUR
+        ? new Hops((int) (size / step), step)
+        : Hops.NONE;
   }
 
-  /** Returns a length such that moments between two of its multiples share their windows. Every
+  /**
+   * Returns a length such that moments between two of its multiples share their windows. Every
    * zone's offset is whole seconds.
    */
   public long sliceMicros() {

@@ -12,7 +12,6 @@ import com.fasterxml.jackson.core.exc.InputCoercionException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -28,7 +27,6 @@ import org.apache.spark.sql.catalyst.util.GenericArrayData;
 import org.apache.spark.sql.catalyst.util.StringAsDataTypeException;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +35,6 @@ import org.jspecify.annotations.Nullable;
  * passed over without being decoded. It serves one thread.
  */
 public final class JsonDecoder {
-  
 
   private final JsonFactory factory;
   private final JacksonParser spark;
@@ -144,9 +141,10 @@ public final class JsonDecoder {
     return plain;
   }
 
-  private void readFields(JsonParser json, JsonFields fields, InternalRow into)
-      throws IOException {
-    for (JsonFields.Field field = fields.after(fields.start(), json); field != null; field = fields.after(field, json)) {
+  private void readFields(JsonParser json, JsonFields fields, InternalRow into) throws IOException {
+    for (JsonFields.Field field = fields.after(fields.start(), json);
+        field != null;
+        field = fields.after(field, json)) {
       json.nextToken();
       if (field.reader == null) {
         json.skipChildren();

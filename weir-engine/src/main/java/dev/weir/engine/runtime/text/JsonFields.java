@@ -1,18 +1,21 @@
 package dev.weir.engine.runtime.text;
 
-import org.apache.spark.sql.types.DataType;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.io.IOException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.SerializedString;
+import java.io.IOException;
+import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.io.Reader;
+import java.util.function.Function;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import com.fasterxml.jackson.core.io.SerializedString;
-/** The fields of one kind of object. Records mostly list them in one order, so each name is first compared, as bytes, with the one that came next last time. */
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The fields of one kind of object. Records mostly list them in one order, so each name is first
+ * compared, as bytes, with the one that came next last time.
+ */
 final class JsonFields {
   /** Names can be data, as in a map, so only this many that nobody wants are learnt. */
   private static final int MOST_UNWANTED = 200;
@@ -58,7 +61,10 @@ final class JsonFields {
     if (json.currentToken() != JsonToken.FIELD_NAME) {
       return null;
     }
-    Field field = byName.size() < mostLearnt ? byName.computeIfAbsent(json.currentName(), name -> new Field(name, -1, null)) : byName.get(json.currentName());
+    Field field =
+        byName.size() < mostLearnt
+            ? byName.computeIfAbsent(json.currentName(), name -> new Field(name, -1, null))
+            : byName.get(json.currentName());
     if (field == null) {
       return start;
     }

@@ -126,13 +126,24 @@ public abstract class TextFiles extends TextBasedFileFormat {
   }
 
   @Override
-  public Function1<PartitionedFile, scala.collection.Iterator<InternalRow>> buildReaderWithPartitionValues(SparkSession spark, StructType dataSchema, StructType partitionSchema, StructType requiredSchema, Seq<Filter> filters, scala.collection.immutable.Map<String, String> options, Configuration hadoopConf) {
+  public Function1<PartitionedFile, scala.collection.Iterator<InternalRow>>
+      buildReaderWithPartitionValues(
+          SparkSession spark,
+          StructType dataSchema,
+          StructType partitionSchema,
+          StructType requiredSchema,
+          Seq<Filter> filters,
+          scala.collection.immutable.Map<String, String> options,
+          Configuration hadoopConf) {
     return options.contains(PLAIN_ROWS)
-        ? buildReader(spark, dataSchema, partitionSchema, requiredSchema, filters, options, hadoopConf)
-        : super.buildReaderWithPartitionValues(spark, dataSchema, partitionSchema, requiredSchema, filters, options, hadoopConf);
+        ? buildReader(
+            spark, dataSchema, partitionSchema, requiredSchema, filters, options, hadoopConf)
+        : super.buildReaderWithPartitionValues(
+            spark, dataSchema, partitionSchema, requiredSchema, filters, options, hadoopConf);
   }
 
-  @Override public Function1<PartitionedFile, scala.collection.Iterator<InternalRow>> buildReader(
+  @Override
+  public Function1<PartitionedFile, scala.collection.Iterator<InternalRow>> buildReader(
       SparkSession spark,
       StructType dataSchema,
       StructType partitionSchema,

@@ -91,7 +91,7 @@ public final class RowKeys implements GroupKeys {
       if (text[column] && (nulls & (1L << column)) == 0) {
         long from = offset + (word >>> Integer.SIZE);
         int bytes = (int) word;
-        word = ((long) Long.BYTES * (end - start) << Integer.SIZE) | bytes;
+        word = (((long) Long.BYTES * (end - start)) << Integer.SIZE) | bytes;
         for (int at = 0; at < bytes; at += Long.BYTES) {
           staged[end++] = Platform.getLong(base, from + at);
         }

@@ -31,7 +31,7 @@ import scala.collection.immutable.Seq;
  * and is what the fast operator is tested against.
  */
 public final class AggregateCall extends TypedImperativeAggregate<StateRow>
-    implements Serializable {
+    implements Serializable, Elements {
   private final Aggregation aggregation;
   private final Seq<Expression> arguments;
   private final int bufferOffset;
@@ -177,23 +177,9 @@ public final class AggregateCall extends TypedImperativeAggregate<StateRow>
     return Scala.<Object>seq(list(arguments)).iterator();
   }
 
-  private List<Object> elements() {
+  @Override
+  public List<Object> elements() {
     return List.of(aggregation, arguments, bufferOffset, inputOffset);
-  }
-
-  @Override
-  public int productArity() {
-    return elements().size();
-  }
-
-  @Override
-  public Object productElement(int index) {
-    return elements().get(index);
-  }
-
-  @Override
-  public boolean canEqual(@Nullable Object other) {
-    return other instanceof AggregateCall;
   }
 
   @Override

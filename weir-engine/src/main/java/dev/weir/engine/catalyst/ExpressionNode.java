@@ -5,11 +5,8 @@ import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What a Scala case class would give a Catalyst expression. A subclass passes its one public
- * constructor's arguments on, in order, since Catalyst copies and compares nodes by them.
- */
-public abstract class ExpressionNode extends Expression implements Serializable {
+/** An expression whose subclass passes on its {@link Elements}. */
+public abstract class ExpressionNode extends Expression implements Serializable, Elements {
   private final List<Object> elements;
 
   protected ExpressionNode(Object... elements) {
@@ -17,18 +14,8 @@ public abstract class ExpressionNode extends Expression implements Serializable 
   }
 
   @Override
-  public final int productArity() {
-    return elements.size();
-  }
-
-  @Override
-  public final Object productElement(int index) {
-    return elements.get(index);
-  }
-
-  @Override
-  public final boolean canEqual(@Nullable Object other) {
-    return getClass().isInstance(other);
+  public final List<Object> elements() {
+    return elements;
   }
 
   @Override

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
 
 /** Likewise to {@link ExpressionNode}, for a physical operator with one child. */
-public abstract class OperatorNode extends SparkPlan {
+public abstract class OperatorNode extends SparkPlan implements Elements {
   private final SparkPlan child;
 
   /** A task may be sent the operator, but never compares or copies it. */
@@ -30,18 +30,8 @@ public abstract class OperatorNode extends SparkPlan {
   }
 
   @Override
-  public final int productArity() {
-    return elements.size();
-  }
-
-  @Override
-  public final Object productElement(int index) {
-    return elements.get(index);
-  }
-
-  @Override
-  public final boolean canEqual(@Nullable Object other) {
-    return getClass().isInstance(other);
+  public final List<Object> elements() {
+    return elements;
   }
 
   @Override

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
 
 /** Likewise to {@link ExpressionNode}, for a logical plan with one child. */
-public abstract class PlanNode extends LogicalPlan {
+public abstract class PlanNode extends LogicalPlan implements Elements {
   private final List<Object> elements;
 
   /** The child is the last of the elements. */
@@ -26,18 +26,8 @@ public abstract class PlanNode extends LogicalPlan {
   }
 
   @Override
-  public final int productArity() {
-    return elements.size();
-  }
-
-  @Override
-  public final Object productElement(int index) {
-    return elements.get(index);
-  }
-
-  @Override
-  public final boolean canEqual(@Nullable Object other) {
-    return getClass().isInstance(other);
+  public final List<Object> elements() {
+    return elements;
   }
 
   @Override

@@ -135,6 +135,10 @@ public final class WindowsOf extends GeneratorNode {
             lengths.get(0),
             lengths.get(needed - 1),
             lengths.size() > needed ? lengths.get(needed) : 0);
+    if (windows.step() > windows.size()) {
+      throw refuse(
+          node, kind + " takes the step first and then the size, and this step is the longer");
+    }
     if (windows.step() <= 0
         || windows.size() <= 0
         || windows.size() / windows.step() > MOST_WINDOWS_PER_ROW

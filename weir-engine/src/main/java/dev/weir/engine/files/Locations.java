@@ -5,6 +5,7 @@ import dev.weir.lang.text.Position;
 import dev.weir.lang.text.Rendered;
 import java.io.File;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URL;
 import java.util.List;
 import java.util.Optional;
@@ -85,6 +86,15 @@ public final class Locations {
           "is a variable in the path empty?");
     }
     return new Destination(files, target);
+  }
+
+  public boolean isFile(String resolvedPath, Configuration hadoop) {
+    try {
+      Path path = new Path(resolvedPath);
+      return new Destination(path.getFileSystem(hadoop), path).isFile();
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
   }
 
   /** Completes any save to this path that was cut off, so that a reader never sees half of it. */

@@ -17,6 +17,7 @@ import dev.weir.lang.text.Position;
 import dev.weir.lang.text.Rendered;
 import dev.weir.lang.text.Span;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -113,15 +114,17 @@ final class Failures {
 
   private Diagnostic explainSpark(SparkFailure failure, Position fallback) {
     Position place = failure.place().flatMap(this::locate).orElse(fallback);
+    if (failure.message().contains("must be executed with writeStream.start()")) {
+      return new Diagnostic(
+              place, "this needs all of a table's rows at once, and the table is a stream")
+          .withNote("save the stream with until=\"caughtUp\", and use what was saved");
+    }
     return switch (StringUtils.substringBefore(failure.condition(), ".")) {
       case "UNRESOLVED_COLUMN" -> unknownColumn(failure, place);
       case "TABLE_OR_VIEW_NOT_FOUND" ->
           new Diagnostic(
               place, unknown("table", unquoted(failure, "relationName"), SqlSession::tableNames));
-      case "UNRESOLVED_ROUTINE" ->
-          new Diagnostic(
-              place,
-              unknown("function", unquoted(failure, "routineName"), Failures::callableNames));
+      case "UNRESOLVED_ROUTINE" -> unknownFunction(unquoted(failure, "routineName"), place);
       case "WRONG_NUM_ARGS" ->
           new Diagnostic(
               place,
@@ -141,7 +144,24 @@ final class Failures {
                   ? "this table's rows cannot be changed in place; select the new rows, and save those"
                   : failure.message());
       case "PARSE_SYNTAX_ERROR" -> syntaxError(failure, place);
-      default -> new Diagnostic(place, UserCode.asWritten(failure.message()));
+      default ->
+          new Diagnostic(place, UserCode.asWritten(failure.message()))
+              .withNote(
+                  failure.message().contains("Invalid time travel spec")
+                      ? "for Flink's lookup join, write a plain join, and load the table with refreshInterval"
+                      : "");
+    };
+  }
+
+  private Diagnostic unknownFunction(String name, Position place) {
+    Diagnostic bare = new Diagnostic(place, "unknown function '" + name + "'");
+    return switch (name.toLowerCase(Locale.ROOT)) {
+      case "tumble", "hop", "session", "tumble_start", "tumble_end", "hop_start", "hop_end" ->
+          bare.withNote(
+              "a window stands in 'from', as in: from tumble(table t, descriptor(ts), interval '1' minute) group by window_start, window_end");
+      case "proctime" ->
+          bare.withNote("before an aggregate, now() gives the time of a stream's batch");
+      default -> new Diagnostic(place, unknown("function", name, Failures::callableNames));
     };
   }
 

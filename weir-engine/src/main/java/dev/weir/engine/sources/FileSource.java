@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -98,6 +99,12 @@ public abstract class FileSource implements DataSource {
   private Dataset<Row> read(Workspace workspace, String path, Invocation invocation) {
     Options given = invocation.options();
     if (!given.find(FormatOptions.STREAM).orElseGet(() -> streamsByDefault(invocation))) {
+      if (given.find(FormatOptions.STREAM).isEmpty()
+          && given.find(FormatOptions.FILES_PER_BATCH).isPresent()) {
+        throw new ScriptException(
+            invocation.path().position(),
+            "maxFilesPerTrigger is for a stream; add stream=\"true\"");
+      }
       Dataset<Row> table = readBatch(workspace, path, invocation);
       return given
           .find(FormatOptions.REFRESH)
@@ -113,6 +120,11 @@ public abstract class FileSource implements DataSource {
       throw new ScriptException(
           invocation.path().position(),
           "refreshInterval is for a table that a stream is joined to, not for the stream");
+    }
+    if (invocation.locations().isFile(path, workspace.sql().hadoop())) {
+      throw new ScriptException(
+          invocation.path().position(),
+          "a stream reads the files that arrive in a folder, and this is one file; name its folder, or load it as a table and replay that");
     }
     StructType schema =
         given
@@ -135,6 +147,15 @@ public abstract class FileSource implements DataSource {
       invocation.locations().settle(path, workspace.sql().hadoop());
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
+    }
+    List<String> now = List.of(readBatch(workspace, path, invocation).columns());
+    List<String> gone =
+        Stream.of(schema.fieldNames()).filter(column -> !now.contains(column)).toList();
+    if (!now.isEmpty() && !gone.isEmpty()) {
+      throw new ScriptException(
+          invocation.path().position(),
+          "this table no longer has the columns " + gone,
+          "if they may be absent, state them in the option schema");
     }
     return workspace
         .spark()

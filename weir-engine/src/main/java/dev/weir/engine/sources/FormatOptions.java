@@ -43,7 +43,7 @@ final class FormatOptions {
       Option.count("maxFilesPerTrigger", "How many files a stream's batch takes at most.", 1);
 
   static final Option<Duration> REFRESH =
-      Durations.option(
+      Durations.intervalOption(
           "refreshInterval", "How often a stream that uses this table reads it again.");
 
   private static final Option<String> MODE =

@@ -23,9 +23,6 @@ import org.apache.spark.sql.types.MetadataBuilder;
 public final class WaterMarkInPlace implements FunctionSource {
   private static final Option<Rendered> COLUMN =
       Option.text("eventTimeCol", "The column of the event time; timestamp by default.");
-  private static final Option<Rendered> DELAY =
-      Option.text(
-          "delayThreshold", "How far the watermark trails the newest time; 10 seconds by default.");
   private static final Option<Duration> MOST_AHEAD =
       Durations.option(
           "maxAhead",
@@ -45,7 +42,7 @@ public final class WaterMarkInPlace implements FunctionSource {
 
   @Override
   public OptionSet options() {
-    return OptionSet.of(COLUMN, DELAY, MOST_AHEAD, TABLE);
+    return OptionSet.of(COLUMN, WatermarkOptions.DELAY, MOST_AHEAD, TABLE);
   }
 
   @Override
@@ -68,8 +65,7 @@ public final class WaterMarkInPlace implements FunctionSource {
                                   .putLong(TimeObserver.MOST_AHEAD, length.toMillis())
                                   .build()))
                   .orElse(input)
-                  .withWatermark(
-                      column, options.find(DELAY).map(Rendered::text).orElse("10 seconds"));
+                  .withWatermark(column, options.find(WatermarkOptions.DELAY).orElse("10 seconds"));
           workspace.sql().defineTable(table.text(), marked);
           workspace.sql().defineTable(name.text(), marked);
           return Optional.of(workspace.textTable(List.of("key", "value"), List.of()));

@@ -62,7 +62,7 @@ final class Backlog {
   }
 
   /** Returns the ids of the origins that are behind. */
-  Set<Long> of(Watermark watermark) {
+  Set<Long> of(Watermark.Marked watermark) {
     Set<Long> behind = new HashSet<>();
     for (Watermark.Origin origin : watermark.origins()) {
       SparkDataStream source = requireNonNull(sources.get(origin.column()));

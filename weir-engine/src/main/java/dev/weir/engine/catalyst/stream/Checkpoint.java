@@ -71,7 +71,10 @@ final class Checkpoint {
     JsonNode text =
         read(file, JsonNode.class)
             .orElseThrow(
-                () -> new StreamException("this checkpoint was not written by Weir" + WAY_FORWARD));
+                () ->
+                    new StreamException(
+                        "this checkpoint has no file weir/stream.json, so it is damaged or was not written by Weir"
+                            + WAY_FORWARD));
     if (text.path("version").asInt() != VERSION) {
       throw new StreamException("this checkpoint was written by a newer Weir; run that one");
     }

@@ -2,11 +2,14 @@ package dev.weir.engine.catalyst.stream;
 
 import static dev.weir.engine.runtime.Scala.list;
 
+import dev.weir.engine.catalyst.Expressions;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Distinct;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
@@ -52,5 +55,16 @@ final class Lineage {
               return node != except
                   && (readsWholeRows ? node.inputSet() : node.references()).contains(column);
             });
+  }
+
+  /**
+   * Returns nulls in place of a plan's columns other than those that are read, since projections
+   * above still pass them on.
+   */
+  static List<NamedExpression> nullsForOthers(LogicalPlan plan, List<Attribute> read) {
+    return list(plan.output()).stream()
+        .filter(column -> !read.contains(column))
+        .map(unread -> Expressions.inPlaceOf(unread, Literal.create(null, unread.dataType())))
+        .toList();
   }
 }

@@ -16,7 +16,6 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.CreateStruct;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
-import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.InnerLike;
 import org.apache.spark.sql.catalyst.plans.LeftOuter$;
@@ -82,12 +81,7 @@ final class Lookup {
     keys.forEach(
         key -> restored.add(Expressions.inPlaceOf(key, state.output().apply(restored.size()))));
     restored.addAll(Expressions.fieldsInPlaceOf(read, matched));
-    list(table.output()).stream()
-        .filter(column -> !read.contains(column))
-        .forEach(
-            unread ->
-                restored.add(
-                    Expressions.inPlaceOf(unread, Literal.create(null, unread.dataType()))));
+    restored.addAll(Lineage.nullsForOthers(table, read));
     restored.addAll(state.changes());
     LogicalPlan kept =
         new Project(

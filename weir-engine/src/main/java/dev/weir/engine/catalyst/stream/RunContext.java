@@ -1,14 +1,19 @@
 package dev.weir.engine.catalyst.stream;
 
-import static dev.weir.engine.runtime.Scala.list;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
-import dev.weir.engine.runtime.Scala;
+import com.google.common.collect.Maps;
 import dev.weir.engine.runtime.SharedHadoop;
 import dev.weir.engine.runtime.stream.Batch;
 import dev.weir.engine.runtime.stream.LiveStates;
+import dev.weir.engine.runtime.stream.NewestTimes;
+import dev.weir.engine.runtime.stream.StreamException;
 import dev.weir.engine.runtime.text.SidePath;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -16,9 +21,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
-import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.streaming.runtime.StreamExecution;
+import org.apache.spark.sql.execution.streaming.runtime.StreamExecutionContext;
 import org.apache.spark.util.LongAccumulator;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +33,7 @@ final class RunContext implements AutoCloseable {
   private final SharedHadoop hadoop;
   private final @Nullable SidePath side;
   private final ControlSource control;
+  private final boolean sparkAwaitsWatermark;
   private final Broadcast<LiveStates> liveStates;
   private final LongAccumulator lateRows;
   private final UUID runId = UUID.randomUUID();
@@ -42,7 +47,9 @@ final class RunContext implements AutoCloseable {
       org.apache.spark.sql.classic.SparkSession session,
       Checkpoint checkpoint,
       Optional<String> sidePath,
-      ControlSource control) {
+      ControlSource control,
+      boolean sparkAwaitsWatermark) {
+    this.sparkAwaitsWatermark = sparkAwaitsWatermark;
     this.session = session;
     this.checkpoint = checkpoint;
     this.hadoop = SharedHadoop.of(session.sparkContext(), session.sessionState().newHadoopConf());
@@ -82,13 +89,11 @@ final class RunContext implements AutoCloseable {
   }
 
   long batchNumber() {
-    return execution.join().getLatestExecutionContext().batchId();
+    return inHand().batchId();
   }
 
   Batch batch(int operator, long watermarkBefore, long watermark) {
-    long now =
-        TimeUnit.MILLISECONDS.toMicros(
-            execution.join().getLatestExecutionContext().offsetSeqMetadata().batchTimestampMs());
+    long now = TimeUnit.MILLISECONDS.toMicros(inHand().offsetSeqMetadata().batchTimestampMs());
     return new Batch(
         "stream %s, batch %d, operator %d".formatted(checkpoint.id(), batchNumber(), operator),
         operator,
@@ -99,33 +104,57 @@ final class RunContext implements AutoCloseable {
         side);
   }
 
-  Set<Long> backlog(Watermark watermark) {
+  Set<Long> backlog(Watermark.Marked watermark) {
     return backlog.get().of(watermark);
   }
 
-  /** Tells whether this is the batch after the last input, in which every window fires. */
+  /**
+   * Tells whether this is the last batch, in which every window fires. Where Spark holds rows back,
+   * one batch before it must first move Spark's watermark.
+   */
   boolean isEnding() {
-    return execution.join().getLatestExecutionContext().newData().keySet().forall(control::equals)
-        && execution.join().getLatestExecutionContext().newData().nonEmpty();
+    return inputIsOver() && (!sparkAwaitsWatermark || sparkHasEnded());
   }
 
-  /**
-   * Returns the batch's late rows, those that Spark's own joins and deduplication dropped included.
-   */
+  private boolean inputIsOver() {
+    return inHand().newData().nonEmpty() && inHand().newData().keySet().forall(control::equals);
+  }
+
+  private boolean sparkHasEnded() {
+    return inHand().offsetSeqMetadata().batchWatermarkMs() >= SparkOperators.END_OF_TIME;
+  }
+
+  /** Makes Spark's watermark heed backlogs, the clock and the end of the input, as Weir's does. */
+  void steerSpark(List<Watermark.Marked> watermarks) {
+    Map<UUID, Watermark.Marked> byNode = Maps.uniqueIndex(watermarks, Watermark.Marked::node);
+    SparkOperators.steer(
+        inHand().executionPlan().executedPlan(),
+        node -> {
+          Watermark.Marked watermark = requireNonNull(byNode.get(node));
+          long newest =
+              sparkAwaitsWatermark && inputIsOver()
+                  ? TimeUnit.MILLISECONDS.toMicros(SparkOperators.END_OF_TIME)
+                      + watermark.delayMicros()
+                  : Watermark.Marked.newestOf(
+                      watermark.newest().value(),
+                      watermark.hasOneOrigin() ? Set.of() : backlog(watermark));
+          return newest == NewestTimes.NONE ? OptionalLong.empty() : OptionalLong.of(newest);
+        });
+  }
+
+  /** Returns the batch's late rows, those that Spark's own operators dropped included. */
   long takeLateRows() {
     long count =
-        lateRows.sum()
-            + droppedBySpark(
-                execution.join().getLatestExecutionContext().executionPlan().executedPlan());
+        lateRows.sum() + SparkOperators.droppedRows(inHand().executionPlan().executedPlan());
     lateRows.reset();
+    if (count > 0 && sparkHasEnded()) {
+      throw StreamException.ended();
+    }
     return count;
   }
 
-  private static long droppedBySpark(SparkPlan node) {
-    return Scala.optional(node.metrics().get("numRowsDroppedByWatermark"))
-            .map(SQLMetric::value)
-            .orElse(0L)
-        + list(node.children()).stream().mapToLong(RunContext::droppedBySpark).sum();
+  private StreamExecutionContext inHand() {
+    return execution.join().getLatestExecutionContext();
   }
 
   @Override

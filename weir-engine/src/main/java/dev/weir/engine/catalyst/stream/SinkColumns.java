@@ -32,7 +32,7 @@ final class SinkColumns {
     this.names = List.of(written.schema().fieldNames());
     if (mode == OutputMode.APPEND && flow.retracts()) {
       throw new StreamException(
-          "this result keeps changing, so it cannot be appended; save it with mode=\"changelog\", or group by a window over a column with a watermark");
+          "this result keeps changing, so it cannot be appended; save it with mode=\"changelog\", or group by a window that a watermark closes: by both window_start and window_end, or by window(...), over the very column that has the watermark");
     }
     if (mode == OutputMode.UPDATE && flow.deletes()) {
       throw new StreamException(

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 
 /**
  * Where an operator's event time stands after a batch, in microseconds.
@@ -25,10 +26,15 @@ record Standing(long watermark, List<Map<Long, Long>> newest) {
    * but does not pass that of an origin with a backlog. One with neither rows nor a backlog is
    * idle, and holds nothing back.
    */
-  Standing after(List<Watermark> inputs, Function<Watermark, Set<Long>> backlog) {
+  Standing after(
+      List<Watermark> inputs, Function<Watermark.Marked, Set<Long>> backlog, LongSupplier ofJoins) {
     List<Map<Long, Long>> seen = new ArrayList<>();
     List<Long> active = new ArrayList<>();
-    for (Watermark input : inputs) {
+    for (Watermark any : inputs) {
+      if (!(any instanceof Watermark.Marked input)) {
+        active.add(ofJoins.getAsLong());
+        continue;
+      }
       Map<Long, Long> times =
           new HashMap<>(seen.size() < newest.size() ? newest.get(seen.size()) : Map.of());
       Map<Long, Long> inBatch = input.newest().value();
@@ -37,14 +43,9 @@ record Standing(long watermark, List<Map<Long, Long>> newest) {
       Set<Long> behind =
           inputs.size() == 1 && input.hasOneOrigin() ? Set.of() : backlog.apply(input);
       if (!behind.isEmpty() || !inBatch.isEmpty()) {
-        long time =
-            behind.isEmpty()
-                ? Collections.max(times.values())
-                : behind.stream()
-                    .mapToLong(origin -> times.getOrDefault(origin, NewestTimes.NONE))
-                    .min()
-                    .orElseThrow();
-        active.add(LongMath.saturatedSubtract(time, input.delayMicros()));
+        active.add(
+            LongMath.saturatedSubtract(
+                Watermark.Marked.newestOf(times, behind), input.delayMicros()));
       }
     }
     return new Standing(

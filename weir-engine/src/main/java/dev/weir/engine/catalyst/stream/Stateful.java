@@ -23,6 +23,7 @@ import org.apache.spark.ShuffleDependency;
 import org.apache.spark.SparkException;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.streaming.state.NoPrefixKeyStateEncoderSpec;
 import org.apache.spark.sql.execution.streaming.state.StateStoreRDD;
 import org.apache.spark.sql.types.StructType;
@@ -87,7 +88,8 @@ final class Stateful {
     return standing.watermark();
   }
 
-  RDD<InternalRow> execute(RDD<InternalRow> input) throws IOException {
+  RDD<InternalRow> execute(SparkPlan input) throws IOException {
+    RDD<InternalRow> rows = input.execute();
     RunContext context = requireNonNull(run);
     Checkpoint checkpoint = context.checkpoint();
     long batchNumber = context.batchNumber();
@@ -100,13 +102,13 @@ final class Stateful {
     Standing before = last.orElse(Standing.START);
     RDD<byte[]> blocks =
         Sender.shuffle(
-                input,
+                rows,
                 operator,
                 context.batch(number, before.watermark(), before.watermark()),
                 checkpoint.partitions())
             .rdd();
     if (keepsStanding) {
-      standing = advance(context, before, blocks);
+      standing = advance(context, before, input, blocks);
     }
     StateTask task =
         new StateTask(
@@ -132,7 +134,7 @@ final class Stateful {
   /**
    * A batch that is run again keeps its first attempt's watermark, and so fires the same windows.
    */
-  private Standing advance(RunContext context, Standing before, RDD<byte[]> blocks)
+  private Standing advance(RunContext context, Standing before, SparkPlan input, RDD<byte[]> blocks)
       throws IOException {
     Optional<Standing> earlierAttempt = context.checkpoint().standing(name, context.batchNumber());
     if (earlierAttempt.isPresent()) {
@@ -141,7 +143,11 @@ final class Stateful {
     Standing after = before;
     if (closesWindows()) {
       readInput(blocks);
-      after = context.isEnding() ? Standing.END : before.after(watermarks, context::backlog);
+      after =
+          context.isEnding()
+              ? Standing.END
+              : before.after(
+                  watermarks, context::backlog, () -> SparkOperators.watermarkOfJoins(input));
     }
     context.checkpoint().saveStanding(name, context.batchNumber(), after);
     return after;

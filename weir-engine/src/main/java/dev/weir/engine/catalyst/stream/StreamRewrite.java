@@ -25,7 +25,6 @@ import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.expressions.TimeWindow;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Deduplicate;
-import org.apache.spark.sql.catalyst.plans.logical.DeduplicateWithinWatermark;
 import org.apache.spark.sql.catalyst.plans.logical.Distinct;
 import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
 import org.apache.spark.sql.catalyst.plans.logical.Expand;
@@ -48,7 +47,7 @@ final class StreamRewrite {
   private final LogicalPlan root;
   private final StreamSettings settings;
   private final List<Stateful> operators = new ArrayList<>();
-  private final List<Watermark> watermarks = new ArrayList<>();
+  private final List<Watermark.Marked> watermarks = new ArrayList<>();
   private final IdentityHashMap<LogicalPlan, TopN> limited = new IdentityHashMap<>();
 
   StreamRewrite(
@@ -70,7 +69,7 @@ final class StreamRewrite {
     return operators;
   }
 
-  List<Watermark> watermarks() {
+  List<Watermark.Marked> watermarks() {
     return watermarks;
   }
 
@@ -261,18 +260,22 @@ final class StreamRewrite {
                 .map(Attribute::exprId)
                 .toList()
                 .indexOf(node.eventTime().exprId()));
-    // Spark's own node costs time on every row, so it stays only where Spark keeps state too.
+    // Spark's own node costs time on every row, so it stays only beneath what Spark keeps state
+    // for.
     boolean needed =
         root.exists(
-            other ->
-                other.isStreaming()
-                    && (other instanceof Distinct
-                        || other instanceof Deduplicate
-                        || other instanceof DeduplicateWithinWatermark
-                        || (other instanceof Join
-                            && other.children().forall(LogicalPlan::isStreaming))));
+            above ->
+                SparkOperators.keepsState(above)
+                    && above.exists(
+                        below ->
+                            below instanceof EventTimeWatermark same
+                                && same.nodeId().equals(node.nodeId())));
     return marked
-        .through(needed ? node.withNewChildren(seq(List.of(observed))) : observed)
+        .through(
+            needed
+                ? new EventTimeWatermark(
+                    time.watermark().node(), node.eventTime(), node.delay(), observed)
+                : observed)
         .withWatermarks(List.of(time.watermark()));
   }
 
@@ -344,8 +347,11 @@ final class StreamRewrite {
           join,
           "two streams can be joined only before an aggregate, since a join cannot take a row back");
     }
-    // A joined row may be older than either side's watermark, so it needs one of its own.
-    return Flow.ofInserts(
-        withInputs(join, inputs.stream().map(StreamRewrite::withoutCarried).toList()));
+    Flow joined =
+        Flow.ofInserts(
+            withInputs(join, inputs.stream().map(StreamRewrite::withoutCarried).toList()));
+    return watermarksOf(inputs).isEmpty()
+        ? joined
+        : joined.withWatermarks(List.of(new Watermark.OfJoin()));
   }
 }

@@ -125,7 +125,8 @@ public final class StreamRun implements Closeable {
     if (checkpoint.usesSparksStore()) {
       session().conf().set(storeSetting, checkpoint.store());
     }
-    RunContext opened = new RunContext(session(), checkpoint, settings.sidePath(), control);
+    RunContext opened =
+        new RunContext(session(), checkpoint, settings.sidePath(), control, sparkAwaitsWatermark());
     rewrite.operators().forEach(operator -> operator.join(opened));
     context = opened;
   }
@@ -150,7 +151,8 @@ public final class StreamRun implements Closeable {
 
   /** Catches up and then declares the input over, so that every open window fires. */
   public void runToEnd(BatchWriter writer) throws IOException {
-    control.addBatches(rewrite.operators().stream().anyMatch(Stateful::closesWindows));
+    control.addBatches(
+        sparkAwaitsWatermark() || rewrite.operators().stream().anyMatch(Stateful::closesWindows));
     catchUp(writer);
   }
 
@@ -158,7 +160,15 @@ public final class StreamRun implements Closeable {
     start(writer, Trigger.ProcessingTime(betweenBatches.toMillis()));
   }
 
+  private boolean sparkAwaitsWatermark() {
+    return rewrite.root().exists(SparkOperators::awaitsWatermark);
+  }
+
   private void start(BatchWriter writer, Trigger trigger) throws IOException {
+    // The whole result is due at once, though there may be no new input.
+    if (settings.mode() == OutputMode.COMPLETE && resumes() && !sparkAwaitsWatermark()) {
+      control.addBatches(true);
+    }
     LogicalPlan rows = StreamSources.forRun(sink.numbered(), context());
     VoidFunction2<Dataset<Row>, Long> eachBatch =
         (batch, number) -> {
@@ -183,10 +193,12 @@ public final class StreamRun implements Closeable {
 
   private void endBatch() {
     rewrite.operators().forEach(Stateful::endBatch);
-    if (context().isEnding()) {
+    context().steerSpark(rewrite.watermarks());
+    if (context().isEnding()
+        || (settings.mode() == OutputMode.COMPLETE && !sparkAwaitsWatermark())) {
       control.addBatches(false);
     }
-    for (Watermark watermark : rewrite.watermarks()) {
+    for (Watermark.Marked watermark : rewrite.watermarks()) {
       NewestTimes times = watermark.newest();
       if (times.tooFarAhead() > 0) {
         notices.accept(

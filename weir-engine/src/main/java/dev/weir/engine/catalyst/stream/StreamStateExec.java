@@ -40,7 +40,7 @@ public final class StreamStateExec extends OperatorNode {
   @Override
   public RDD<InternalRow> doExecute() {
     try {
-      return stateful.execute(child().execute());
+      return stateful.execute(child());
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     }

@@ -9,6 +9,7 @@ import dev.weir.engine.runtime.stream.NewestTimes;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -42,14 +43,15 @@ public final class TimeObserver {
   private record Tagged(LogicalPlan plan, Expression origin) {}
 
   private final List<ExprId> sources;
-  private final Watermark watermark;
+  private final Watermark.Marked watermark;
 
   /** The sources are the whole stream's, in order, each known by its first column. */
   TimeObserver(EventTimeWatermark node, List<ExprId> sources) {
     Metadata time = node.eventTime().metadata();
     this.sources = sources;
     this.watermark =
-        new Watermark(
+        new Watermark.Marked(
+            UUID.randomUUID(),
             TimeUnit.MILLISECONDS.toMicros(EventTimeWatermark.getDelayMs(node.delay())),
             new ArrayList<>(),
             new NewestTimes(
@@ -65,7 +67,7 @@ public final class TimeObserver {
         .toList();
   }
 
-  Watermark watermark() {
+  Watermark.Marked watermark() {
     return watermark;
   }
 

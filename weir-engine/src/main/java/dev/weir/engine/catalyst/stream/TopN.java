@@ -1,9 +1,11 @@
 package dev.weir.engine.catalyst.stream;
 
 import static dev.weir.engine.runtime.Scala.list;
+import static dev.weir.engine.runtime.Scala.seq;
 
 import dev.weir.engine.catalyst.Expressions;
 import dev.weir.engine.catalyst.aggregate.PlannedCall;
+import dev.weir.engine.runtime.Scala;
 import dev.weir.engine.runtime.aggregate.Aggregation;
 import dev.weir.engine.runtime.aggregate.FirstRows;
 import dev.weir.engine.runtime.aggregate.Phase;
@@ -16,6 +18,7 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.Between;
 import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
 import org.apache.spark.sql.catalyst.expressions.BindReferences;
@@ -128,7 +131,12 @@ record TopN(Window node, int limit, Optional<Expression> condition, boolean rank
   }
 
   Flow plan(Flow input, StreamRewrite stream, boolean outermost) {
-    List<Attribute> row = list(node.child().output());
+    AttributeSet orderedBy = AttributeSet.apply(Scala.<Expression>seq(list(node.orderSpec())));
+    List<Attribute> row =
+        list(node.child().output()).stream()
+            .filter(
+                column -> orderedBy.contains(column) || Lineage.isRead(stream.root(), column, node))
+            .toList();
     List<DataType> types = row.stream().map(Attribute::dataType).toList();
     List<SortOrder> order =
         list(node.orderSpec()).stream()
@@ -137,7 +145,7 @@ record TopN(Window node, int limit, Optional<Expression> condition, boolean rank
                     BindReferences.bindReference(
                         key,
                         org.apache.spark.sql.catalyst.expressions.package$.MODULE$.AttributeSeq(
-                            node.child().output()),
+                            seq(row)),
                         false))
             .toList();
     // As in Flink's deduplication, of two rows with the same time the later one is the latest.
@@ -180,6 +188,7 @@ record TopN(Window node, int limit, Optional<Expression> condition, boolean rank
     List<Attribute> output = list(state.output());
     int rankOrdinal = output.size() - state.changes().size() - 1;
     List<NamedExpression> columns = Expressions.fieldsInPlaceOf(row, output.get(rankOrdinal - 1));
+    columns.addAll(Lineage.nullsForOthers(node.child(), row));
     columns.add(Expressions.inPlaceOf(rank, output.get(rankOrdinal)));
     return grouping.flow(columns, state, state, input.retracts() || !ranked);
   }

@@ -4,15 +4,41 @@ import static dev.weir.engine.runtime.Scala.seq;
 
 import dev.weir.engine.runtime.stream.NewestTimes;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.XxHash64;
 
-/**
- * One watermark of a stream's plan: how far it trails, where its rows come from, and their newest
- * times in the present batch.
- */
-record Watermark(long delayMicros, List<Origin> origins, NewestTimes newest) {
+/** Where the event time of an operator's input comes from. */
+sealed interface Watermark {
+  /** Spark works out how far a join of two streams trails its inputs. */
+  record OfJoin() implements Watermark {}
+
+  /**
+   * One that the script marks: how far it trails, where its rows come from, and their newest times
+   * in the present batch.
+   */
+  record Marked(UUID node, long delayMicros, List<Origin> origins, NewestTimes newest)
+      implements Watermark {
+    boolean hasOneOrigin() {
+      return origins.size() == 1 && !origins.get(0).byPartition();
+    }
+
+    /**
+     * Returns the newest of these origins' times, but none past that of an origin that is behind.
+     */
+    static long newestOf(Map<Long, Long> times, Set<Long> behind) {
+      return behind.isEmpty()
+          ? times.values().stream().max(Long::compare).orElse(NewestTimes.NONE)
+          : behind.stream()
+              .mapToLong(origin -> times.getOrDefault(origin, NewestTimes.NONE))
+              .min()
+              .orElseThrow();
+    }
+  }
+
   /**
    * A source whose backlog holds the watermark back.
    *
@@ -24,9 +50,5 @@ record Watermark(long delayMicros, List<Origin> origins, NewestTimes newest) {
     Expression idOf(Expression topic, Expression partition) {
       return new XxHash64(seq(List.of(topic, partition)), id);
     }
-  }
-
-  boolean hasOneOrigin() {
-    return origins.size() == 1 && !origins.get(0).byPartition();
   }
 }

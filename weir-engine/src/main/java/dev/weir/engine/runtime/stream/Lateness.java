@@ -25,8 +25,7 @@ public record Lateness(int end, int isLastWindow, int event, JsonRows eventJson)
     String place = batch.name() + ", task " + TaskContext.getPartitionId();
     return row -> {
       if (batch.watermarkBefore() == Batch.END_OF_TIME) {
-        throw new StreamException(
-            "this checkpoint was ended by until=\"end\", and there is new input; use another checkpointLocation, and until=\"caughtUp\" to be able to go on");
+        throw StreamException.ended();
       }
       if (isLastWindow == Operator.ABSENT || row.getBoolean(isLastWindow)) {
         batch.lateRows().add(1);

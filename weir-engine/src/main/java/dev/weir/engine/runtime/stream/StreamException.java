@@ -5,4 +5,9 @@ public final class StreamException extends IllegalArgumentException {
   public StreamException(String reason) {
     super(reason);
   }
+
+  public static StreamException ended() {
+    return new StreamException(
+        "this checkpoint was ended by until=\"end\", and there is new input; use another checkpointLocation, and until=\"caughtUp\" to be able to go on");
+  }
 }

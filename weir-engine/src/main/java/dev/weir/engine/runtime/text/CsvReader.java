@@ -165,7 +165,7 @@ public record CsvReader(ReadOptions options) implements TextReader {
       for (int index = 0; index < places.length; index++) {
         StructField column = columns.get(index);
         // Which rows are dropped must not depend on which columns a query uses.
-        if (wanted.contains(column.name()) || !options.isStrict()) {
+        if (wanted.contains(column.name()) || !options.isStrict() || options.diverts()) {
           cells.add(
               new Cell(
                   column,

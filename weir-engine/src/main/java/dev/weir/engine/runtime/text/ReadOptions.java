@@ -55,6 +55,10 @@ public record ReadOptions(TreeMap<String, String> values, String timeZone) imple
     return find("mode").orElse("FAILFAST").equalsIgnoreCase("FAILFAST");
   }
 
+  boolean diverts() {
+    return find(SIDE_PATH).isPresent();
+  }
+
   boolean dropsMalformed() {
     return find("mode").orElse("").equalsIgnoreCase("DROPMALFORMED");
   }

@@ -46,8 +46,13 @@ public final class Secrets {
     return NAME.matcher(name).find();
   }
 
+  /** A switch is no secret, and masking it would garble every message that suggests one. */
   public void add(String value) {
-    value.lines().map(String::strip).filter(line -> !line.isEmpty()).forEach(values::add);
+    value
+        .lines()
+        .map(String::strip)
+        .filter(line -> !line.matches("(?i)|true|false"))
+        .forEach(values::add);
   }
 
   public String mask(String text) {

@@ -66,12 +66,12 @@ final class Backlog {
     Set<Long> behind = new HashSet<>();
     for (Watermark.Origin origin : watermark.origins()) {
       SparkDataStream source = requireNonNull(sources.get(origin.column()));
-      if (source instanceof FileStreamSource files
-          ? hasUnreadFiles(files, requireNonNull(folders.get(origin.column())))
-          : !origin.byPartition() && isBehind(source)) {
-        behind.add(origin.id());
-      } else if (origin.byPartition()) {
+      if (origin.byPartition()) {
         addPartitionsBehind(source, origin, behind);
+      } else if (source instanceof FileStreamSource files
+          ? hasUnreadFiles(files, requireNonNull(folders.get(origin.column())))
+          : isBehind(source)) {
+        behind.add(origin.id());
       }
     }
     return behind;

@@ -15,14 +15,15 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.SetOperation;
 import org.apache.spark.sql.catalyst.plans.logical.Union;
+import org.apache.spark.sql.catalyst.trees.TreeNode;
 
 /** Finds where a plan's columns come from, and whether they are read. */
 final class Lineage {
   private Lineage() {}
 
   /** Returns a plan's nodes, each before its children. */
-  static List<LogicalPlan> nodesOf(LogicalPlan plan) {
-    return list(plan.<LogicalPlan>map(node -> node));
+  static <T extends TreeNode<T>> List<T> nodesOf(T plan) {
+    return list(plan.<T>map(node -> node));
   }
 
   static Optional<Expression> definitionIn(LogicalPlan node, Attribute column) {

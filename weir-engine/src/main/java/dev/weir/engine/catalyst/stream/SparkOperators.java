@@ -1,7 +1,5 @@
 package dev.weir.engine.catalyst.stream;
 
-import static dev.weir.engine.runtime.Scala.list;
-
 import dev.weir.engine.runtime.Scala;
 import dev.weir.engine.runtime.stream.NewestTimes;
 import java.util.OptionalLong;
@@ -48,7 +46,7 @@ final class SparkOperators {
   }
 
   static long droppedRows(SparkPlan batch) {
-    return nodesOf(batch)
+    return Lineage.nodesOf(batch).stream()
         .mapToLong(
             node ->
                 Scala.optional(node.metrics().get("numRowsDroppedByWatermark"))
@@ -62,7 +60,7 @@ final class SparkOperators {
    * watermark by them.
    */
   static void steer(SparkPlan batch, Function<UUID, OptionalLong> newestByNode) {
-    nodesOf(batch)
+    Lineage.nodesOf(batch).stream()
         .forEach(
             node -> {
               if (node instanceof EventTimeWatermarkExec watermark) {
@@ -79,7 +77,7 @@ final class SparkOperators {
    * Returns the time, in microseconds, that no later row of a plan's joins of streams lies before.
    */
   static long watermarkOfJoins(SparkPlan plan) {
-    return nodesOf(plan)
+    return Lineage.nodesOf(plan).stream()
         .flatMap(
             node ->
                 node instanceof StreamingSymmetricHashJoinExec join
@@ -95,9 +93,5 @@ final class SparkOperators {
                     .orElse(NewestTimes.NONE))
         .min()
         .orElse(NewestTimes.NONE);
-  }
-
-  private static Stream<SparkPlan> nodesOf(SparkPlan plan) {
-    return list(plan.<SparkPlan>map(node -> node)).stream();
   }
 }

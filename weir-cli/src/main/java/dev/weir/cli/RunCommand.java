@@ -64,6 +64,7 @@ final class RunCommand extends ScriptCommand {
 
   private final List<RunningStream> started = new CopyOnWriteArrayList<>();
   private final Interruption interruption;
+  private volatile String activity = "";
 
   RunCommand(Terminal terminal) {
     super(terminal);
@@ -104,6 +105,11 @@ final class RunCommand extends ScriptCommand {
       }
 
       @Override
+      public void working(String now) {
+        activity = now;
+      }
+
+      @Override
       public void streamStarted(RunningStream stream) {
         started.add(stream);
       }
@@ -117,8 +123,8 @@ final class RunCommand extends ScriptCommand {
       return;
     }
     interruption.listen();
-    Optional<StreamDisplay> display =
-        terminal.liveLine().map(line -> new StreamDisplay(line, this::running));
+    Optional<StatusDisplay> display =
+        terminal.liveLine().map(line -> new StatusDisplay(line, () -> activity, this::running));
     try {
       session.run(
           request,
@@ -129,7 +135,7 @@ final class RunCommand extends ScriptCommand {
           });
       session.awaitStreams();
     } finally {
-      display.ifPresent(StreamDisplay::close);
+      display.ifPresent(StatusDisplay::close);
     }
   }
 

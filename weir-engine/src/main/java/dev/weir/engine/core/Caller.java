@@ -10,6 +10,9 @@ public interface Caller {
 
   void notice(String message);
 
+  /** Says what long work is under way, for a line that is drawn over. Empty text says none is. */
+  void working(String activity);
+
   /** Returns a text without the passwords and other secrets that the engine knows. */
   String masked(String text);
 

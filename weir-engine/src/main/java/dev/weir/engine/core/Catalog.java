@@ -1,9 +1,16 @@
 package dev.weir.engine.core;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import java.util.List;
+import java.util.ServiceLoader;
+
 /** Everything that a script can name, apart from its own tables and functions. */
 public record Catalog(
     Declarations<DataSource> sources,
     Declarations<DataSink> sinks,
+    Declarations<Transform> transforms,
+    Declarations<Predictor> predictors,
     Declarations<FunctionSource> functionSources,
     Declarations<Command> commands) {
   private static final String OTHER_FORMATS =
@@ -12,12 +19,13 @@ public record Catalog(
       streamJDBC rate es mongo hbase solr redis binlog carbondata
       modelList modelParams modelExample modelExplain model _mlsql_ Everything
       """;
-  private static final String OTHER_FUNCTION_SOURCES =
+  private static final String OTHER_OPERATORS =
       """
-      RandomForest NaiveBayes LogisticRegression LinearRegression GBTClassifier GBTRegressor
-      KMeans AutoML LDA ALSInPlace ScalerInPlace NormalizeInPlace Discretizer VecMapInPlace TfIdfInPlace
-      Word2VecInPlace FeatureExtractInPlace Ray
+      LDA ALSInPlace TfIdfInPlace Word2VecInPlace FeatureExtractInPlace PatternDistribution Ray
+      GBTs LSVM FPGrowth PageRank StringIndex StandardScaler XGBoostExt SendMessage FeishuMessageExt
+      TableRepartition CacheExt JsonExpandExt TreeBuildExt DataSummary SyntaxAnalyzeExt JDBC
       """;
+
   private static final String OTHER_COMMANDS =
       """
       if elif else then fi assert lastCommand lastTableName println emptyTable runScript cache uncache hdfs fs
@@ -25,10 +33,22 @@ public record Catalog(
       """;
 
   public static Catalog load() {
+    List<Transform> transforms = provided(Transform.class);
+    List<Predictor> predictors =
+        transforms.stream().flatMap(transform -> transform.predictor().stream()).toList();
     return new Catalog(
-        new Declarations<>(DataSource.class, "format", OTHER_FORMATS),
-        new Declarations<>(DataSink.class, "format to save", OTHER_FORMATS),
-        new Declarations<>(FunctionSource.class, "kind of function", OTHER_FUNCTION_SOURCES),
-        new Declarations<>(Command.class, "command", OTHER_COMMANDS));
+        new Declarations<>(provided(DataSource.class), "format", OTHER_FORMATS),
+        new Declarations<>(provided(DataSink.class), "format to save", OTHER_FORMATS),
+        new Declarations<>(transforms, "operator", OTHER_OPERATORS),
+        new Declarations<>(predictors, "kind of model", OTHER_OPERATORS),
+        new Declarations<>(
+            Iterables.concat(provided(FunctionSource.class), predictors),
+            "kind of function",
+            OTHER_OPERATORS),
+        new Declarations<>(provided(Command.class), "command", OTHER_COMMANDS));
+  }
+
+  private static <T> List<T> provided(Class<T> type) {
+    return ImmutableList.copyOf(ServiceLoader.load(type, type.getClassLoader()));
   }
 }

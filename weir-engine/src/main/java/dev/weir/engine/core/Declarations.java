@@ -7,7 +7,6 @@ import dev.weir.lang.text.Rendered;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.TreeMap;
 
@@ -21,10 +20,10 @@ public final class Declarations<T extends Declaration> {
    * The names in {@code notSupported} are Byzer's, and are refused as such rather than as typing
    * errors.
    */
-  Declarations(Class<T> type, String kind, String notSupported) {
+  Declarations(Iterable<? extends T> declarations, String kind, String notSupported) {
     this.kind = kind;
     this.notSupported = Set.of(notSupported.toLowerCase(Locale.ROOT).split("\\s+"));
-    for (T declaration : ServiceLoader.load(type, type.getClassLoader())) {
+    for (T declaration : declarations) {
       byName.put(declaration.name(), declaration);
       declaration.aliases().forEach(alias -> byName.put(alias, declaration));
     }

@@ -23,6 +23,7 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
@@ -44,6 +45,7 @@ public final class Workspace implements Closeable {
   private final Set<String> installedPackages = new HashSet<>();
   private final Map<String, Rendered> codeByPackage = new ConcurrentHashMap<>();
   private final Map<String, Dataset<Row>> rehearsedSaves = new ConcurrentHashMap<>();
+  private final Set<String> rehearsedTrainings = ConcurrentHashMap.newKeySet();
   private final CheckpointsInUse checkpoints;
   private final RunningStreams streams = new RunningStreams();
   private final Queue<Closeable> leftovers = new ConcurrentLinkedQueue<>();
@@ -140,8 +142,13 @@ public final class Workspace implements Closeable {
         sql.addClasses(classes);
       }
     }
-    sql.registerFunction(code.function(), definition);
-    functions.add(code.function().toLowerCase(Locale.ROOT));
+    install(code.function(), definition);
+  }
+
+  /** Installs a function that has no classes of its own. */
+  public void install(String name, FunctionDefinition definition) {
+    sql.registerFunction(name, definition);
+    functions.add(name.toLowerCase(Locale.ROOT));
   }
 
   public void uninstall(Rendered function) {
@@ -168,6 +175,19 @@ public final class Workspace implements Closeable {
 
   public Optional<Dataset<Row>> findRehearsedSave(String path) {
     return Optional.ofNullable(rehearsedSaves.get(path));
+  }
+
+  /** Notes that a dry run would have trained a model into this path. */
+  public void rehearseTraining(String path) {
+    rehearsedTrainings.add(path);
+  }
+
+  /** Stops a dry run's statement that reads from where a training would have written. */
+  public void refuseUntrained(String path) {
+    if (rehearsedTrainings.stream()
+        .anyMatch(model -> (path + "/").startsWith(StringUtils.stripEnd(model, "/") + "/"))) {
+      throw new NotRehearsedException();
+    }
   }
 
   /** Keeps something, such as replaced files that a table still reads, until the session ends. */

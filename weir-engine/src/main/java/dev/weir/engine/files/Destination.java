@@ -70,14 +70,14 @@ public final class Destination {
   public Optional<String> anyDataFile() throws IOException {
     return isFile()
         ? Optional.empty()
-        : filesUnder(target, "").stream()
+        : filesUnder(files, target, "").stream()
             .filter(file -> !file.matches("(.*/)?[._][^=]*"))
             .findFirst();
   }
 
   /** Returns the files whose names start with a prefix, relative to this folder. */
   public List<String> filesNamed(String prefix) throws IOException {
-    return filesUnder(target, "").stream()
+    return filesUnder(files, target, "").stream()
         .filter(file -> file.startsWith(prefix, Staged.folderOf(file).length()))
         .toList();
   }
@@ -109,9 +109,11 @@ public final class Destination {
 
   void finishInterrupted() throws IOException {
     List<FileStatus> found =
-        new ArrayList<>(entries(target, name -> name.matches(Pattern.quote(WORK) + "[0-9a-f-]+")));
+        new ArrayList<>(
+            entries(files, target, name -> name.matches(Pattern.quote(WORK) + "[0-9a-f-]+")));
     found.addAll(
         entries(
+            files,
             target.getParent(),
             name -> name.matches(Pattern.quote(siblingPrefix()) + "[0-9a-f-]+")));
     for (FileStatus work : found) {
@@ -126,7 +128,8 @@ public final class Destination {
     }
   }
 
-  private List<FileStatus> entries(Path folder, Predicate<String> name) throws IOException {
+  private static List<FileStatus> entries(FileSystem files, Path folder, Predicate<String> name)
+      throws IOException {
     try {
       return List.of(files.listStatus(folder, path -> name.test(path.getName())));
     } catch (FileNotFoundException
@@ -136,17 +139,20 @@ public final class Destination {
     }
   }
 
-  /** Returns the files under a folder, as paths relative to it. */
-  private List<String> filesUnder(Path folder, String prefix) throws IOException {
+  /** Returns the files under a folder, as paths relative to it, after a prefix. */
+  public static List<String> filesUnder(FileSystem files, Path folder, String prefix)
+      throws IOException {
     List<String> found = new ArrayList<>();
-    for (FileStatus entry : entries(folder, name -> !name.startsWith(WORK))) {
+    for (FileStatus entry : entries(files, folder, name -> !name.startsWith(WORK))) {
       String name = prefix + entry.getPath().getName();
       // A link is replaced itself, and what it points to is left alone.
       boolean link =
           files instanceof LocalFileSystem local
               && Files.isSymbolicLink(local.pathToFile(entry.getPath()).toPath());
       found.addAll(
-          entry.isDirectory() && !link ? filesUnder(entry.getPath(), name + "/") : List.of(name));
+          entry.isDirectory() && !link
+              ? filesUnder(files, entry.getPath(), name + "/")
+              : List.of(name));
     }
     return found;
   }
@@ -168,21 +174,25 @@ public final class Destination {
 
     /** Plans the swap. Nothing has changed until {@link #commit} is called with it. */
     public Journal plan(Replace replace) throws IOException {
-      List<String> added = filesUnder(folder(), "");
       Set<String> written =
-          added.stream().filter(Staged::isData).map(Staged::folderOf).collect(toSet());
-      List<String> removed =
+          filesUnder(files, folder(), "").stream()
+              .filter(Staged::isData)
+              .map(Staged::folderOf)
+              .collect(toSet());
+      return plan(
+          old ->
+              replace == Replace.EVERYTHING
+                  || old.equals("_SUCCESS")
+                  || (replace == Replace.PARTITIONS_WRITTEN && written.contains(folderOf(old))));
+    }
+
+    /** Plans to swap the new files in for the old ones that pass a test. */
+    public Journal plan(Predicate<String> replaced) throws IOException {
+      return new Journal(
           isFile()
               ? List.of(Journal.TARGET_ITSELF)
-              : filesUnder(target, "").stream()
-                  .filter(
-                      old ->
-                          replace == Replace.EVERYTHING
-                              || old.equals("_SUCCESS")
-                              || (replace == Replace.PARTITIONS_WRITTEN
-                                  && written.contains(folderOf(old))))
-                  .toList();
-      return new Journal(removed, added);
+              : filesUnder(files, target, "").stream().filter(replaced).toList(),
+          filesUnder(files, folder(), ""));
     }
 
     /**
@@ -190,7 +200,7 @@ public final class Destination {
      */
     public Journal planUnder(String prefix, List<String> replaced) throws IOException {
       List<String> added = new ArrayList<>();
-      for (String file : filesUnder(folder(), "").stream().filter(Staged::isData).toList()) {
+      for (String file : filesUnder(files, folder(), "").stream().filter(Staged::isData).toList()) {
         String renamed = folderOf(file) + prefix + file.substring(folderOf(file).length());
         Journal.move(files, Journal.child(folder(), file), Journal.child(folder(), renamed));
         added.add(renamed);

@@ -106,6 +106,10 @@ public final class Locations {
         folder = folder.getParent()) {
       if (!new GlobPattern(folder.toUri().getPath()).hasWildcard()) {
         new Destination(files, folder).finishInterrupted();
+        // It may be a partition of what was being saved, or a table in a model's folder.
+        if (!folder.getParent().isRoot()) {
+          new Destination(files, folder.getParent()).finishInterrupted();
+        }
         return;
       }
     }

@@ -1,6 +1,7 @@
 package dev.weir.engine.script;
 
 import dev.weir.engine.catalyst.SparkFailure;
+import dev.weir.engine.core.NotRehearsedException;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Workspace;
 import dev.weir.lang.run.Computation;
@@ -31,6 +32,9 @@ final class DryRunner extends SessionBackend {
     }
     try {
       perform(step.get().rehearsal(), step.get().table());
+    } catch (NotRehearsedException untrained) {
+      skippedAny = true;
+      skip(statement.span(), table, String.valueOf(untrained.getMessage()));
     } catch (Exception failure) { // Spark throws checked exceptions without declaring them.
       if (!isAboutSkipped(failure)) {
         throw failure;

@@ -13,6 +13,9 @@ public interface Progress {
   /** Tells the user something that is no error. */
   default void notice(int line, String message) {}
 
+  /** Says what a long statement is doing now, from any thread. Empty text says that it is over. */
+  default void working(String activity) {}
+
   /** Hands over a stream that is about to run, to be watched or stopped from any thread. */
   default void streamStarted(RunningStream stream) {}
 }

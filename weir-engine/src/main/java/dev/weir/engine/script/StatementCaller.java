@@ -39,6 +39,11 @@ final class StatementCaller implements Caller {
   }
 
   @Override
+  public void working(String activity) {
+    context.progress().working(activity);
+  }
+
+  @Override
   public Optional<String> streamName() {
     return renderer
         .findVariable(STREAM_NAME, statement().position())

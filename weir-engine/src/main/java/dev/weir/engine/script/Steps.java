@@ -91,6 +91,9 @@ final class Steps {
     if (statement instanceof Statement.Load load) {
       return Optional.of(load.table());
     }
+    if (statement instanceof Statement.Apply apply) {
+      return apply.output();
+    }
     return statement instanceof Statement.Sql sql ? sql.table() : Optional.empty();
   }
 
@@ -105,6 +108,9 @@ final class Steps {
     }
     if (statement instanceof Statement.Save save) {
       return save(save);
+    }
+    if (statement instanceof Statement.Apply apply) {
+      return apply(apply).map(step -> step.named(table));
     }
     if (statement instanceof Statement.Register register) {
       Rendered name = name(register.name());
@@ -163,6 +169,19 @@ final class Steps {
 
   private static Optional<Dataset<Row>> run(ParsedSql parsed) {
     return Optional.of(parsed.run()).filter(result -> parsed.isQuery());
+  }
+
+  private Optional<Step> apply(Statement.Apply statement) {
+    Rendered input = name(statement.table());
+    return statement.verb().text().equalsIgnoreCase("predict")
+        ? invoke(
+            statement.operator(),
+            script.catalog().predictors(),
+            (model, invocation) -> model.predict(invocation, input))
+        : invoke(
+            statement.operator(),
+            script.catalog().transforms(),
+            (operator, invocation) -> operator.run(invocation, input));
   }
 
   private Optional<Step> save(Statement.Save statement) {

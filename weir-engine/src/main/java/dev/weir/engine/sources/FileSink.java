@@ -1,26 +1,23 @@
 package dev.weir.engine.sources;
 
 import dev.weir.engine.access.Access;
-import dev.weir.engine.catalyst.MovedFiles;
 import dev.weir.engine.core.DataSink;
 import dev.weir.engine.core.ExactOptions;
 import dev.weir.engine.core.Invocation;
+import dev.weir.engine.core.StagedSave;
 import dev.weir.engine.core.Step;
+import dev.weir.engine.core.Tables;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.files.Destination;
-import dev.weir.engine.files.Journal;
 import dev.weir.engine.streams.StreamOptions;
 import dev.weir.lang.errors.ScriptException;
-import dev.weir.lang.errors.Suggestions;
 import dev.weir.lang.options.OptionSet;
 import dev.weir.lang.options.Options;
-import dev.weir.lang.text.Rendered;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
@@ -134,13 +131,7 @@ public abstract class FileSink implements DataSink {
 
   private static Dataset<Row> tableOf(Workspace workspace, Saving saving) {
     Dataset<Row> table = workspace.table(saving.table());
-    List<String> columns = List.of(table.columns());
-    for (Rendered column : saving.partitionBy()) {
-      if (columns.stream().noneMatch(column.text()::equalsIgnoreCase)) {
-        throw new ScriptException(
-            column.position(), Suggestions.unknown("column", column.text(), columns));
-      }
-    }
+    saving.partitionBy().forEach(column -> Tables.field(table, column.text(), column.position()));
     return table;
   }
 
@@ -167,17 +158,9 @@ public abstract class FileSink implements DataSink {
         replace == Destination.Replace.EVERYTHING
             ? table
             : output.fitted(workspace, table, destination);
-    Destination.Staged staged = destination.stage();
-    boolean stillRead = false;
-    try {
-      output.write(rows, staged.folder());
-      stillRead = commit(workspace, staged, replace);
-    } finally {
-      if (stillRead) {
-        workspace.closeLater(staged);
-      } else {
-        staged.close();
-      }
+    try (StagedSave save = new StagedSave(workspace, destination)) {
+      output.write(rows, save.files().folder());
+      save.commit(save.files().plan(replace));
     }
   }
 
@@ -198,21 +181,5 @@ public abstract class FileSink implements DataSink {
     return dynamic && !saving.partitionBy().isEmpty()
         ? Destination.Replace.PARTITIONS_WRITTEN
         : Destination.Replace.EVERYTHING;
-  }
-
-  /** Tables that read the replaced files keep their rows. Returns whether there are any. */
-  private static boolean commit(
-      Workspace workspace, Destination.Staged staged, Destination.Replace replace)
-      throws IOException {
-    Journal plan = staged.plan(replace);
-    Map<Path, Path> retired = staged.retired(plan);
-    Map<String, Dataset<Row>> readers =
-        replace == Destination.Replace.NOTHING || retired.isEmpty()
-            ? Map.of()
-            : MovedFiles.readers(workspace.sql(), retired::containsKey);
-    staged.commit(plan);
-    readers.forEach(
-        (name, table) -> workspace.sql().defineTable(name, MovedFiles.follow(table, retired)));
-    return !readers.isEmpty();
   }
 }

@@ -85,10 +85,12 @@ public abstract class FileSource implements DataSource {
               return Optional.of(read(workspace, path, invocation));
             })
         .rehearsedBy(
-            workspace ->
-                workspace
-                    .findRehearsedSave(path)
-                    .or(() -> Optional.of(read(workspace, path, invocation))))
+            workspace -> {
+              workspace.refuseUntrained(path);
+              return workspace
+                  .findRehearsedSave(path)
+                  .or(() -> Optional.of(read(workspace, path, invocation)));
+            })
         .needing(Access.Kind.READ_PATH, path);
   }
 

@@ -12,26 +12,32 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
-/** Keeps the live line up to date with the running streams, until it is closed. */
-final class StreamDisplay implements AutoCloseable {
+/**
+ * Keeps the live line up to date with the statement and the streams that run, until it is closed.
+ */
+final class StatusDisplay implements AutoCloseable {
   private static final Duration BETWEEN_DRAWINGS = Duration.ofMillis(250);
 
   private final CountDownLatch closing = new CountDownLatch(1);
   private final Thread painter;
 
-  StreamDisplay(LiveLine line, Supplier<List<RunningStream>> streams) {
-    painter = new Thread(() -> paint(line, streams), "weir-live-line");
+  StatusDisplay(LiveLine line, Supplier<String> activity, Supplier<List<RunningStream>> streams) {
+    painter = new Thread(() -> paint(line, activity, streams), "weir-live-line");
     painter.setDaemon(true);
     painter.start();
   }
 
-  private void paint(LiveLine line, Supplier<List<RunningStream>> streams) {
+  private void paint(
+      LiveLine line, Supplier<String> activity, Supplier<List<RunningStream>> streams) {
     try {
       while (!Uninterruptibles.awaitUninterruptibly(closing, BETWEEN_DRAWINGS)) {
         line.show(
-            streams.get().stream()
-                .map(stream -> describe(stream.job().name(), stream.run().status()))
+            Stream.concat(
+                    Stream.of(activity.get()).filter(text -> !text.isEmpty()),
+                    streams.get().stream()
+                        .map(stream -> describe(stream.job().name(), stream.run().status())))
                 .collect(joining(" | ")));
       }
       line.show("");

@@ -1,5 +1,6 @@
 package dev.weir.bench;
 
+import dev.weir.bench.models.ModelBenchmarks;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -19,7 +20,7 @@ import picocli.CommandLine.Parameters;
 /** Runs each engine in a JVM of its own, checks that their answers agree, and prints the ratios. */
 @Command(name = "weir-bench", mixinStandardHelpOptions = true)
 public final class Benchmarks implements Callable<Integer> {
-  private static final double TOLERANCE = 1e-9;
+  
 
   @Parameters(
       arity = "0..1",
@@ -51,7 +52,8 @@ public final class Benchmarks implements Callable<Integer> {
     }
     if (Pattern.compile(pattern).matcher("check").find()) {
       CheckTime.measure();
-    }
+}
+ModelBenchmarks.run(pattern);
     streams.run(pattern);
     return 0;
   }
@@ -67,7 +69,7 @@ public final class Benchmarks implements Callable<Integer> {
       List<Timing> theirs = requireNonNull(spark.get(workload.name()));
       Timing limit = requireNonNull(duck.get(workload.name())).get(0);
       Stream.concat(ours.stream(), theirs.stream())
-          .forEach(timing -> requireSameAnswer(timing, limit));
+          .forEach(timing -> timing.requireAnswerOf(limit));
       long fastest = theirs.stream().mapToLong(Timing::millis).min().orElseThrow();
       String ratios =
           ours.stream()
@@ -90,11 +92,4 @@ public final class Benchmarks implements Callable<Integer> {
     return timings.stream().map(timing -> Long.toString(timing.millis())).collect(joining(" / "));
   }
 
-  private static void requireSameAnswer(Timing timing, Timing reference) {
-    double expected = Double.parseDouble(reference.answer());
-    if (!(Math.abs(Double.parseDouble(timing.answer()) - expected)
-        <= TOLERANCE * Math.abs(expected))) {
-      throw new IllegalStateException("the answers differ: " + timing + " and " + reference);
-    }
-  }
 }

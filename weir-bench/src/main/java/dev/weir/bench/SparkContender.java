@@ -43,14 +43,14 @@ public final class SparkContender {
       spark.read().parquet(Readings.folder().toString()).createTempView("readings");
       for (Workload workload : Workload.matching(arguments[0])) {
         if (workload.sparkRunsBuiltIn()) {
-          Timing.measure(workload, () -> answer(spark, workload.withBuiltIns()));
+          Timing.measure(workload.name(), () -> answer(spark, workload.withBuiltIns()));
           continue;
         }
         for (UserFunction function : workload.functions()) {
           Object instance = instantiate(function);
           if (!(instance instanceof org.apache.flink.table.functions.UserDefinedFunction)) {
             register(spark, instance);
-            Timing.measure(workload, () -> answer(spark, workload.withFunction()));
+            Timing.measure(workload.name(), () -> answer(spark, workload.withFunction()));
           }
         }
       }

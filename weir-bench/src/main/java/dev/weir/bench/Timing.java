@@ -11,6 +11,7 @@ import java.util.concurrent.Callable;
 public record Timing(String workload, long millis, String answer) {
   private static final int WARM_UP_RUNS = 3;
   private static final int TIMED_RUNS = 5;
+private static final double TOLERANCE = 1e-9;
 
   /** Times one run. */
   public static Timing of(String workload, Callable<?> work) throws Exception {
@@ -19,8 +20,16 @@ public record Timing(String workload, long millis, String answer) {
     return new Timing(workload, clock.elapsed().toMillis(), answer.toString());
   }
 
-  static void measure(Workload workload, Callable<Double> query) throws Exception {
-    median(WARM_UP_RUNS, TIMED_RUNS, () -> of(workload.name(), query)).print();
+  public static void measure(String workload, Callable<Double> query) throws Exception {
+    median(WARM_UP_RUNS, TIMED_RUNS, () -> of(workload, query)).print();
+  }
+
+  /** Fails unless the answers are the same number, but for the order of a sum. */
+  public void requireAnswerOf(Timing reference) {
+    double expected = Double.parseDouble(reference.answer);
+    if (!(Math.abs(Double.parseDouble(answer) - expected) <= TOLERANCE * Math.abs(expected))) {
+      throw new IllegalStateException("the answers differ: " + this + " and " + reference);
+    }
   }
 
   /** Returns the median of the warm runs, and shows all on standard error. */

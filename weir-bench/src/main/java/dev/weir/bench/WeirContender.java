@@ -27,11 +27,11 @@ public final class WeirContender implements Closeable {
       weir.run("load parquet.`%s` as readings; select 1;".formatted(Readings.folder()));
       for (Workload workload : Workload.matching(arguments[0])) {
         if (workload.functions().isEmpty()) {
-          Timing.measure(workload, () -> weir.answer(workload.withFunction()));
+          Timing.measure(workload.name(), () -> weir.answer(workload.withFunction()));
         }
         for (UserFunction function : workload.functions()) {
           weir.run(function.registration());
-          Timing.measure(workload, () -> weir.answer(workload.withFunction()));
+          Timing.measure(workload.name(), () -> weir.answer(workload.withFunction()));
         }
       }
     }
@@ -41,11 +41,11 @@ public final class WeirContender implements Closeable {
     return session;
   }
 
-  double answer(String query) {
+  public double answer(String query) {
     return Double.parseDouble(Iterables.getLast(run(query).lines().toList()));
   }
 
-  String run(String script) {
+  public String run(String script) {
     StringWriter out = new StringWriter();
     session.run(Request.of("benchmark", script), new CsvPrinter(out));
     return out.toString();

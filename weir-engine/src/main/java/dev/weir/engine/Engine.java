@@ -1,5 +1,6 @@
 package dev.weir.engine;
 
+import dev.weir.engine.functions.BuiltIns;
 import dev.weir.engine.access.Authorizer;
 import dev.weir.engine.catalyst.SparkFailure;
 import dev.weir.engine.catalyst.SparkRuntime;
@@ -95,7 +96,7 @@ public final class Engine implements Closeable {
   private synchronized SparkRuntime spark() {
     if (spark == null) {
       try {
-        spark = new SparkRuntime(config.master(), config.settings());
+        spark = new SparkRuntime(config.master(), config.settings(), BuiltIns.all());
       } catch (Exception failure) { // Spark throws checked exceptions without declaring them.
         throw new EngineException(
             "Spark did not start: " + SparkFailure.of(failure).message(), failure);

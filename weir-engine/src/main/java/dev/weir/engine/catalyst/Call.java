@@ -59,13 +59,15 @@ public final class Call {
     private Resolved(Expression expression) {
       this.expression = expression;
     }
+
+    public static Resolved as(Expression expression) { return new Resolved(expression); }
   }
 
-  String function() {
+  public String function() {
     return function;
   }
 
-  List<Expression> arguments() {
+  public List<Expression> arguments() {
     return arguments;
   }
 
@@ -84,17 +86,11 @@ public final class Call {
       parameters
           .get(index)
           .accept(argument.dataType())
-          .ifPresent(type -> cast.add(cast(argument, type)));
+          .ifPresent(type -> cast.add(Expressions.cast(argument, type)));
     }
     return cast.size() == parameters.size()
         ? Optional.of(new Call(function, cast))
         : Optional.empty();
-  }
-
-  private static Expression cast(Expression argument, DataType type) {
-    return DataType.equalsIgnoreNullability(argument.dataType(), type)
-        ? argument
-        : new Cast(argument, type, scala.Option.apply(SQLConf.get().sessionLocalTimeZone()));
   }
 
   /** Picks the overload that needs the least conversion, and fits the call to it. */

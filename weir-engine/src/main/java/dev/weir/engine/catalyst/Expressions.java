@@ -1,5 +1,7 @@
 package dev.weir.engine.catalyst;
 
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.internal.SQLConf;
 import static dev.weir.engine.runtime.Scala.seq;
 
 import java.util.ArrayList;
@@ -60,7 +62,11 @@ public final class Expressions {
         name, type, nullable, Metadata.empty(), NamedExpression.newExprId(), seq(List.of()));
   }
 
-  public static Literal literal(Object value) {
+  public static Expression cast(Expression value, DataType type) {
+ return DataType.equalsIgnoreNullability(value.dataType(), type) ? value : new Cast(value, type, scala.Option.apply(SQLConf.get().sessionLocalTimeZone()));
+}
+
+public static Literal literal(Object value) {
     return Literal$.MODULE$.apply(value);
   }
 

@@ -1,5 +1,6 @@
 package dev.weir.engine.catalyst;
 
+import org.apache.spark.SparkContext$;
 import dev.weir.engine.runtime.SqlPlace;
 import java.io.IOException;
 import java.util.List;
@@ -67,7 +68,12 @@ public record SparkFailure(
         Optional.empty());
   }
 
-  private static boolean isWrapper(String condition, Throwable thrown) {
+  /** Tells whether the work was stopped from outside, and did not fail of itself. */
+public static boolean isCancellation(Throwable thrown) {
+ return ExceptionUtils.indexOfType(thrown, InterruptedException.class) >= 0 || ExceptionUtils.getThrowableList(thrown).stream().anyMatch(cause -> cause instanceof SparkThrowable spark && "SPARK_JOB_CANCELLED".equals(spark.getCondition())) || SparkContext$.MODULE$.getActive().isEmpty();
+}
+
+private static boolean isWrapper(String condition, Throwable thrown) {
     return thrown.getCause() != null
         && (WRAPPERS.contains(condition)
             || (condition.startsWith("_LEGACY") && thrown instanceof SparkException));

@@ -1,5 +1,6 @@
 package dev.weir.engine.catalyst;
 
+import java.util.List;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
@@ -36,7 +37,7 @@ public final class SparkRuntime implements AutoCloseable {
   private final SparkSession root;
   private final SessionState pristine;
 
-  public SparkRuntime(String master, Map<String, String> settings) throws IOException {
+  public SparkRuntime(String master, Map<String, String> settings, List<BuiltIn> builtIns) throws IOException {
     scratch = Files.createTempDirectory("weir");
     // Spark's own hook list, so that the folder also goes when the process is interrupted.
     ShutdownHookManager.registerShutdownDeleteDir(scratch.toFile());
@@ -56,6 +57,7 @@ public final class SparkRuntime implements AutoCloseable {
             Scala.map(Map.of()),
             Scala.map(Map.of()));
     pristine = new WeirSessionState(root, scala.Option.empty()).build();
+builtIns.forEach(function -> function.addTo(pristine.functionRegistry()));
   }
 
   /** Returns the settings in which Weir differs from Spark. A user's own win. */
@@ -135,8 +137,7 @@ public final class SparkRuntime implements AutoCloseable {
             scala.Option.apply(pristine),
             root.extensions(),
             Scala.map(Map.of()),
-            Scala.map(Map.of())),
-        scratch);
+            Scala.map(Map.of())), pristine.functionRegistry(), scratch);
   }
 
   @Override

@@ -72,9 +72,11 @@ import scala.jdk.javaapi.CollectionConverters;
 public final class SqlSession implements AutoCloseable {
   private final org.apache.spark.sql.classic.SparkSession spark;
 
-  private final Path scratchFolder;
+  private final FunctionRegistry builtIns;
+private final Path scratchFolder;
 
-  SqlSession(org.apache.spark.sql.classic.SparkSession spark, Path scratchFolder) {
+  SqlSession(org.apache.spark.sql.classic.SparkSession spark, FunctionRegistry builtIns, Path scratchFolder) {
+this.builtIns = builtIns;
     this.spark = spark;
     this.scratchFolder = scratchFolder;
   }
@@ -90,7 +92,7 @@ public final class SqlSession implements AutoCloseable {
 
   /** Returns a session that starts with this one's tables, functions and settings. */
   public SqlSession copy() {
-    return new SqlSession(spark.cloneSession(), scratchFolder);
+    return new SqlSession(spark.cloneSession(), builtIns, scratchFolder);
   }
 
   /** Runs work with this session's classes and settings, in a job group, at a fixed time. */
@@ -293,8 +295,7 @@ public final class SqlSession implements AutoCloseable {
   public void dropFunction(String name) {
     restore(
         new FunctionIdentifier(name),
-        spark.sessionState().functionRegistry(),
-        FunctionRegistry.builtin());
+        spark.sessionState().functionRegistry(), builtIns);
     restore(
         new FunctionIdentifier(name),
         spark.sessionState().tableFunctionRegistry(),

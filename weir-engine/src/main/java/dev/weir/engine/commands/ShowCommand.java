@@ -1,5 +1,6 @@
 package dev.weir.engine.commands;
 
+import dev.weir.engine.core.OperatorTables;
 import dev.weir.engine.core.Caller;
 import dev.weir.engine.core.Catalog;
 import dev.weir.engine.core.Command;
@@ -25,8 +26,7 @@ public final class ShowCommand implements Command {
           "functions",
           "function",
           "commands",
-          "datasources",
-          "version",
+          "datasources", "et", "version",
           "jobs",
           "progress");
 
@@ -37,7 +37,7 @@ public final class ShowCommand implements Command {
 
   @Override
   public String usage() {
-    return "tables [from DATABASE] | functions | function NAME | commands | datasources [params FORMAT] | version | jobs | progress STREAM";
+    return "tables [from DATABASE] | functions | function NAME | commands | datasources [params FORMAT] | et [params OPERATOR] | version | jobs | progress STREAM";
   }
 
   @Override
@@ -92,7 +92,9 @@ public final class ShowCommand implements Command {
                   catalog.sources().find(last, place).options().declared().stream()
                       .map(
                           option -> List.of(option.name(), option.values(), option.description())));
-          case "version" ->
+          case "et" -> OperatorTables.list(catalog);
+case "et params NAME" -> OperatorTables.parameters(catalog.transforms().find(last, place));
+case "version" ->
               Step.of(
                   workspace ->
                       Optional.of(
@@ -124,8 +126,7 @@ public final class ShowCommand implements Command {
   }
 
   private static Step rows(List<String> columns, Stream<List<String>> rows) {
-    List<List<String>> listed = rows.toList();
-    return Step.of(workspace -> Optional.of(workspace.textTable(columns, listed)));
+    return Step.ofRows(columns, rows.toList());
   }
 
   private static String quoted(String name) {

@@ -1,5 +1,6 @@
 package dev.weir.engine.core;
 
+import java.util.stream.Stream;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import java.util.List;
@@ -17,7 +18,7 @@ public record Catalog(
       """
       text orc avro xml libsvm binaryFile image excel FS Rest jdbc delta hive
       streamJDBC rate es mongo hbase solr redis binlog carbondata
-      modelList modelParams modelExample modelExplain model _mlsql_ Everything
+      modelExample _mlsql_ Everything
       """;
   private static final String OTHER_OPERATORS =
       """
@@ -29,14 +30,14 @@ public record Catalog(
   private static final String OTHER_COMMANDS =
       """
       if elif else then fi assert lastCommand lastTableName println emptyTable runScript cache uncache hdfs fs
-      profiler tableRepartition saveFile delta kafkaTool callback model python ray
+      profiler tableRepartition saveFile delta kafkaTool callback python ray
       """;
 
   public static Catalog load() {
     List<Transform> transforms = provided(Transform.class);
     List<Predictor> predictors =
         transforms.stream().flatMap(transform -> transform.predictor().stream()).toList();
-    return new Catalog(
+    Catalog catalog = new Catalog(
         new Declarations<>(provided(DataSource.class), "format", OTHER_FORMATS),
         new Declarations<>(provided(DataSink.class), "format to save", OTHER_FORMATS),
         new Declarations<>(transforms, "operator", OTHER_OPERATORS),
@@ -46,6 +47,11 @@ public record Catalog(
             "kind of function",
             OTHER_OPERATORS),
         new Declarations<>(provided(Command.class), "command", OTHER_COMMANDS));
+for (Transform transform : transforms) {
+ String reason = transform.name() + " saves no model, so predict and register cannot use it";
+ Stream.of(catalog.predictors, catalog.functionSources).forEach(kind -> kind.refuse(transform.name(), reason));
+}
+return catalog;
   }
 
   private static <T> List<T> provided(Class<T> type) {

@@ -14,6 +14,7 @@ import java.util.TreeMap;
 public final class Declarations<T extends Declaration> {
   private final String kind;
   private final Set<String> notSupported;
+private final Map<String, String> refusals = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Map<String, T> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
   /**
@@ -29,7 +30,10 @@ public final class Declarations<T extends Declaration> {
     }
   }
 
-  public T find(Rendered name) {
+  /** Gives the reason why a name that Weir knows is none of this kind. */
+void refuse(String name, String reason) { refusals.put(name, reason); }
+
+public T find(Rendered name) {
     return find(name.text(), name.position());
   }
 
@@ -38,9 +42,8 @@ public final class Declarations<T extends Declaration> {
     if (found != null) {
       return found;
     }
-    throw new ScriptException(
-        place,
-        notSupported.contains(name.toLowerCase(Locale.ROOT))
+    if (refusals.containsKey(name)) { throw new ScriptException(place, refusals.get(name)); }
+throw new ScriptException(place, notSupported.contains(name.toLowerCase(Locale.ROOT))
             ? "the %s '%s' is not supported".formatted(kind, name)
             : Suggestions.unknownChoice(
                 kind, name, all().stream().map(Declaration::name).toList()));

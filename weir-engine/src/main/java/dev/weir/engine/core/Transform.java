@@ -1,5 +1,7 @@
 package dev.weir.engine.core;
 
+import java.util.Map;
+import java.util.Set;
 import dev.weir.lang.text.Rendered;
 import java.util.Optional;
 
@@ -11,4 +13,13 @@ public interface Transform extends Declaration {
   default Optional<Predictor> predictor() {
     return Optional.empty();
   }
+
+/** Returns Byzer's word for what it is: algorithm, feature engineer or undefined. */
+default String type() { return predictor().isPresent() ? "algorithm" : "undefined"; }
+
+/** Returns the names of the options that may also stand in a {@code fitParam} group. */
+default Set<String> parameters() { return Set.of(); }
+
+/** Returns the values that options have if they are left out, where their descriptions do not say. */
+default Map<String, String> defaults() { return Map.of(); }
 }

@@ -1,5 +1,8 @@
 package dev.weir.engine.script;
 
+import dev.weir.engine.core.Invocation;
+import dev.weir.lang.options.OptionSet;
+import dev.weir.lang.options.Options;
 import dev.weir.engine.core.Caller;
 import dev.weir.engine.core.Job;
 import dev.weir.engine.core.NestedScript;
@@ -102,4 +105,7 @@ final class StatementCaller implements Caller {
   public String masked(String text) {
     return context.environment().secrets().mask(text);
   }
+
+@Override
+public Invocation invocation(Rendered path) { return new Invocation(path, Options.bind(List.of(), OptionSet.of(), renderer), renderer, context.locations(), context.catalog(), this); }
 }

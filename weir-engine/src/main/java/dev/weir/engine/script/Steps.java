@@ -264,7 +264,7 @@ final class Steps {
     return renderer.isAllKnown()
         ? Optional.of(
             prepare.apply(
-                declaration, new Invocation(path, options, renderer, script.locations(), caller)))
+                declaration, new Invocation(path, options, renderer, script.locations(), script.catalog(), caller)))
         : Optional.empty();
   }
 }

@@ -1,5 +1,6 @@
 package dev.weir.engine.functions.signature;
 
+import dev.weir.engine.runtime.types.Linalg;
 import dev.weir.engine.runtime.types.Atom;
 import dev.weir.engine.runtime.types.EnumType;
 import dev.weir.engine.runtime.types.ExactText;
@@ -87,7 +88,7 @@ final class ValueTypes {
 
   private ValueType byClass(JvmType type) {
     Class<?> raw = type.raw();
-    Optional<ValueType> atom = Atom.of(raw);
+    Optional<ValueType> atom = Atom.of(raw).or(() -> ofState ? Optional.empty() : Linalg.of(raw));
     if (atom.isPresent()) {
       return atom.get();
     }

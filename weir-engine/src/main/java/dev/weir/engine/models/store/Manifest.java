@@ -44,30 +44,16 @@ record Manifest(
         checksums.put(file, checksum(files, new Path(folder, file)));
       }
     }
-    try (OutputStream out = files.create(new Path(folder, FILE))) {
-      new ObjectMapper()
-          .writerWithDefaultPrettyPrinter()
-          .writeValue(out, new Manifest(FORMAT, kind, after, facts, checksums));
-    }
-  }
+    JsonFiles.write(files, new Path(folder, FILE), new Manifest(FORMAT, kind, after, facts, checksums));
+}
 
-  static Optional<Manifest> read(FileSystem files, Path folder) throws IOException {
-    ObjectMapper json =
-        new ObjectMapper().enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES);
-    try (InputStream in = files.open(new Path(folder, FILE))) {
-      JsonNode content = json.readTree(in);
-      if (content.path("format").asInt() > FORMAT) {
-        throw new IOException("it was saved by a newer Weir");
-      }
-      return Optional.of(json.readerFor(Manifest.class).readValue(content.toString()));
-    } catch (FileNotFoundException none) {
-      return Optional.empty();
-    } catch (JsonProcessingException malformed) {
-      throw new IOException("the file " + FILE + " is damaged", malformed);
-    }
-  }
+static Optional<Manifest> read(FileSystem files, Path folder) throws IOException {
+ Path file = new Path(folder, FILE);
+ if (JsonFiles.read(files, file, JsonNode.class).filter(content -> content.path("format").asInt() > FORMAT).isPresent()) { throw new IOException("it was saved by a newer Weir"); }
+ return JsonFiles.read(files, file, Manifest.class);
+}
 
-  void verify(FileSystem files, Path folder) throws IOException {
+void verify(FileSystem files, Path folder) throws IOException {
     for (Map.Entry<String, Long> file : checksums.entrySet()) {
       Path path = new Path(folder, file.getKey());
       // Tools that copy folders often leave out Spark's empty markers.

@@ -1,5 +1,6 @@
 package dev.weir.engine.models.store;
 
+import dev.weir.lang.options.Options;
 import static java.util.stream.Collectors.joining;
 
 import dev.weir.engine.access.Access;
@@ -34,8 +35,12 @@ public final class ModelFolder {
   public static final Option<Integer> VERSION =
       Option.count("modelVersion", "The version to use; the latest training by default.", 0);
 
-  /** AutoML keeps each of its algorithms in a folder of this prefix, laid out the same way. */
-  public static final String MEMBER = "__auto_ml__";
+  public static final Option<Integer> INDEX = Option.count("index", "The same as modelVersion.", 0);
+
+/** AutoML keeps each of its algorithms in a folder of this prefix, laid out the same way. */
+  static final String MEMBER = "__auto_ml__";
+
+public static final String AUTO_ML = "AutoML";
 
   static final String NUMBERED = "_model_";
 
@@ -64,9 +69,8 @@ public final class ModelFolder {
     return Step.of(train)
         .rehearsedBy(
             workspace -> {
-              Optional<Dataset<Row>> result = checks.run(workspace);
               workspace.rehearseTraining(path);
-              return result;
+return checks.run(workspace);
             })
         .needing(Access.Kind.WRITE_PATH, path);
   }
@@ -98,12 +102,10 @@ public final class ModelFolder {
     return found;
   }
 
-  /**
-   * Returns the training of this version, or else the latest, with its files verified. AutoML's has
-   * a part for each algorithm.
-   */
-  public List<Training> open(Optional<Integer> version) throws IOException {
-    List<Training> history = history();
+  private List<Training> named() throws IOException {
+ Options options = invocation.options();
+ Optional<Integer> version = options.find(VERSION).or(() -> options.find(INDEX));
+List<Training> history = history();
     int wanted = version.map(number -> 2 * number).orElse(history.get(history.size() - 1).order());
     List<Training> parts = history.stream().filter(part -> part.order() == wanted).toList();
     if (parts.isEmpty()) {
@@ -121,23 +123,28 @@ public final class ModelFolder {
                   version.orElseThrow(),
                   kept.isEmpty() ? "it keeps no versions" : "its versions are " + kept));
     }
-    parts.forEach(Training::verify);
     return parts;
-  }
+}
 
-  /** Returns the training that the statement's options name, which must be one of this operator. */
-  public Training open(String kind) throws IOException {
-    Training training = open(invocation.options().find(VERSION)).get(0);
-    String saved = training.relative().contains(MEMBER) ? "AutoML" : training.kind().orElse(kind);
-    if (!saved.equals(kind)) {
-      throw new ScriptException(
-          invocation.path().position(),
-          "the model at '%s' is one of %s, not of %s".formatted(invocation.path(), saved, kind));
-    }
-    return training;
-  }
+/** Returns the training that the statement's options name, which must be one of this operator. */
+public Training open(String kind) throws IOException { return openAll(kind).get(0); }
 
-  /** Begins a training, of which nothing shows until it is published. */
+/** Likewise, with all the parts that one of AutoML has. */
+public List<Training> openAll(String kind) throws IOException {
+ List<Training> parts = named();
+ requireKind(invocation.path(), parts.get(0).kind().orElse(kind), kind);
+ parts.forEach(Training::verify);
+ return parts;
+}
+
+/** Returns the operator of the training that the statement's options name, if it is known. */
+public Optional<String> kind() throws IOException { return named().get(0).kind(); }
+
+public static void requireKind(Rendered path, String saved, String wanted) {
+ if (!saved.equals(wanted)) { throw new ScriptException(path.position(), "the model at '%s' was trained by %s, not by %s".formatted(path, saved, wanted)); }
+}
+
+/** Begins a training, of which nothing shows until it is published. */
   public Draft draft(boolean numbered) throws IOException {
     Destination destination =
         invocation.locations().destination(invocation.path(), workspace.sql().hadoop());

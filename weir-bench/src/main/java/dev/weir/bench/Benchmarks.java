@@ -1,9 +1,9 @@
 package dev.weir.bench;
 
-import dev.weir.bench.models.ModelBenchmarks;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.weir.bench.models.ModelBenchmarks;
 import dev.weir.bench.streams.StreamBenchmarks;
 import java.util.List;
 import java.util.Locale;
@@ -20,7 +20,6 @@ import picocli.CommandLine.Parameters;
 /** Runs each engine in a JVM of its own, checks that their answers agree, and prints the ratios. */
 @Command(name = "weir-bench", mixinStandardHelpOptions = true)
 public final class Benchmarks implements Callable<Integer> {
-  
 
   @Parameters(
       arity = "0..1",
@@ -52,8 +51,8 @@ public final class Benchmarks implements Callable<Integer> {
     }
     if (Pattern.compile(pattern).matcher("check").find()) {
       CheckTime.measure();
-}
-ModelBenchmarks.run(pattern);
+    }
+    ModelBenchmarks.run(pattern);
     streams.run(pattern);
     return 0;
   }
@@ -91,5 +90,4 @@ ModelBenchmarks.run(pattern);
   private static String times(List<Timing> timings) {
     return timings.stream().map(timing -> Long.toString(timing.millis())).collect(joining(" / "));
   }
-
 }

@@ -18,7 +18,8 @@ final class DuckContender {
           "create view readings as select * from read_parquet('%s/*.parquet')"
               .formatted(Readings.folder()));
       for (Workload workload : Workload.matching(arguments[0])) {
-        Timing.measure(workload.name(),
+        Timing.measure(
+            workload.name(),
             () -> {
               try (ResultSet result = sql.executeQuery(workload.withBuiltIns())) {
                 result.next();

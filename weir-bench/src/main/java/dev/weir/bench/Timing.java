@@ -11,7 +11,7 @@ import java.util.concurrent.Callable;
 public record Timing(String workload, long millis, String answer) {
   private static final int WARM_UP_RUNS = 3;
   private static final int TIMED_RUNS = 5;
-private static final double TOLERANCE = 1e-9;
+  private static final double TOLERANCE = 1e-9;
 
   /** Times one run. */
   public static Timing of(String workload, Callable<?> work) throws Exception {

@@ -1,6 +1,5 @@
 package dev.weir.engine;
 
-import dev.weir.engine.functions.BuiltIns;
 import dev.weir.engine.access.Authorizer;
 import dev.weir.engine.catalyst.SparkFailure;
 import dev.weir.engine.catalyst.SparkRuntime;
@@ -10,6 +9,7 @@ import dev.weir.engine.core.CheckpointsInUse;
 import dev.weir.engine.core.UserJars;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.files.Locations;
+import dev.weir.engine.functions.BuiltIns;
 import dev.weir.lang.errors.Secrets;
 import dev.weir.lang.run.VariableStore;
 import java.io.Closeable;

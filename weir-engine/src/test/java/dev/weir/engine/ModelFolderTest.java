@@ -1,23 +1,25 @@
 package dev.weir.engine;
 
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.CompletableFuture;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.nio.file.Path;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.weir.engine.script.Progress;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.text.Source;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** What happens to a model's folder, and what opens it. */
 class ModelFolderTest {
   private static final String TRAIN =
@@ -36,16 +38,21 @@ class ModelFolderTest {
   }
 
   private static String scoring(String path, String options) {
-    return "register LinearRegression.`%s` as f %s; select int(round(f(array(1)))) as y;".formatted(path, options);
+    return "register LinearRegression.`%s` as f %s; select int(round(f(array(1)))) as y as result;"
+        .formatted(path, options);
   }
 
   private void assertSlope(String path, String options, int slope) {
-    assertThat(TestEngine.rows(session, scoring(path, options))).containsExactly("{\"y\":" + slope + "}");
+    assertThat(TestEngine.rows(session, scoring(path, options)))
+        .containsExactly("{\"y\":" + slope + "}");
   }
 
   private Path partFile(String folder) throws IOException {
     try (Stream<Path> files = Files.list(home.resolve(folder))) {
-      return files.filter(file -> file.getFileName().toString().startsWith("part-")).findFirst().orElseThrow();
+      return files
+          .filter(file -> file.getFileName().toString().startsWith("part-"))
+          .findFirst()
+          .orElseThrow();
     }
   }
 
@@ -72,9 +79,13 @@ class ModelFolderTest {
     bytes[bytes.length / 3] ^= 1;
     Files.write(data, bytes);
     assertThat(TestEngine.error(session, scoring("model", "")))
-        .contains("cannot open the model in 'model/_model_1'", data.getFileName() + " is damaged", "modelVersion");
+        .contains(
+            "cannot open the model in 'model/_model_1'",
+            data.getFileName() + " is damaged",
+            "modelVersion");
     Files.delete(data);
-    assertThat(TestEngine.error(session, scoring("model", ""))).contains(data.getFileName() + " is missing");
+    assertThat(TestEngine.error(session, scoring("model", "")))
+        .contains(data.getFileName() + " is missing");
     assertSlope("model", "where modelVersion='0'", 2);
   }
 
@@ -95,11 +106,18 @@ class ModelFolderTest {
             }
           }
         };
-    String script = TRAIN.formatted(3, "where fitParam.0.tol='0.1' and fitParam.1.tol='0.2' and keepVersion='false'");
+    String script =
+        TRAIN.formatted(
+            3, "where fitParam.0.tol='0.1' and fitParam.1.tol='0.2' and keepVersion='false'");
     assertThatThrownBy(
             () ->
                 TestEngine.rows(
-                    session, new Request(new Source("test", script), Map.of(), Optional.empty(), stopAtTheSecondFit)))
+                    session,
+                    new Request(
+                        new Source("test", script),
+                        Map.of(),
+                        Optional.empty(),
+                        stopAtTheSecondFit)))
         .isInstanceOf(ScriptException.class);
     Thread.interrupted();
     assertThat(entries()).containsExactly("_model_0");
@@ -109,11 +127,21 @@ class ModelFolderTest {
   @Test
   void trainingsAtOneTimeGetAVersionEach() {
     Stream.of(3, 4)
-        .map(slope -> CompletableFuture.runAsync(() -> TestEngine.rows(TestEngine.session(home), TRAIN.formatted(slope, "")), task -> new Thread(task).start()))
+        .map(
+            slope ->
+                CompletableFuture.runAsync(
+                    () -> TestEngine.rows(TestEngine.session(home), TRAIN.formatted(slope, "")),
+                    task -> new Thread(task).start()))
         .toList()
         .forEach(CompletableFuture::join);
     assertThat(entries()).containsExactlyInAnyOrder("_model_0", "_model_1", "_model_2");
-    assertThat(Stream.of(1, 2).flatMap(version -> TestEngine.rows(session, scoring("model", "where modelVersion='" + version + "'")).stream()))
+    assertThat(
+            Stream.of(1, 2)
+                .flatMap(
+                    version ->
+                        TestEngine.rows(
+                            session, scoring("model", "where modelVersion='" + version + "'"))
+                            .stream()))
         .containsExactlyInAnyOrder("{\"y\":3}", "{\"y\":4}");
   }
 
@@ -131,7 +159,8 @@ class ModelFolderTest {
     session.dryRun(new Request(new Source("test", script), Map.of(), Optional.empty(), progress));
     assertThat(entries()).containsExactly("_model_0");
     assertThat(notices).hasSize(2).first().asString().contains("a dry run does not train models");
-    assertThatThrownBy(() -> session.dryRun(Request.of("test", TRAIN.formatted(3, "where labelCol='price'"))))
+    assertThatThrownBy(
+            () -> session.dryRun(Request.of("test", TRAIN.formatted(3, "where labelCol='price'"))))
         .hasMessageContaining("unknown column 'price'");
   }
 }

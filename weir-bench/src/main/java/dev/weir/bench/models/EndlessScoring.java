@@ -1,10 +1,11 @@
 package dev.weir.bench.models;
 
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.util.List;
 import dev.weir.bench.WeirContender;
 import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
 /** Scores ever more rows in one query, and reports the heap that a collection leaves meanwhile. */
 final class EndlessScoring {
   private static final Duration BETWEEN_LOOKS = Duration.ofMillis(500);

@@ -1,20 +1,21 @@
 package dev.weir.bench.models;
 
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.ml.classification.GBTClassificationModel;
-import org.apache.spark.ml.regression.GBTRegressionModel;
-import org.apache.spark.ml.regression.LinearRegressionModel;
+import dev.weir.bench.SparkContender;
+import dev.weir.bench.Timing;
 import java.util.List;
-import org.apache.spark.ml.classification.LogisticRegressionModel;
 import org.apache.spark.ml.Model;
+import org.apache.spark.ml.classification.GBTClassificationModel;
+import org.apache.spark.ml.classification.LogisticRegressionModel;
 import org.apache.spark.ml.classification.ProbabilisticClassificationModel;
 import org.apache.spark.ml.classification.RandomForestClassificationModel;
-import org.apache.spark.sql.Row;
-import dev.weir.bench.SparkContender;
-import org.apache.spark.sql.SparkSession;
-import dev.weir.bench.Timing;
+import org.apache.spark.ml.regression.GBTRegressionModel;
+import org.apache.spark.ml.regression.LinearRegressionModel;
 import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
+
 /** Times the same saved models in plain Spark, computing no column but the prediction. */
 final class MllibScoring {
   private MllibScoring() {}
@@ -29,7 +30,8 @@ final class MllibScoring {
         Model<?> model = load(shape);
         for (Column features : List.of(assembled, rows.col("features"))) {
           Dataset<Row> scored = model.transform(rows.select(features.as("features")));
-          Timing.measure(shape.name(), () -> scored.selectExpr("sum(prediction)").head().getDouble(0));
+          Timing.measure(
+              shape.name(), () -> scored.selectExpr("sum(prediction)").head().getDouble(0));
         }
       }
     }

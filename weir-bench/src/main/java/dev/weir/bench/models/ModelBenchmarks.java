@@ -1,11 +1,12 @@
 package dev.weir.bench.models;
 
-import java.io.IOException;
 import dev.weir.bench.Jvm;
+import dev.weir.bench.Timing;
+import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
-import dev.weir.bench.Timing;
+
 /** Scoring, beside MLlib's {@code transform}. */
 public final class ModelBenchmarks {
   private static final List<String> HEAP = List.of("-Xmx8g");

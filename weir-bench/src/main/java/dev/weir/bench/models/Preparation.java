@@ -1,8 +1,9 @@
 package dev.weir.bench.models;
 
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.weir.bench.WeirContender;
+import java.io.IOException;
+import java.nio.file.Files;
+
 /** Makes the tables and trains the models, once. */
 final class Preparation {
   private static final int TRAINING_ROWS = 30_000;

@@ -1,12 +1,14 @@
 package dev.weir.bench.models;
 
-import java.util.stream.IntStream;
-import dev.weir.bench.Jvm;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
+
+import dev.weir.bench.Jvm;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /**
  * A model to score with, and the rows to score.
  *

@@ -1,8 +1,9 @@
 package dev.weir.bench.models;
 
-import java.util.List;
 import dev.weir.bench.Timing;
 import dev.weir.bench.WeirContender;
+import java.util.List;
+
 /** Times a query over the result of {@code predict}, from columns and from stored vectors. */
 final class WeirScoring {
   private WeirScoring() {}

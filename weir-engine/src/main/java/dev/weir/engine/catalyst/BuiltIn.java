@@ -1,9 +1,11 @@
 package dev.weir.engine.catalyst;
 
-import org.apache.spark.sql.catalyst.expressions.ExpressionInfo;
+import static dev.weir.engine.runtime.Scala.list;
+
 import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
-import static dev.weir.engine.runtime.Scala.list;
+import org.apache.spark.sql.catalyst.expressions.ExpressionInfo;
+
 /**
  * A function that every session starts with.
  *

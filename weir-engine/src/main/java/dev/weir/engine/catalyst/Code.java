@@ -78,11 +78,17 @@ public final class Code {
   }
 
   /** Joins statements, in methods of their own where one method would grow too long to compile. */
-public static String split(CodegenContext context, List<String> statements) {
- return context.splitExpressionsWithCurrentInputs(seq(statements), "part", seq(List.of()), "void", body -> body, calls -> calls.mkString("", ";\n", ";"));
-}
+  public static String split(CodegenContext context, List<String> statements) {
+    return context.splitExpressionsWithCurrentInputs(
+        seq(statements),
+        "part",
+        seq(List.of()),
+        "void",
+        body -> body,
+        calls -> calls.mkString("", ";\n", ";"));
+  }
 
-/** Returns new names for a value and its null flag. */
+  /** Returns new names for a value and its null flag. */
   public static ExprCode fresh(CodegenContext context, DataType type) {
     return ExprCode.apply(
         JavaCode.isNullVariable(context.freshName("isNull")),

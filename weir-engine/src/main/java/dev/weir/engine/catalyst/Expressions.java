@@ -1,7 +1,5 @@
 package dev.weir.engine.catalyst;
 
-import org.apache.spark.sql.catalyst.expressions.Cast;
-import org.apache.spark.sql.internal.SQLConf;
 import static dev.weir.engine.runtime.Scala.seq;
 
 import java.util.ArrayList;
@@ -11,6 +9,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
+import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
@@ -18,6 +17,7 @@ import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Literal$;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Metadata;
 import org.jspecify.annotations.Nullable;
@@ -63,10 +63,12 @@ public final class Expressions {
   }
 
   public static Expression cast(Expression value, DataType type) {
- return DataType.equalsIgnoreNullability(value.dataType(), type) ? value : new Cast(value, type, scala.Option.apply(SQLConf.get().sessionLocalTimeZone()));
-}
+    return DataType.equalsIgnoreNullability(value.dataType(), type)
+        ? value
+        : new Cast(value, type, scala.Option.apply(SQLConf.get().sessionLocalTimeZone()));
+  }
 
-public static Literal literal(Object value) {
+  public static Literal literal(Object value) {
     return Literal$.MODULE$.apply(value);
   }
 

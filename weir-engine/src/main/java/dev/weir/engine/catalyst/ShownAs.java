@@ -1,17 +1,21 @@
 package dev.weir.engine.catalyst;
 
-import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import scala.collection.immutable.IndexedSeq;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import scala.collection.immutable.Seq;
-import static java.util.stream.Collectors.joining;
 import static dev.weir.engine.runtime.Scala.seq;
-/** A value whose column, if a query leaves it unnamed, is called after the call that it came from. */
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
+import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
+import scala.collection.immutable.IndexedSeq;
+import scala.collection.immutable.Seq;
+
+/**
+ * A value whose column, if a query leaves it unnamed, is called after the call that it came from.
+ */
 public final class ShownAs extends ExpressionNode {
   private final String call;
   private final Expression value;
@@ -27,7 +31,8 @@ public final class ShownAs extends ExpressionNode {
         call.arguments().stream()
             .map(
                 argument ->
-                    org.apache.spark.sql.catalyst.util.package$.MODULE$.toPrettySQL(argument, false))
+                    org.apache.spark.sql.catalyst.util.package$.MODULE$.toPrettySQL(
+                        argument, false))
             .collect(joining(", ", "(", ")"));
     return Call.Resolved.as(new ShownAs(call.function() + arguments, value));
   }

@@ -1,6 +1,5 @@
 package dev.weir.engine.catalyst;
 
-import org.apache.spark.SparkContext$;
 import dev.weir.engine.runtime.SqlPlace;
 import java.io.IOException;
 import java.util.List;
@@ -10,6 +9,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.spark.SparkContext$;
 import org.apache.spark.SparkException;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.AnalysisException;
@@ -69,11 +69,17 @@ public record SparkFailure(
   }
 
   /** Tells whether the work was stopped from outside, and did not fail of itself. */
-public static boolean isCancellation(Throwable thrown) {
- return ExceptionUtils.indexOfType(thrown, InterruptedException.class) >= 0 || ExceptionUtils.getThrowableList(thrown).stream().anyMatch(cause -> cause instanceof SparkThrowable spark && "SPARK_JOB_CANCELLED".equals(spark.getCondition())) || SparkContext$.MODULE$.getActive().isEmpty();
-}
+  public static boolean isCancellation(Throwable thrown) {
+    return ExceptionUtils.indexOfType(thrown, InterruptedException.class) >= 0
+        || ExceptionUtils.getThrowableList(thrown).stream()
+            .anyMatch(
+                cause ->
+                    cause instanceof SparkThrowable spark
+                        && "SPARK_JOB_CANCELLED".equals(spark.getCondition()))
+        || SparkContext$.MODULE$.getActive().isEmpty();
+  }
 
-private static boolean isWrapper(String condition, Throwable thrown) {
+  private static boolean isWrapper(String condition, Throwable thrown) {
     return thrown.getCause() != null
         && (WRAPPERS.contains(condition)
             || (condition.startsWith("_LEGACY") && thrown instanceof SparkException));

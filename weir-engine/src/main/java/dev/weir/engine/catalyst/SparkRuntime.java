@@ -1,6 +1,5 @@
 package dev.weir.engine.catalyst;
 
-import java.util.List;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
@@ -16,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.commons.io.FileUtils;
 import org.apache.spark.SparkConf;
@@ -37,7 +37,8 @@ public final class SparkRuntime implements AutoCloseable {
   private final SparkSession root;
   private final SessionState pristine;
 
-  public SparkRuntime(String master, Map<String, String> settings, List<BuiltIn> builtIns) throws IOException {
+  public SparkRuntime(String master, Map<String, String> settings, List<BuiltIn> builtIns)
+      throws IOException {
     scratch = Files.createTempDirectory("weir");
     // Spark's own hook list, so that the folder also goes when the process is interrupted.
     ShutdownHookManager.registerShutdownDeleteDir(scratch.toFile());
@@ -57,7 +58,7 @@ public final class SparkRuntime implements AutoCloseable {
             Scala.map(Map.of()),
             Scala.map(Map.of()));
     pristine = new WeirSessionState(root, scala.Option.empty()).build();
-builtIns.forEach(function -> function.addTo(pristine.functionRegistry()));
+    builtIns.forEach(function -> function.addTo(pristine.functionRegistry()));
   }
 
   /** Returns the settings in which Weir differs from Spark. A user's own win. */
@@ -137,7 +138,9 @@ builtIns.forEach(function -> function.addTo(pristine.functionRegistry()));
             scala.Option.apply(pristine),
             root.extensions(),
             Scala.map(Map.of()),
-            Scala.map(Map.of())), pristine.functionRegistry(), scratch);
+            Scala.map(Map.of())),
+        pristine.functionRegistry(),
+        scratch);
   }
 
   @Override

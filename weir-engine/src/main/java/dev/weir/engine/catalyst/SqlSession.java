@@ -73,10 +73,13 @@ public final class SqlSession implements AutoCloseable {
   private final org.apache.spark.sql.classic.SparkSession spark;
 
   private final FunctionRegistry builtIns;
-private final Path scratchFolder;
+  private final Path scratchFolder;
 
-  SqlSession(org.apache.spark.sql.classic.SparkSession spark, FunctionRegistry builtIns, Path scratchFolder) {
-this.builtIns = builtIns;
+  SqlSession(
+      org.apache.spark.sql.classic.SparkSession spark,
+      FunctionRegistry builtIns,
+      Path scratchFolder) {
+    this.builtIns = builtIns;
     this.spark = spark;
     this.scratchFolder = scratchFolder;
   }
@@ -293,9 +296,7 @@ this.builtIns = builtIns;
 
   /** Drops a function. A built-in that it was hiding comes back. */
   public void dropFunction(String name) {
-    restore(
-        new FunctionIdentifier(name),
-        spark.sessionState().functionRegistry(), builtIns);
+    restore(new FunctionIdentifier(name), spark.sessionState().functionRegistry(), builtIns);
     restore(
         new FunctionIdentifier(name),
         spark.sessionState().tableFunctionRegistry(),

@@ -1,10 +1,10 @@
 package dev.weir.engine.commands;
 
-import dev.weir.engine.core.OperatorTables;
 import dev.weir.engine.core.Caller;
 import dev.weir.engine.core.Catalog;
 import dev.weir.engine.core.Command;
 import dev.weir.engine.core.Job;
+import dev.weir.engine.core.OperatorTables;
 import dev.weir.engine.core.RunningStream;
 import dev.weir.engine.core.RunningStreams;
 import dev.weir.engine.core.Step;
@@ -26,7 +26,9 @@ public final class ShowCommand implements Command {
           "functions",
           "function",
           "commands",
-          "datasources", "et", "version",
+          "datasources",
+          "et",
+          "version",
           "jobs",
           "progress");
 
@@ -93,8 +95,9 @@ public final class ShowCommand implements Command {
                       .map(
                           option -> List.of(option.name(), option.values(), option.description())));
           case "et" -> OperatorTables.list(catalog);
-case "et params NAME" -> OperatorTables.parameters(catalog.transforms().find(last, place));
-case "version" ->
+          case "et params NAME" ->
+              OperatorTables.parameters(catalog.transforms().find(last, place));
+          case "version" ->
               Step.of(
                   workspace ->
                       Optional.of(

@@ -27,6 +27,6 @@ public interface Caller {
   /** Reads an option's value as a script, whose mistakes are reported where it was written. */
   NestedScript nest(Rendered code);
 
-/** Returns what a statement with this path and no options would be given. */
-Invocation invocation(Rendered path);
+  /** Returns what a statement with this path and no options would be given. */
+  Invocation invocation(Rendered path);
 }

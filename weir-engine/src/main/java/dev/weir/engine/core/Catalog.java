@@ -1,10 +1,10 @@
 package dev.weir.engine.core;
 
-import java.util.stream.Stream;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import java.util.List;
 import java.util.ServiceLoader;
+import java.util.stream.Stream;
 
 /** Everything that a script can name, apart from its own tables and functions. */
 public record Catalog(
@@ -37,21 +37,23 @@ public record Catalog(
     List<Transform> transforms = provided(Transform.class);
     List<Predictor> predictors =
         transforms.stream().flatMap(transform -> transform.predictor().stream()).toList();
-    Catalog catalog = new Catalog(
-        new Declarations<>(provided(DataSource.class), "format", OTHER_FORMATS),
-        new Declarations<>(provided(DataSink.class), "format to save", OTHER_FORMATS),
-        new Declarations<>(transforms, "operator", OTHER_OPERATORS),
-        new Declarations<>(predictors, "kind of model", OTHER_OPERATORS),
-        new Declarations<>(
-            Iterables.concat(provided(FunctionSource.class), predictors),
-            "kind of function",
-            OTHER_OPERATORS),
-        new Declarations<>(provided(Command.class), "command", OTHER_COMMANDS));
-for (Transform transform : transforms) {
- String reason = transform.name() + " saves no model, so predict and register cannot use it";
- Stream.of(catalog.predictors, catalog.functionSources).forEach(kind -> kind.refuse(transform.name(), reason));
-}
-return catalog;
+    Catalog catalog =
+        new Catalog(
+            new Declarations<>(provided(DataSource.class), "format", OTHER_FORMATS),
+            new Declarations<>(provided(DataSink.class), "format to save", OTHER_FORMATS),
+            new Declarations<>(transforms, "operator", OTHER_OPERATORS),
+            new Declarations<>(predictors, "kind of model", OTHER_OPERATORS),
+            new Declarations<>(
+                Iterables.concat(provided(FunctionSource.class), predictors),
+                "kind of function",
+                OTHER_OPERATORS),
+            new Declarations<>(provided(Command.class), "command", OTHER_COMMANDS));
+    for (Transform transform : transforms) {
+      String reason = transform.name() + " saves no model, so predict and register cannot use it";
+      Stream.of(catalog.predictors, catalog.functionSources)
+          .forEach(kind -> kind.refuse(transform.name(), reason));
+    }
+    return catalog;
   }
 
   private static <T> List<T> provided(Class<T> type) {

@@ -14,7 +14,7 @@ import java.util.TreeMap;
 public final class Declarations<T extends Declaration> {
   private final String kind;
   private final Set<String> notSupported;
-private final Map<String, String> refusals = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final Map<String, String> refusals = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Map<String, T> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
   /**
@@ -31,9 +31,11 @@ private final Map<String, String> refusals = new TreeMap<>(String.CASE_INSENSITI
   }
 
   /** Gives the reason why a name that Weir knows is none of this kind. */
-void refuse(String name, String reason) { refusals.put(name, reason); }
+  void refuse(String name, String reason) {
+    refusals.put(name, reason);
+  }
 
-public T find(Rendered name) {
+  public T find(Rendered name) {
     return find(name.text(), name.position());
   }
 
@@ -42,8 +44,12 @@ public T find(Rendered name) {
     if (found != null) {
       return found;
     }
-    if (refusals.containsKey(name)) { throw new ScriptException(place, refusals.get(name)); }
-throw new ScriptException(place, notSupported.contains(name.toLowerCase(Locale.ROOT))
+    if (refusals.containsKey(name)) {
+      throw new ScriptException(place, refusals.get(name));
+    }
+    throw new ScriptException(
+        place,
+        notSupported.contains(name.toLowerCase(Locale.ROOT))
             ? "the %s '%s' is not supported".formatted(kind, name)
             : Suggestions.unknownChoice(
                 kind, name, all().stream().map(Declaration::name).toList()));

@@ -1,10 +1,11 @@
 package dev.weir.engine.core;
 
+import com.google.common.base.Splitter;
+import dev.weir.lang.options.Option;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
-import dev.weir.lang.options.Option;
-import com.google.common.base.Splitter;
+
 /** Reads the numbers in options. Each method refuses with {@link IllegalArgumentException}. */
 public final class Numbers {
   public static final String LIST = "numbers with commas between them";

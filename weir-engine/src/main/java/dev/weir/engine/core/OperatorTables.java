@@ -1,12 +1,13 @@
 package dev.weir.engine.core;
 
-import java.util.ArrayList;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import java.util.List;
-import java.util.Map;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.lang.options.Option;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
+
 /** Describes the operators, in the tables that Byzer's clients build their forms from. */
 public final class OperatorTables {
   private OperatorTables() {}
@@ -15,7 +16,10 @@ public final class OperatorTables {
     return Step.ofRows(
         List.of("name", "algType", "sparkCompatibility", "doc", "docType"),
         catalog.transforms().all().stream()
-            .map(operator -> List.of(operator.name(), operator.type(), "4.1", operator.description(), "text"))
+            .map(
+                operator ->
+                    List.of(
+                        operator.name(), operator.type(), "4.1", operator.description(), "text"))
             .toList());
   }
 
@@ -38,7 +42,11 @@ public final class OperatorTables {
 
   private static String form(Option<?> option, String usual) {
     ObjectNode form =
-        JsonNodeFactory.instance.objectNode().put("name", option.name()).put("tpe", "Text").put("value", usual);
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("name", option.name())
+            .put("tpe", "Text")
+            .put("value", usual);
     form.putObject("extra")
         .put("doc", option.description())
         .put("label", option.name())

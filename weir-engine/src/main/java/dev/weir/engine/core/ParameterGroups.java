@@ -1,19 +1,20 @@
 package dev.weir.engine.core;
 
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
+import dev.weir.lang.errors.ScriptException;
+import dev.weir.lang.errors.Suggestions;
 import dev.weir.lang.options.Option;
-import java.util.Optional;
 import dev.weir.lang.options.Options;
-import java.util.regex.Pattern;
 import dev.weir.lang.text.Position;
 import dev.weir.lang.text.Rendered;
-import dev.weir.lang.errors.ScriptException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
-import org.apache.commons.lang3.StringUtils;
-import dev.weir.lang.errors.Suggestions;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+
 /** Reads the options named {@code fitParam.N.X}. */
 public final class ParameterGroups {
   public static final String PREFIX = "fitParam.";
@@ -51,7 +52,8 @@ public final class ParameterGroups {
                             value.position(),
                             Suggestions.unknownChoice("parameter", parts.group(2), names)));
         groups
-            .computeIfAbsent(Integer.valueOf(parts.group(1)), first -> new Group(new TreeMap<>(shared)))
+            .computeIfAbsent(
+                Integer.valueOf(parts.group(1)), first -> new Group(new TreeMap<>(shared)))
             .values()
             .put(name, value);
       }

@@ -6,6 +6,6 @@ import dev.weir.lang.text.Rendered;
 public interface Predictor extends FunctionSource {
   Step predict(Invocation invocation, Rendered table);
 
-/** Describes the saved model in rows of name and value. */
-Step explain(Invocation invocation);
+  /** Describes the saved model in rows of name and value. */
+  Step explain(Invocation invocation);
 }

@@ -29,9 +29,11 @@ public record Step(List<Access> access, Action action, Action rehearsal, Optiona
   }
 
   /** Returns a step that gives a table of text. */
-public static Step ofRows(List<String> columns, List<List<String>> rows) { return of(workspace -> Optional.of(workspace.textTable(columns, rows))); }
+  public static Step ofRows(List<String> columns, List<List<String>> rows) {
+    return of(workspace -> Optional.of(workspace.textTable(columns, rows)));
+  }
 
-public Step needing(Access.Kind kind, String name) {
+  public Step needing(Access.Kind kind, String name) {
     return new Step(
         Stream.concat(access.stream(), Stream.of(new Access(kind, name))).toList(),
         action,

@@ -55,14 +55,17 @@ public final class Tables {
   }
 
   /** Adds a column, and never in the place of one that is there. */
-public static Dataset<Row> adding(Dataset<Row> table, String name, Column value, Position place) {
- if (Stream.of(table.columns()).anyMatch(name::equalsIgnoreCase)) {
-  throw new ScriptException(place, "this adds the column '%s', and the table has one already".formatted(name), "rename that column, or leave it out");
- }
- return table.withColumn(name, value);
-}
+  public static Dataset<Row> adding(Dataset<Row> table, String name, Column value, Position place) {
+    if (Stream.of(table.columns()).anyMatch(name::equalsIgnoreCase)) {
+      throw new ScriptException(
+          place,
+          "this adds the column '%s', and the table has one already".formatted(name),
+          "rename that column, or leave it out");
+    }
+    return table.withColumn(name, value);
+  }
 
-/** Declares an option that lists columns. */
+  /** Declares an option that lists columns. */
   public static Option<List<String>> namesOption(String name, String description) {
     return Option.parsed(
         name,

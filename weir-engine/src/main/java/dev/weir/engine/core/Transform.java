@@ -1,9 +1,9 @@
 package dev.weir.engine.core;
 
-import java.util.Map;
-import java.util.Set;
 import dev.weir.lang.text.Rendered;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** An operator that {@code train} and {@code run} apply to a table. */
 public interface Transform extends Declaration {
@@ -14,12 +14,20 @@ public interface Transform extends Declaration {
     return Optional.empty();
   }
 
-/** Returns Byzer's word for what it is: algorithm, feature engineer or undefined. */
-default String type() { return predictor().isPresent() ? "algorithm" : "undefined"; }
+  /** Returns Byzer's word for what it is: algorithm, feature engineer or undefined. */
+  default String type() {
+    return predictor().isPresent() ? "algorithm" : "undefined";
+  }
 
-/** Returns the names of the options that may also stand in a {@code fitParam} group. */
-default Set<String> parameters() { return Set.of(); }
+  /** Returns the names of the options that may also stand in a {@code fitParam} group. */
+  default Set<String> parameters() {
+    return Set.of();
+  }
 
-/** Returns the values that options have if they are left out, where their descriptions do not say. */
-default Map<String, String> defaults() { return Map.of(); }
+  /**
+   * Returns the values that options have if they are left out, where their descriptions do not say.
+   */
+  default Map<String, String> defaults() {
+    return Map.of();
+  }
 }

@@ -1,23 +1,24 @@
 package dev.weir.engine.functions;
 
-import java.util.ArrayList;
 import dev.weir.engine.catalyst.BuiltIn;
 import dev.weir.engine.catalyst.FunctionDefinition;
+import dev.weir.engine.catalyst.models.VectorOf;
+import dev.weir.engine.functions.signature.Signatures;
+import dev.weir.engine.runtime.Prototype;
+import dev.weir.engine.runtime.UserCode;
+import dev.weir.engine.runtime.builtins.MatrixFunctions;
+import dev.weir.engine.runtime.builtins.SqlFunction;
+import dev.weir.engine.runtime.builtins.VectorFunctions;
+import dev.weir.engine.runtime.types.Required;
+import dev.weir.engine.runtime.types.Signature;
 import java.io.IOException;
+import java.io.Serializable;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import dev.weir.engine.runtime.builtins.MatrixFunctions;
-import java.lang.reflect.Method;
 import java.util.Optional;
-import dev.weir.engine.runtime.Prototype;
-import dev.weir.engine.runtime.types.Required;
-import java.io.Serializable;
-import dev.weir.engine.runtime.types.Signature;
-import dev.weir.engine.functions.signature.Signatures;
-import dev.weir.engine.runtime.builtins.SqlFunction;
-import dev.weir.engine.runtime.UserCode;
-import dev.weir.engine.runtime.builtins.VectorFunctions;
-import dev.weir.engine.catalyst.models.VectorOf;
+
 /** The functions that Weir adds to Spark's. Their methods are called as a user's are. */
 public final class BuiltIns {
   private static final List<Class<?>> LIBRARIES =
@@ -44,9 +45,15 @@ public final class BuiltIns {
   }
 
   /** Returns a built-in, whatever a session has registered under its name. */
-public static FunctionDefinition named(String name) { return all().stream().filter(each -> each.name().equals(name)).findFirst().orElseThrow().definition(); }
+  public static FunctionDefinition named(String name) {
+    return all().stream()
+        .filter(each -> each.name().equals(name))
+        .findFirst()
+        .orElseThrow()
+        .definition();
+  }
 
-/** Returns the function that an object's method {@code apply} computes. */
+  /** Returns the function that an object's method {@code apply} computes. */
   public static FunctionDefinition of(Serializable object) throws IOException {
     Class<?> type = object.getClass();
     Method method = Definitions.requiredMethods(type, "apply").get(0);

@@ -1,30 +1,32 @@
 package dev.weir.engine.models;
 
-import org.apache.spark.ml.clustering.BisectingKMeans;
-import org.apache.spark.ml.clustering.BisectingKMeansModel;
-import org.apache.spark.ml.Estimator;
 import dev.weir.engine.models.store.Fit;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.ml.Estimator;
+import org.apache.spark.ml.Model;
 import org.apache.spark.ml.classification.GBTClassificationModel;
 import org.apache.spark.ml.classification.GBTClassifier;
+import org.apache.spark.ml.classification.LogisticRegression;
+import org.apache.spark.ml.classification.LogisticRegressionModel;
+import org.apache.spark.ml.classification.NaiveBayes;
+import org.apache.spark.ml.classification.NaiveBayesModel;
+import org.apache.spark.ml.classification.RandomForestClassificationModel;
+import org.apache.spark.ml.classification.RandomForestClassifier;
+import org.apache.spark.ml.clustering.BisectingKMeans;
+import org.apache.spark.ml.clustering.BisectingKMeansModel;
 import org.apache.spark.ml.regression.GBTRegressionModel;
 import org.apache.spark.ml.regression.GBTRegressor;
 import org.apache.spark.ml.regression.LinearRegression;
 import org.apache.spark.ml.regression.LinearRegressionModel;
-import org.apache.spark.ml.classification.LogisticRegression;
-import org.apache.spark.ml.classification.LogisticRegressionModel;
 import org.apache.spark.ml.util.MLReader;
-import org.apache.spark.ml.Model;
-import org.apache.spark.ml.classification.NaiveBayes;
-import org.apache.spark.ml.classification.NaiveBayesModel;
-import java.util.Optional;
-import org.apache.spark.ml.classification.RandomForestClassificationModel;
-import org.apache.spark.ml.classification.RandomForestClassifier;
 import org.apache.spark.sql.SparkSession;
-import java.util.stream.Stream;
+
 /** The estimators of MLlib that {@code train} offers. None is loaded before it is used. */
 enum Algorithm {
   RANDOM_FOREST("RandomForest", Task.CLASSIFICATION, "A random forest that classifies."),
-  GBT_CLASSIFIER("GBTClassifier", Task.CLASSIFICATION, "Boosted trees that tell two classes apart."),
+  GBT_CLASSIFIER(
+      "GBTClassifier", Task.CLASSIFICATION, "Boosted trees that tell two classes apart."),
   GBT_REGRESSOR("GBTRegressor", Task.REGRESSION, "Boosted trees that predict a number."),
   LOGISTIC_REGRESSION("LogisticRegression", Task.CLASSIFICATION, "A linear model that classifies."),
   LINEAR_REGRESSION("LinearRegression", Task.REGRESSION, "A linear model that predicts a number."),

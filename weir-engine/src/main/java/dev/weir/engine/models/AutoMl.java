@@ -1,22 +1,24 @@
 package dev.weir.engine.models;
 
-import java.util.Comparator;
-import dev.weir.engine.models.store.Draft;
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Sets;
 import dev.weir.engine.core.Invocation;
-import java.util.LinkedHashSet;
-import java.util.List;
+import dev.weir.engine.models.store.Draft;
 import dev.weir.engine.models.store.ModelFolder;
+import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.options.Option;
 import dev.weir.lang.options.OptionSet;
 import dev.weir.lang.options.Options;
 import dev.weir.lang.text.Rendered;
-import dev.weir.lang.errors.ScriptException;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
-import com.google.common.collect.Sets;
-import com.google.common.base.Splitter;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.toMap;
-import static java.util.stream.Collectors.toSet;
+
 /** {@code train ... as AutoML}: several algorithms with the same options, the best first. */
 public final class AutoMl extends Trainer {
   private static final List<Algorithm> USUAL =
@@ -29,7 +31,9 @@ public final class AutoMl extends Trainer {
       Option.text("algos", "The algorithms, with commas between them; all classifiers by default.");
   private static final Option<String> SORTED_BY =
       Task.metricOption(
-          Choice.SORTED_BY, "The metric that ranks the models; the usual one by default.", Task.values());
+          Choice.SORTED_BY,
+          "The metric that ranks the models; the usual one by default.",
+          Task.values());
 
   @Override
   public String name() {
@@ -86,7 +90,8 @@ public final class AutoMl extends Trainer {
     }
     if (chosen.stream().map(Algorithm::task).distinct().count() > 1) {
       throw new ScriptException(
-          names.position(), "these algorithms predict different things, and no metric compares them");
+          names.position(),
+          "these algorithms predict different things, and no metric compares them");
     }
     return List.copyOf(chosen);
   }
@@ -101,7 +106,10 @@ public final class AutoMl extends Trainer {
   @Override
   List<Fitting.Outcome> ordered(List<Fitting.Outcome> outcomes, Invocation invocation) {
     String metric =
-        invocation.options().find(SORTED_BY).orElse(outcomes.get(0).algorithm().task().metrics().get(0));
+        invocation
+            .options()
+            .find(SORTED_BY)
+            .orElse(outcomes.get(0).algorithm().task().metrics().get(0));
     if (outcomes.stream().noneMatch(outcome -> outcome.fit().metrics().containsKey(metric))) {
       throw new ScriptException(
           invocation.caller().statement().position(),

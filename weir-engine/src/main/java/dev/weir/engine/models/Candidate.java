@@ -1,17 +1,18 @@
 package dev.weir.engine.models;
 
-import java.util.ArrayList;
-import org.apache.spark.ml.Estimator;
-import dev.weir.engine.core.Invocation;
-import java.util.List;
-import java.util.Map;
 import com.google.common.collect.Maps;
-import java.util.Optional;
+import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.ParameterGroups;
+import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.text.Position;
 import dev.weir.lang.text.Rendered;
-import dev.weir.lang.errors.ScriptException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import org.apache.spark.ml.Estimator;
+
 /** One model to fit: an algorithm, and those of a group's parameters that it has. */
 record Candidate(Algorithm algorithm, int index, ParameterGroups.Group group, Position place) {
   /** Returns every group for every algorithm, with the values checked. */

@@ -1,17 +1,19 @@
 package dev.weir.engine.models;
 
-import java.util.Comparator;
-import dev.weir.engine.models.store.Fit;
-import dev.weir.engine.core.Invocation;
-import java.util.List;
-import dev.weir.lang.options.Option;
-import java.util.Optional;
-import dev.weir.lang.text.Rendered;
-import dev.weir.lang.errors.ScriptException;
-import java.util.Set;
-import dev.weir.engine.models.store.Training;
-import dev.weir.engine.core.Workspace;
 import static java.util.stream.Collectors.joining;
+
+import dev.weir.engine.core.Invocation;
+import dev.weir.engine.core.Workspace;
+import dev.weir.engine.models.store.Fit;
+import dev.weir.engine.models.store.Training;
+import dev.weir.lang.errors.ScriptException;
+import dev.weir.lang.options.Option;
+import dev.weir.lang.text.Rendered;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
 /** The one of a training's models that a statement means. */
 record Choice(Training training, Fit fit) {
   static final Option<Rendered> INDEX =
@@ -22,7 +24,9 @@ record Choice(Training training, Fit fit) {
 
   static Option<String> metricOption(Task... tasks) {
     return Task.metricOption(
-        "autoSelectByMetric", "The metric that picks the best model; the usual one by default.", tasks);
+        "autoSelectByMetric",
+        "The metric that picks the best model; the usual one by default.",
+        tasks);
   }
 
   /** Returns the name that {@code algIndex} takes. */
@@ -53,7 +57,8 @@ record Choice(Training training, Fit fit) {
     if (chosen.fit.failure().isPresent()) {
       throw new ScriptException(
           index.position(),
-          "the training of model %s failed: %s".formatted(chosen.index(), chosen.fit.failure().get()));
+          "the training of model %s failed: %s"
+              .formatted(chosen.index(), chosen.fit.failure().get()));
     }
     return chosen;
   }
@@ -89,7 +94,9 @@ record Choice(Training training, Fit fit) {
               .formatted(path, metric, String.join(", ", recorded)));
     }
     // Of equals, min keeps the first, which has the lowest index.
-    return fitted.stream().min(Comparator.comparing(Choice::fit, Task.bestFirst(metric))).orElseThrow();
+    return fitted.stream()
+        .min(Comparator.comparing(Choice::fit, Task.bestFirst(metric)))
+        .orElseThrow();
   }
 
   private static String indexesOf(List<Choice> choices) {

@@ -1,20 +1,21 @@
 package dev.weir.engine.models;
 
-import java.util.ArrayList;
-import org.apache.spark.ml.attribute.AttributeGroup;
+import dev.weir.engine.catalyst.models.RawColumns;
 import dev.weir.engine.models.store.Draft;
+import dev.weir.engine.models.store.JsonFiles;
+import dev.weir.engine.models.store.Training;
 import dev.weir.engine.runtime.models.FeatureColumn;
 import java.io.IOException;
-import dev.weir.engine.models.store.JsonFiles;
+import java.util.ArrayList;
 import java.util.List;
-import org.apache.spark.sql.types.Metadata;
-import org.apache.spark.ml.attribute.NominalAttribute;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.ml.attribute.NumericAttribute;
 import java.util.Optional;
-import dev.weir.engine.catalyst.models.RawColumns;
-import dev.weir.engine.models.store.Training;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.ml.attribute.AttributeGroup;
+import org.apache.spark.ml.attribute.NominalAttribute;
+import org.apache.spark.ml.attribute.NumericAttribute;
+import org.apache.spark.sql.types.Metadata;
+import org.jspecify.annotations.Nullable;
+
 /**
  * How a model's raw columns and labels become MLlib's vectors and classes. It is saved beside the
  * model.

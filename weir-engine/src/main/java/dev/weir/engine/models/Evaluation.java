@@ -1,26 +1,28 @@
 package dev.weir.engine.models;
 
-import java.util.ArrayList;
-import org.apache.spark.ml.evaluation.BinaryClassificationEvaluator;
-import org.apache.spark.ml.evaluation.ClusteringEvaluator;
-import java.util.Collections;
-import org.apache.spark.sql.Column;
+import static java.util.Objects.requireNonNull;
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.unwrap_udt;
+
 import dev.weir.engine.catalyst.Columns;
-import org.apache.spark.sql.Dataset;
+import dev.weir.engine.catalyst.models.ModelCalls;
+import dev.weir.engine.catalyst.models.Score;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.weir.engine.catalyst.models.ModelCalls;
+import org.apache.spark.ml.evaluation.BinaryClassificationEvaluator;
+import org.apache.spark.ml.evaluation.ClusteringEvaluator;
 import org.apache.spark.ml.evaluation.MulticlassClassificationEvaluator;
-import org.apache.spark.mllib.evaluation.MulticlassMetrics;
 import org.apache.spark.ml.evaluation.RegressionEvaluator;
+import org.apache.spark.mllib.evaluation.MulticlassMetrics;
 import org.apache.spark.mllib.evaluation.RegressionMetrics;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import dev.weir.engine.catalyst.models.Score;
-import static java.util.Objects.requireNonNull;
-import static org.apache.spark.sql.functions.lit;
-import static org.apache.spark.sql.functions.col;
-import static org.apache.spark.sql.functions.unwrap_udt;
+
 /** Judges a model on a table, with the scoring that {@code predict} uses and MLlib's metrics. */
 final class Evaluation {
   private Evaluation() {}
@@ -45,7 +47,11 @@ final class Evaluation {
       case CLASSIFICATION -> {
         MulticlassMetrics all = new MulticlassClassificationEvaluator().getMetrics(scored);
         Collections.addAll(
-            values, all.weightedFMeasure(), all.weightedPrecision(), all.weightedRecall(), all.accuracy());
+            values,
+            all.weightedFMeasure(),
+            all.weightedPrecision(),
+            all.weightedRecall(),
+            all.accuracy());
         if (binary) {
           values.add(
               areaUnderCurve(
@@ -57,7 +63,11 @@ final class Evaluation {
       case REGRESSION -> {
         RegressionMetrics all = new RegressionEvaluator().getMetrics(scored);
         Collections.addAll(
-            values, all.rootMeanSquaredError(), all.meanSquaredError(), all.r2(), all.meanAbsoluteError());
+            values,
+            all.rootMeanSquaredError(),
+            all.meanSquaredError(),
+            all.r2(),
+            all.meanAbsoluteError());
       }
       case CLUSTERING ->
           values.add(

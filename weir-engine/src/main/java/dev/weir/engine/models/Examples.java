@@ -1,38 +1,41 @@
 package dev.weir.engine.models;
 
-import org.apache.spark.sql.Column;
+import static org.apache.spark.sql.functions.abs;
+import static org.apache.spark.sql.functions.array_size;
+import static org.apache.spark.sql.functions.coalesce;
+import static org.apache.spark.sql.functions.count;
+import static org.apache.spark.sql.functions.forall;
+import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.max;
+import static org.apache.spark.sql.functions.min;
+import static org.apache.spark.sql.functions.not;
+import static org.apache.spark.sql.functions.unwrap_udt;
+
 import dev.weir.engine.catalyst.Columns;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.ml.Estimator;
+import dev.weir.engine.catalyst.models.RawColumns;
+import dev.weir.engine.catalyst.models.VectorOf;
+import dev.weir.engine.core.Tables;
 import dev.weir.engine.runtime.types.Linalg;
+import dev.weir.lang.errors.ScriptException;
+import dev.weir.lang.text.Position;
+import dev.weir.lang.text.Rendered;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.weir.lang.text.Position;
-import dev.weir.engine.catalyst.models.RawColumns;
-import dev.weir.lang.text.Rendered;
-import org.apache.spark.sql.Row;
-import dev.weir.lang.errors.ScriptException;
-import java.util.stream.Stream;
-import org.apache.spark.sql.types.StructField;
-import dev.weir.engine.core.Tables;
 import java.util.TreeMap;
-import dev.weir.engine.catalyst.models.VectorOf;
+import java.util.stream.Stream;
+import org.apache.spark.ml.Estimator;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
-import static org.apache.spark.sql.functions.lit;
-import static org.apache.spark.sql.functions.count;
-import static org.apache.spark.sql.functions.min;
-import static org.apache.spark.sql.functions.max;
-import static org.apache.spark.sql.functions.coalesce;
-import static org.apache.spark.sql.functions.not;
-import static org.apache.spark.sql.functions.forall;
-import static org.apache.spark.sql.functions.unwrap_udt;
-import static org.apache.spark.sql.functions.array_size;
-import static org.apache.spark.sql.functions.abs;
+import org.apache.spark.sql.types.StructField;
+
 /** A table's columns as one candidate reads them, to learn from or to be judged on. */
 final class Examples {
-  private static final List<String> FURTHER_COLUMNS = List.of("weightCol", "validationIndicatorCol");
+  private static final List<String> FURTHER_COLUMNS =
+      List.of("weightCol", "validationIndicatorCol");
 
   private final Dataset<Row> table;
   private final Rendered name;
@@ -50,7 +53,9 @@ final class Examples {
     this.features =
         candidate
             .featureColumns()
-            .map(names -> names.stream().map(each -> FeatureLearning.field(table, each, raw)).toList())
+            .map(
+                names ->
+                    names.stream().map(each -> FeatureLearning.field(table, each, raw)).toList())
             .orElseGet(() -> List.of(vectorField(estimator)));
     this.label = Parameters.column(estimator, "labelCol").map(this::labelField);
   }
@@ -107,7 +112,8 @@ final class Examples {
     Map<String, StructField> further = new TreeMap<>();
     for (String parameter : FURTHER_COLUMNS) {
       Parameters.column(candidate.estimator(), parameter)
-          .ifPresent(column -> further.put(parameter, field(column, parameter, "see " + parameter)));
+          .ifPresent(
+              column -> further.put(parameter, field(column, parameter, "see " + parameter)));
     }
     return further;
   }
@@ -136,7 +142,9 @@ final class Examples {
         : encoding.labels().classOf(table, field);
   }
 
-  /** Refuses what no model could learn from, in one pass. Returns the size of the vectors, if any. */
+  /**
+   * Refuses what no model could learn from, in one pass. Returns the size of the vectors, if any.
+   */
   int check() {
     Map<Column, String> flaws = new LinkedHashMap<>();
     label.ifPresent(

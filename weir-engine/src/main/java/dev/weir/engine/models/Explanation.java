@@ -1,27 +1,29 @@
 package dev.weir.engine.models;
 
-import org.apache.spark.ml.clustering.BisectingKMeansModel;
-import org.apache.spark.ml.classification.ClassificationModel;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.ml.linalg.DenseVector;
+import static dev.weir.engine.runtime.Scala.list;
+
+import dev.weir.engine.core.Workspace;
 import dev.weir.engine.models.store.Fit;
-import org.apache.spark.ml.classification.GBTClassificationModel;
-import org.apache.spark.ml.regression.GBTRegressionModel;
-import org.apache.spark.ml.regression.LinearRegressionModel;
+import dev.weir.engine.models.store.Report;
 import java.util.LinkedHashMap;
 import java.util.List;
-import org.apache.spark.ml.classification.LogisticRegressionModel;
 import java.util.Map;
-import org.apache.spark.ml.linalg.Matrix;
 import org.apache.spark.ml.Model;
+import org.apache.spark.ml.classification.ClassificationModel;
+import org.apache.spark.ml.classification.GBTClassificationModel;
+import org.apache.spark.ml.classification.LogisticRegressionModel;
 import org.apache.spark.ml.classification.NaiveBayesModel;
 import org.apache.spark.ml.classification.RandomForestClassificationModel;
-import dev.weir.engine.models.store.Report;
-import org.apache.spark.sql.Row;
-import org.apache.spark.ml.tree.TreeEnsembleModel;
+import org.apache.spark.ml.clustering.BisectingKMeansModel;
+import org.apache.spark.ml.linalg.DenseVector;
+import org.apache.spark.ml.linalg.Matrix;
 import org.apache.spark.ml.linalg.Vector;
-import dev.weir.engine.core.Workspace;
-import static dev.weir.engine.runtime.Scala.list;
+import org.apache.spark.ml.regression.GBTRegressionModel;
+import org.apache.spark.ml.regression.LinearRegressionModel;
+import org.apache.spark.ml.tree.TreeEnsembleModel;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+
 /** Describes a model in rows of name and value. */
 final class Explanation {
   private Explanation() {}
@@ -42,10 +44,12 @@ final class Explanation {
     if (encoding.labels() != null) {
       facts.put("labels", encoding.labels().values());
     }
-    facts.put("modelPath", choice.training().relative() + "/" + Fit.modelFolder(choice.fit().index()));
+    facts.put(
+        "modelPath", choice.training().relative() + "/" + Fit.modelFolder(choice.fit().index()));
     facts.put("algIndex", choice.index());
     choice.fit().metrics().forEach((name, value) -> facts.put("metrics." + name, value));
-    Parameters.current(model).forEach((name, value) -> facts.put("fitParam.[group]." + name, value));
+    Parameters.current(model)
+        .forEach((name, value) -> facts.put("fitParam.[group]." + name, value));
     return workspace.textTable(
         Report.COLUMNS,
         facts.entrySet().stream()

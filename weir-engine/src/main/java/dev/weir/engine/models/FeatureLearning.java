@@ -1,41 +1,43 @@
 package dev.weir.engine.models;
 
-import org.apache.spark.sql.expressions.Window;
-import java.util.ArrayList;
-import org.apache.spark.sql.types.ArrayType;
-import org.apache.spark.sql.Column;
-import java.util.Comparator;
-import java.util.function.Consumer;
-import org.apache.spark.sql.Dataset;
-import dev.weir.engine.runtime.models.FeatureColumn;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import dev.weir.engine.runtime.types.Linalg;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.weir.lang.text.Position;
-import dev.weir.engine.catalyst.models.RawColumns;
-import org.apache.spark.sql.Row;
-import dev.weir.lang.errors.ScriptException;
-import org.apache.spark.sql.types.StringType;
-import org.apache.spark.sql.types.StructField;
-import dev.weir.engine.core.Tables;
-import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.array;
+import static org.apache.spark.sql.functions.avg;
 import static org.apache.spark.sql.functions.col;
-import static org.apache.spark.sql.functions.when;
 import static org.apache.spark.sql.functions.count;
 import static org.apache.spark.sql.functions.count_if;
-import static org.apache.spark.sql.functions.avg;
+import static org.apache.spark.sql.functions.desc;
+import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.min;
-import static org.apache.spark.sql.functions.struct;
-import static org.apache.spark.sql.functions.array;
 import static org.apache.spark.sql.functions.nanvl;
 import static org.apache.spark.sql.functions.nullif;
-import static org.apache.spark.sql.functions.trim;
 import static org.apache.spark.sql.functions.posexplode;
 import static org.apache.spark.sql.functions.row_number;
-import static org.apache.spark.sql.functions.desc;
+import static org.apache.spark.sql.functions.struct;
+import static org.apache.spark.sql.functions.trim;
+import static org.apache.spark.sql.functions.when;
+
+import dev.weir.engine.catalyst.models.RawColumns;
+import dev.weir.engine.core.Tables;
+import dev.weir.engine.runtime.models.FeatureColumn;
+import dev.weir.engine.runtime.types.Linalg;
+import dev.weir.lang.errors.ScriptException;
+import dev.weir.lang.text.Position;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.expressions.Window;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.StructField;
+import org.jspecify.annotations.Nullable;
+
 /** Learns how each raw column becomes features, in two passes however many columns there are. */
 final class FeatureLearning {
   private static final int MOST_CATEGORIES = 1000;
@@ -101,7 +103,9 @@ final class FeatureLearning {
         count_if(text.rlike("^0\\d")).as("codes"));
   }
 
-  /** Text that holds only numbers, as a CSV file's often does, is numbers; a leading zero is not. */
+  /**
+   * Text that holds only numbers, as a CSV file's often does, is numbers; a leading zero is not.
+   */
   private static boolean isCategory(StructField field, Row profile) {
     return field.dataType() instanceof StringType
         && (profile.<Long>getAs("words") > 0 || profile.<Long>getAs("codes") > 0);
@@ -113,7 +117,8 @@ final class FeatureLearning {
       throw new ScriptException(
           place,
           "the feature '%s' %s"
-              .formatted(field.name(), numbers == 0 ? "has no value in any row" : "holds an infinity"));
+              .formatted(
+                  field.name(), numbers == 0 ? "has no value in any row" : "holds an infinity"));
     }
     return new FeatureColumn(
         field.name(),

@@ -1,36 +1,38 @@
 package dev.weir.engine.models;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.engine.catalyst.SparkFailure;
 import dev.weir.engine.core.Caller;
-import org.apache.spark.sql.Column;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.ml.tree.DecisionTreeParams;
-import org.apache.spark.ml.Estimator;
-import dev.weir.engine.runtime.models.FeatureColumn;
+import dev.weir.engine.core.Tables;
+import dev.weir.engine.core.Workspace;
 import dev.weir.engine.models.store.Fit;
+import dev.weir.engine.runtime.models.FeatureColumn;
+import dev.weir.lang.errors.ScriptException;
+import dev.weir.lang.text.Rendered;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.apache.spark.sql.types.Metadata;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.spark.ml.Estimator;
 import org.apache.spark.ml.Model;
 import org.apache.spark.ml.attribute.NominalAttribute;
-import java.util.Optional;
-import dev.weir.lang.text.Rendered;
+import org.apache.spark.ml.tree.DecisionTreeParams;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import dev.weir.lang.errors.ScriptException;
-import java.util.Set;
-import dev.weir.engine.catalyst.SparkFailure;
-import org.apache.spark.storage.StorageLevel;
-import org.apache.commons.lang3.StringUtils;
+import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.StructField;
-import java.util.function.Supplier;
-import dev.weir.engine.core.Tables;
-import dev.weir.engine.core.Workspace;
-import static java.util.Objects.requireNonNull;
+import org.apache.spark.storage.StorageLevel;
+
 /** Fits one statement's candidates in turn. Their table is read once, and kept until the end. */
 final class Fitting implements AutoCloseable {
   private final Workspace workspace;
@@ -102,7 +104,9 @@ final class Fitting implements AutoCloseable {
             examples.identity(),
             first -> {
               Lesson learned = Lesson.from(examples, candidate, this::notice);
-              judge.filter(other -> other != examples).ifPresent(other -> checkJudge(other, learned));
+              judge
+                  .filter(other -> other != examples)
+                  .ifPresent(other -> checkJudge(other, learned));
               return learned;
             });
     Encoding encoding = lesson.encodingFor(examples, candidate, this::notice);
@@ -119,11 +123,13 @@ final class Fitting implements AutoCloseable {
         }
         failure =
             Optional.of(
-                StringUtils.removeStart(SparkFailure.of(thrown).sentence(), "requirement failed: "));
+                StringUtils.removeStart(
+                    SparkFailure.of(thrown).sentence(), "requirement failed: "));
       }
       Map<String, Double> metrics =
           model
-              .flatMap(fitted -> judge.map(other -> Evaluation.of(fitted, other, lesson.isBinary())))
+              .flatMap(
+                  fitted -> judge.map(other -> Evaluation.of(fitted, other, lesson.isBinary())))
               .orElse(Map.of());
       Fit fit =
           new Fit(
@@ -156,7 +162,8 @@ final class Fitting implements AutoCloseable {
       Lesson lesson) {
     if (candidate.algorithm() == Algorithm.GBT_CLASSIFIER && !lesson.isBinary()) {
       throw new IllegalArgumentException(
-          "GBTClassifier tells two classes apart, and the label has " + lesson.labelsFound().size());
+          "GBTClassifier tells two classes apart, and the label has "
+              + lesson.labelsFound().size());
     }
     int arity = encoding.columns().stream().mapToInt(FeatureColumn::arity).max().orElse(0);
     if (estimator instanceof DecisionTreeParams trees && !trees.isSet(trees.maxBins())) {
@@ -169,7 +176,9 @@ final class Fitting implements AutoCloseable {
         "featuresCol",
         examples
             .vector(encoding)
-            .as("featuresCol", encoding.columns().isEmpty() ? first.metadata() : encoding.attributes()));
+            .as(
+                "featuresCol",
+                encoding.columns().isEmpty() ? first.metadata() : encoding.attributes()));
     if (examples.label().isPresent()) {
       Labels labels = encoding.labels();
       Metadata classes =
@@ -180,11 +189,15 @@ final class Fitting implements AutoCloseable {
     }
     examples
         .furtherColumns()
-        .forEach((parameter, field) -> columns.put(parameter, Tables.column(field.name()).as(parameter)));
+        .forEach(
+            (parameter, field) ->
+                columns.put(parameter, Tables.column(field.name()).as(parameter)));
     Map<String, String> names = Parameters.current(estimator);
     columns.keySet().forEach(parameter -> estimator.set(parameter, parameter));
     Model<?> model = estimator.fit(table.select(columns.values().toArray(Column[]::new)));
-    columns.keySet().forEach(parameter -> model.set(parameter, requireNonNull(names.get(parameter))));
+    columns
+        .keySet()
+        .forEach(parameter -> model.set(parameter, requireNonNull(names.get(parameter))));
     return new TrainedModel(workspace.spark(), candidate.algorithm(), model, encoding);
   }
 

@@ -1,25 +1,26 @@
 package dev.weir.engine.models;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import org.apache.spark.sql.Column;
 import dev.weir.engine.catalyst.Columns;
-import org.apache.spark.sql.types.DataType;
+import dev.weir.engine.catalyst.models.RawColumns;
+import dev.weir.engine.core.Tables;
+import dev.weir.lang.errors.ScriptException;
+import dev.weir.lang.text.Position;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.apache.spark.sql.types.NumericType;
-import java.util.Optional;
-import dev.weir.lang.text.Position;
-import dev.weir.engine.catalyst.models.RawColumns;
 import org.apache.spark.sql.Row;
-import dev.weir.lang.errors.ScriptException;
-import java.util.SortedMap;
-import org.apache.spark.sql.types.StructField;
-import dev.weir.engine.core.Tables;
-import java.util.TreeMap;
 import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.sql.types.StructField;
+
 /**
  * The label that each of a classifier's classes stands for.
  *
@@ -51,7 +52,8 @@ record Labels(List<String> values, String type) {
             .collectAsList();
     Optional<String> fraction =
         found.stream()
-            .filter(value -> label.dataType() instanceof NumericType && wholeNumber(value).isEmpty())
+            .filter(
+                value -> label.dataType() instanceof NumericType && wholeNumber(value).isEmpty())
             .findFirst();
     String problem =
         fraction.isPresent()

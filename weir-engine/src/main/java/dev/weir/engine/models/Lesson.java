@@ -1,13 +1,14 @@
 package dev.weir.engine.models;
 
-import java.util.function.Consumer;
 import dev.weir.engine.runtime.models.FeatureColumn;
-import java.util.List;
-import org.apache.spark.sql.types.NumericType;
-import java.util.Optional;
-import dev.weir.lang.text.Position;
 import dev.weir.lang.errors.ScriptException;
+import dev.weir.lang.text.Position;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StructField;
+
 /** What is learned from a table before any fit, and shared by the candidates that read it alike. */
 record Lesson(List<FeatureColumn> columns, List<String> labelsFound, int vectorSize) {
   static Lesson from(Examples examples, Candidate candidate, Consumer<String> notices) {

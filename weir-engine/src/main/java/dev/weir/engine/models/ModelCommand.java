@@ -1,19 +1,20 @@
 package dev.weir.engine.models;
 
-import java.util.ArrayList;
+import com.google.common.collect.Lists;
 import dev.weir.engine.core.Caller;
 import dev.weir.engine.core.Catalog;
 import dev.weir.engine.core.Command;
-import dev.weir.engine.models.store.Fit;
 import dev.weir.engine.core.Invocation;
-import java.util.List;
-import com.google.common.collect.Lists;
-import dev.weir.engine.models.store.ModelFolder;
-import java.util.Optional;
-import dev.weir.lang.text.Rendered;
-import org.apache.spark.sql.Row;
 import dev.weir.engine.core.Step;
+import dev.weir.engine.models.store.Fit;
+import dev.weir.engine.models.store.ModelFolder;
 import dev.weir.engine.models.store.Training;
+import dev.weir.lang.text.Rendered;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.Row;
+
 /** {@code !model}. */
 public final class ModelCommand implements Command {
   @Override
@@ -42,8 +43,10 @@ public final class ModelCommand implements Command {
             invocation,
             workspace -> {
               List<Row> rows = new ArrayList<>();
-              for (Training training : Lists.reverse(new ModelFolder(workspace, invocation).history())) {
-                Fit.read(workspace, training).forEach(fit -> rows.add(fit.row(training.relative())));
+              for (Training training :
+                  Lists.reverse(new ModelFolder(workspace, invocation).history())) {
+                Fit.read(workspace, training)
+                    .forEach(fit -> rows.add(fit.row(training.relative())));
               }
               return Optional.of(workspace.spark().createDataFrame(rows, Fit.COLUMNS));
             }));

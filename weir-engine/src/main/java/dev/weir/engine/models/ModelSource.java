@@ -2,25 +2,30 @@ package dev.weir.engine.models;
 
 import dev.weir.engine.core.DataSource;
 import dev.weir.engine.core.Declarations;
-import java.util.function.Function;
 import dev.weir.engine.core.Invocation;
-import java.util.Map;
-import dev.weir.engine.models.store.ModelFolder;
 import dev.weir.engine.core.OperatorTables;
+import dev.weir.engine.core.Predictor;
+import dev.weir.engine.core.Step;
+import dev.weir.engine.models.store.ModelFolder;
 import dev.weir.lang.options.Option;
 import dev.weir.lang.options.OptionSet;
-import java.util.Optional;
-import dev.weir.engine.core.Predictor;
 import dev.weir.lang.text.Rendered;
-import dev.weir.engine.core.Step;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
 /** The formats that describe operators and saved models. */
 public abstract class ModelSource implements DataSource {
   private static final Option<Rendered> ALGORITHM =
       Option.text("alg", "The operator; a model that Weir trained knows its own.");
-  
+
   private static final OptionSet OF_EXPLAIN =
       OptionSet.of(
-          ALGORITHM, ModelFolder.INDEX, ModelFolder.VERSION, Choice.INDEX, Choice.metricOption(Task.values()));
+          ALGORITHM,
+          ModelFolder.INDEX,
+          ModelFolder.VERSION,
+          Choice.INDEX,
+          Choice.metricOption(Task.values()));
 
   private final String name;
   private final String description;
@@ -97,7 +102,9 @@ public abstract class ModelSource implements DataSource {
                 invocation -> explain(invocation.at(invocation.required(PATH)))));
 
     public Any() {
-      super("model", "modelList, modelParams or modelExplain, as the path says: list, params, explain.");
+      super(
+          "model",
+          "modelList, modelParams or modelExplain, as the path says: list, params, explain.");
     }
 
     @Override

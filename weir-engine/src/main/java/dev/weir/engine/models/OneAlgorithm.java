@@ -1,9 +1,10 @@
 package dev.weir.engine.models;
 
-import dev.weir.engine.models.store.Draft;
 import dev.weir.engine.core.Invocation;
+import dev.weir.engine.models.store.Draft;
 import java.util.List;
 import java.util.Map;
+
 /** Trains one algorithm, once for each group of parameters. */
 public abstract class OneAlgorithm extends Trainer {
   private final Algorithm algorithm;

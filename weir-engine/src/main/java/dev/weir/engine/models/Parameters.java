@@ -1,27 +1,28 @@
 package dev.weir.engine.models;
 
-import org.apache.spark.ml.param.IntParam;
-import org.apache.spark.ml.param.BooleanParam;
-import org.apache.commons.lang3.BooleanUtils;
-import org.apache.spark.ml.param.DoubleArrayParam;
-import org.apache.spark.ml.param.DoubleParam;
 import com.google.common.primitives.Doubles;
+import dev.weir.engine.core.Numbers;
+import dev.weir.engine.core.Tables;
+import dev.weir.lang.errors.ScriptException;
+import dev.weir.lang.options.Option;
+import dev.weir.lang.text.Rendered;
 import java.util.List;
 import java.util.Locale;
-import org.apache.spark.ml.param.LongParam;
 import java.util.Map;
-import dev.weir.engine.core.Numbers;
-import dev.weir.lang.options.Option;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.BooleanUtils;
+import org.apache.spark.ml.param.BooleanParam;
+import org.apache.spark.ml.param.DoubleArrayParam;
+import org.apache.spark.ml.param.DoubleParam;
+import org.apache.spark.ml.param.IntParam;
+import org.apache.spark.ml.param.LongParam;
 import org.apache.spark.ml.param.Param;
 import org.apache.spark.ml.param.Params;
-import java.util.regex.Pattern;
-import java.util.function.Predicate;
-import dev.weir.lang.text.Rendered;
-import dev.weir.lang.errors.ScriptException;
-import java.util.stream.Stream;
-import dev.weir.engine.core.Tables;
-import java.util.TreeMap;
+
 /** An estimator's parameters, as options of {@code train}. */
 final class Parameters {
   static final Option<List<String>> FEATURE_COLUMNS =
@@ -72,7 +73,9 @@ final class Parameters {
               Object value = owner.getOrDefault(param);
               values.put(
                   param.name(),
-                  value instanceof double[] numbers ? Doubles.join(",", numbers) : value.toString());
+                  value instanceof double[] numbers
+                      ? Doubles.join(",", numbers)
+                      : value.toString());
             });
     return values;
   }

@@ -1,17 +1,18 @@
 package dev.weir.engine.models;
 
-import org.apache.spark.sql.Dataset;
 import dev.weir.engine.core.Invocation;
-import java.util.List;
-import dev.weir.engine.models.store.ModelFolder;
-import dev.weir.lang.options.OptionSet;
-import java.util.Optional;
 import dev.weir.engine.core.Predictor;
-import dev.weir.lang.text.Rendered;
-import org.apache.spark.sql.Row;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Transform;
 import dev.weir.engine.core.Workspace;
+import dev.weir.engine.models.store.ModelFolder;
+import dev.weir.lang.options.OptionSet;
+import dev.weir.lang.text.Rendered;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+
 /** {@code register} and {@code predict}, for what an operator trained with MLlib. */
 record SavedModel(Transform trainer, List<Task> tasks) implements Predictor {
   @Override
@@ -44,11 +45,13 @@ record SavedModel(Transform trainer, List<Task> tasks) implements Predictor {
         invocation,
         workspace -> {
           Choice choice =
-              Choice.among(workspace, new ModelFolder(workspace, invocation).openAll(name()), invocation);
+              Choice.among(
+                  workspace, new ModelFolder(workspace, invocation).openAll(name()), invocation);
           // Byzer's folders do not say what they hold, apart from their fits.
           if (choice.training().member().isEmpty()) {
             Algorithm.of(choice.fit())
-                .ifPresent(saved -> ModelFolder.requireKind(invocation.path(), saved.title(), name()));
+                .ifPresent(
+                    saved -> ModelFolder.requireKind(invocation.path(), saved.title(), name()));
           }
           TrainedModel model = TrainedModel.load(workspace, choice.training(), choice.fit());
           return Optional.of(use.of(workspace, model, choice));

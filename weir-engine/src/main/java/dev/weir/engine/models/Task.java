@@ -1,14 +1,15 @@
 package dev.weir.engine.models;
 
-import java.util.Comparator;
-import dev.weir.engine.models.store.Fit;
-import java.util.HashMap;
 import com.google.common.collect.ImmutableList;
+import dev.weir.engine.models.store.Fit;
+import dev.weir.lang.options.Option;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.weir.lang.options.Option;
 import java.util.Set;
 import java.util.stream.Stream;
+
 /** What a kind of model predicts, and the metrics that judge it. */
 enum Task {
   CLASSIFICATION("f1", "weightedPrecision", "weightedRecall", "accuracy", "auc"),

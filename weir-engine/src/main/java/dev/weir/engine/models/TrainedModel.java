@@ -1,32 +1,33 @@
 package dev.weir.engine.models;
 
-import org.apache.spark.ml.clustering.BisectingKMeansModel;
-import org.apache.spark.ml.classification.ClassificationModel;
-import org.apache.spark.sql.Column;
 import dev.weir.engine.catalyst.Columns;
-import org.apache.spark.sql.Dataset;
-import dev.weir.engine.models.store.Draft;
-import dev.weir.engine.runtime.models.FeatureColumn;
-import dev.weir.engine.models.store.Fit;
-import java.util.function.Function;
 import dev.weir.engine.catalyst.FunctionDefinition;
+import dev.weir.engine.catalyst.models.ModelCalls;
+import dev.weir.engine.catalyst.models.Score;
+import dev.weir.engine.core.Tables;
+import dev.weir.engine.core.Workspace;
+import dev.weir.engine.models.store.Draft;
+import dev.weir.engine.models.store.Fit;
+import dev.weir.engine.models.store.Training;
+import dev.weir.engine.runtime.models.FeatureColumn;
+import dev.weir.lang.text.Position;
 import java.io.IOException;
 import java.util.List;
-import org.apache.spark.ml.util.MLWritable;
 import java.util.Map;
-import org.apache.spark.ml.Model;
-import dev.weir.engine.catalyst.models.ModelCalls;
-import org.apache.spark.sql.types.NumericType;
 import java.util.Optional;
-import dev.weir.lang.text.Position;
-import org.apache.spark.ml.PredictionModel;
-import org.apache.spark.sql.Row;
-import dev.weir.engine.catalyst.models.Score;
-import org.apache.spark.sql.SparkSession;
-import dev.weir.engine.core.Tables;
-import dev.weir.engine.models.store.Training;
-import dev.weir.engine.core.Workspace;
+import java.util.function.Function;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.ml.Model;
+import org.apache.spark.ml.PredictionModel;
+import org.apache.spark.ml.classification.ClassificationModel;
+import org.apache.spark.ml.clustering.BisectingKMeansModel;
+import org.apache.spark.ml.util.MLWritable;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.NumericType;
+
 /** One of MLlib's models with its encoding, and what a script can do with the two. */
 record TrainedModel(SparkSession spark, Algorithm algorithm, Model<?> model, Encoding encoding) {
   static TrainedModel load(Workspace workspace, Training training, Fit fit) {
@@ -46,7 +47,8 @@ record TrainedModel(SparkSession spark, Algorithm algorithm, Model<?> model, Enc
               workspace.spark(),
               algorithm,
               model,
-              Encoding.read(training, fit.index()).orElse(new Encoding(List.of(), false, numbered)));
+              Encoding.read(training, fit.index())
+                  .orElse(new Encoding(List.of(), false, numbered)));
         });
   }
 
@@ -119,7 +121,9 @@ record TrainedModel(SparkSession spark, Algorithm algorithm, Model<?> model, Enc
     Function<Score.Output, Column> finish =
         output -> Columns.call(scored, title, calls.finishing(output), Tables.column(raw));
     Column chosen = finish.apply(Score.Output.PREDICTION);
-    Column label = Columns.call(scored, title, ModelCalls.labelling(labels.values(), labels.sqlType()), chosen);
+    Column label =
+        Columns.call(
+            scored, title, ModelCalls.labelling(labels.values(), labels.sqlType()), chosen);
     boolean numeric = labels.sqlType() instanceof NumericType;
     Dataset<Row> result = adding(scored, "rawPredictionCol", Tables.column(raw), place);
     result = adding(result, "probabilityCol", finish.apply(Score.Output.PROBABILITIES), place);

@@ -1,28 +1,30 @@
 package dev.weir.engine.models;
 
-import java.util.ArrayList;
-import dev.weir.engine.models.store.Draft;
-import dev.weir.engine.models.store.Fit;
-import java.util.function.Function;
-import java.io.IOException;
+import static java.util.stream.Collectors.toSet;
+
 import dev.weir.engine.core.Invocation;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import dev.weir.engine.models.store.ModelFolder;
-import dev.weir.lang.options.Option;
-import dev.weir.lang.options.OptionSet;
-import java.util.Optional;
 import dev.weir.engine.core.ParameterGroups;
 import dev.weir.engine.core.Predictor;
-import dev.weir.lang.text.Rendered;
-import dev.weir.engine.models.store.Report;
-import dev.weir.lang.errors.ScriptException;
-import java.util.Set;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Transform;
 import dev.weir.engine.core.Workspace;
-import static java.util.stream.Collectors.toSet;
+import dev.weir.engine.models.store.Draft;
+import dev.weir.engine.models.store.Fit;
+import dev.weir.engine.models.store.ModelFolder;
+import dev.weir.engine.models.store.Report;
+import dev.weir.lang.errors.ScriptException;
+import dev.weir.lang.options.Option;
+import dev.weir.lang.options.OptionSet;
+import dev.weir.lang.text.Rendered;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
 /** {@code train}, for MLlib's estimators: fits each candidate, and saves them as one version. */
 public abstract class Trainer implements Transform {
   static final Option<Rendered> EVALUATE_ON =
@@ -121,7 +123,9 @@ public abstract class Trainer implements Transform {
     Report report = new Report(workspace);
     for (Fitting.Outcome outcome : ordered(outcomes, invocation)) {
       report.add(
-          outcome.fit(), partOf(draft, outcome.algorithm(), invocation).relative(), indexOf(outcome));
+          outcome.fit(),
+          partOf(draft, outcome.algorithm(), invocation).relative(),
+          indexOf(outcome));
     }
     draft.publish();
     return report;

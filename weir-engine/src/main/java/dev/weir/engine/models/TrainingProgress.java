@@ -6,6 +6,7 @@ import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerStageSubmitted;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
 import org.apache.spark.sql.SparkSession;
+
 /** Tells the user, as each of Spark's tasks ends, how far a training has come. */
 final class TrainingProgress extends SparkListener implements AutoCloseable {
   private static final String JOB_GROUP = "spark.jobGroup.id";

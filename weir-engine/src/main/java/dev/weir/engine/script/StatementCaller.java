@@ -1,12 +1,12 @@
 package dev.weir.engine.script;
 
-import dev.weir.engine.core.Invocation;
-import dev.weir.lang.options.OptionSet;
-import dev.weir.lang.options.Options;
 import dev.weir.engine.core.Caller;
+import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Job;
 import dev.weir.engine.core.NestedScript;
 import dev.weir.engine.core.RunningStream;
+import dev.weir.lang.options.OptionSet;
+import dev.weir.lang.options.Options;
 import dev.weir.lang.syntax.Script;
 import dev.weir.lang.syntax.Statement;
 import dev.weir.lang.template.Renderer;
@@ -106,6 +106,14 @@ final class StatementCaller implements Caller {
     return context.environment().secrets().mask(text);
   }
 
-@Override
-public Invocation invocation(Rendered path) { return new Invocation(path, Options.bind(List.of(), OptionSet.of(), renderer), renderer, context.locations(), context.catalog(), this); }
+  @Override
+  public Invocation invocation(Rendered path) {
+    return new Invocation(
+        path,
+        Options.bind(List.of(), OptionSet.of(), renderer),
+        renderer,
+        context.locations(),
+        context.catalog(),
+        this);
+  }
 }

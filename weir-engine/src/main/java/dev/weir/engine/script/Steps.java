@@ -264,7 +264,9 @@ final class Steps {
     return renderer.isAllKnown()
         ? Optional.of(
             prepare.apply(
-                declaration, new Invocation(path, options, renderer, script.locations(), script.catalog(), caller)))
+                declaration,
+                new Invocation(
+                    path, options, renderer, script.locations(), script.catalog(), caller)))
         : Optional.empty();
   }
 }

@@ -1,38 +1,41 @@
 package dev.weir.engine.transforms;
 
+import static org.apache.spark.sql.functions.array;
+import static org.apache.spark.sql.functions.col;
+
+import com.google.common.collect.HashBasedTable;
+import com.google.common.collect.Table;
+import dev.weir.engine.core.Invocation;
+import dev.weir.engine.core.Step;
+import dev.weir.engine.core.Tables;
+import dev.weir.engine.core.Transform;
+import dev.weir.engine.core.Workspace;
+import dev.weir.engine.models.store.Draft;
+import dev.weir.engine.models.store.ModelFolder;
+import dev.weir.lang.errors.ScriptException;
+import dev.weir.lang.options.Option;
+import dev.weir.lang.options.OptionSet;
+import dev.weir.lang.text.Rendered;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import org.apache.spark.sql.Column;
-import org.apache.spark.sql.Dataset;
-import dev.weir.engine.models.store.Draft;
-import com.google.common.collect.HashBasedTable;
-import dev.weir.engine.core.Invocation;
 import java.util.List;
 import java.util.Map;
-import dev.weir.engine.models.store.ModelFolder;
 import java.util.Objects;
-import dev.weir.lang.options.Option;
-import dev.weir.lang.options.OptionSet;
 import java.util.Optional;
-import dev.weir.lang.text.Rendered;
-import org.apache.spark.sql.Row;
-import dev.weir.lang.errors.ScriptException;
-import dev.weir.engine.core.Step;
-import java.util.stream.Stream;
-import dev.weir.engine.core.Tables;
-import dev.weir.engine.core.Transform;
 import java.util.TreeMap;
-import dev.weir.engine.core.Workspace;
-import static org.apache.spark.sql.functions.col;
-import static org.apache.spark.sql.functions.array;
-import com.google.common.collect.Table;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+
 /** {@code train ... as ConfusionMatrix}: counts each pair of actual and predicted label. */
 public final class ConfusionMatrix implements Transform {
   private static final int MOST_LABELS = 1000;
   private static final Option<Rendered> ACTUAL = Option.text("actualCol", "The true label.");
-  private static final Option<Rendered> PREDICTED = Option.text("predictCol", "The predicted label.");
+  private static final Option<Rendered> PREDICTED =
+      Option.text("predictCol", "The predicted label.");
 
   @Override
   public String name() {
@@ -77,7 +80,8 @@ public final class ConfusionMatrix implements Transform {
   /** One array gives both labels one type, so that 1 and 1.0 are the same label. */
   private static Dataset<Row> pairs(Workspace workspace, Invocation invocation, Rendered name) {
     Dataset<Row> table = Tables.whole(workspace, name);
-    Column both = array(invocation.column(table, ACTUAL, ""), invocation.column(table, PREDICTED, ""));
+    Column both =
+        array(invocation.column(table, ACTUAL, ""), invocation.column(table, PREDICTED, ""));
     return table.select(both.getItem(0).as("actual"), both.getItem(1).as("predicted"));
   }
 
@@ -106,7 +110,8 @@ public final class ConfusionMatrix implements Transform {
       throw new ScriptException(
           name.position(),
           "the table '%s' has %s"
-              .formatted(name, labels.isEmpty() ? "no rows" : "more than " + MOST_LABELS + " labels"));
+              .formatted(
+                  name, labels.isEmpty() ? "no rows" : "more than " + MOST_LABELS + " labels"));
     }
     return new Counts(List.copyOf(labels.values()), counts);
   }
@@ -124,7 +129,8 @@ public final class ConfusionMatrix implements Transform {
                   actual ->
                       Stream.concat(
                               Stream.of(actual),
-                              labels.stream().map(predicted -> Long.toString(of(actual, predicted))))
+                              labels.stream()
+                                  .map(predicted -> Long.toString(of(actual, predicted))))
                           .toList())
               .toList());
     }

@@ -1,32 +1,34 @@
 package dev.weir.engine.transforms;
 
-import com.google.common.collect.Comparators;
-import dev.weir.engine.runtime.transforms.Buckets;
-import org.apache.spark.sql.Column;
-import dev.weir.engine.catalyst.Columns;
-import org.apache.spark.sql.Dataset;
-import java.util.stream.DoubleStream;
-import dev.weir.engine.catalyst.FunctionDefinition;
-import java.util.stream.IntStream;
-import dev.weir.engine.core.Invocation;
-import java.util.List;
-import dev.weir.engine.core.Numbers;
-import dev.weir.lang.options.Option;
-import dev.weir.lang.options.OptionSet;
-import java.util.Optional;
-import dev.weir.engine.core.ParameterGroups;
-import dev.weir.lang.text.Position;
-import com.google.common.base.Preconditions;
-import dev.weir.lang.text.Rendered;
-import org.apache.spark.sql.Row;
-import dev.weir.lang.errors.ScriptException;
-import java.util.Set;
-import dev.weir.engine.core.Tables;
-import java.util.UUID;
 import static java.util.stream.Collectors.toSet;
 import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.nanvl;
 import static org.apache.spark.sql.functions.percentile_approx;
+
+import com.google.common.base.Preconditions;
+import com.google.common.collect.Comparators;
+import dev.weir.engine.catalyst.Columns;
+import dev.weir.engine.catalyst.FunctionDefinition;
+import dev.weir.engine.core.Invocation;
+import dev.weir.engine.core.Numbers;
+import dev.weir.engine.core.ParameterGroups;
+import dev.weir.engine.core.Tables;
+import dev.weir.engine.runtime.transforms.Buckets;
+import dev.weir.lang.errors.ScriptException;
+import dev.weir.lang.options.Option;
+import dev.weir.lang.options.OptionSet;
+import dev.weir.lang.text.Position;
+import dev.weir.lang.text.Rendered;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+
 /** {@code train ... as Discretizer}: adds the number of the bucket that a column's value is in. */
 public final class Discretizer extends Transformer<Buckets> {
   private static final int ACCURACY = 10_000;
@@ -47,7 +49,8 @@ public final class Discretizer extends Transformer<Buckets> {
   private static final Option<Integer> BUCKETS =
       Option.count("numBuckets", "How many buckets of like size to make; 2 by default.", 2);
   private static final Option<Buckets.Invalid> INVALID =
-      Option.choice("handleInvalid", "What becomes of NaN; an error by default.", Buckets.Invalid.class);
+      Option.choice(
+          "handleInvalid", "What becomes of NaN; an error by default.", Buckets.Invalid.class);
   private static final List<Option<?>> ALL =
       List.of(METHOD, INPUT, OUTPUT, SPLITS, SPLIT_ARRAY, BUCKETS, INVALID);
 
@@ -91,8 +94,7 @@ public final class Discretizer extends Transformer<Buckets> {
     Rendered input = group.find(INPUT).orElseGet(() -> invocation.required(INPUT));
     Optional<List<Double>> splits = group.find(SPLITS).or(() -> group.find(SPLIT_ARRAY));
     Optional<Integer> buckets = group.find(BUCKETS);
-    boolean quantiles =
-        group.find(METHOD).map(Method.QUANTILE::equals).orElse(buckets.isPresent());
+    boolean quantiles = group.find(METHOD).map(Method.QUANTILE::equals).orElse(buckets.isPresent());
     if (quantiles ? splits.isPresent() : (splits.isEmpty() || buckets.isPresent())) {
       throw new ScriptException(
           input.position(),
@@ -119,7 +121,8 @@ public final class Discretizer extends Transformer<Buckets> {
         List<double[]> quantiles =
             open.isEmpty()
                 ? List.of()
-                : new Survey(table, name, namesOf(open)).of(index -> quantiles(table, open.get(index)));
+                : new Survey(table, name, namesOf(open))
+                    .of(index -> quantiles(table, open.get(index)));
         return new Buckets(
             namesOf(all),
             all.stream()
@@ -142,7 +145,9 @@ public final class Discretizer extends Transformer<Buckets> {
 
   private static Column quantiles(Dataset<Row> table, Wanted wanted) {
     double[] shares =
-        IntStream.range(1, wanted.buckets).mapToDouble(step -> (double) step / wanted.buckets).toArray();
+        IntStream.range(1, wanted.buckets)
+            .mapToDouble(step -> (double) step / wanted.buckets)
+            .toArray();
     Column value = nanvl(number(table, wanted.input.text(), wanted.input.position()), lit(null));
     return percentile_approx(value, lit(shares), lit(ACCURACY));
   }
@@ -158,7 +163,8 @@ public final class Discretizer extends Transformer<Buckets> {
   }
 
   @Override
-  Dataset<Row> change(Dataset<Row> table, Buckets what, FunctionDefinition function, Position place) {
+  Dataset<Row> change(
+      Dataset<Row> table, Buckets what, FunctionDefinition function, Position place) {
     Column buckets = Columns.call(table, name(), function, numbers(table, what.columns(), place));
     String all = "all buckets " + UUID.randomUUID();
     Dataset<Row> changed = table.withColumn(all, buckets);
@@ -166,7 +172,8 @@ public final class Discretizer extends Transformer<Buckets> {
       Buckets.Bounds bounds = what.bounds().get(index);
       Column bucket = Tables.column(all).getItem(index);
       changed = Tables.adding(changed, bounds.output(), bucket, place);
-      changed = bounds.invalid() == Buckets.Invalid.SKIP ? changed.where(bucket.isNotNull()) : changed;
+      changed =
+          bounds.invalid() == Buckets.Invalid.SKIP ? changed.where(bucket.isNotNull()) : changed;
     }
     return changed.drop(all);
   }

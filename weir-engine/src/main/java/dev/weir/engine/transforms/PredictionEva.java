@@ -1,40 +1,43 @@
 package dev.weir.engine.transforms;
 
-import org.apache.spark.ml.evaluation.BinaryClassificationEvaluator;
-import org.apache.spark.mllib.evaluation.BinaryClassificationMetrics;
-import dev.weir.engine.functions.BuiltIns;
-import org.apache.spark.sql.Column;
+import static org.apache.spark.sql.functions.coalesce;
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.count;
+import static org.apache.spark.sql.functions.count_if;
+import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.nanvl;
+import static org.apache.spark.sql.functions.when;
+
 import dev.weir.engine.catalyst.Columns;
-import org.apache.spark.sql.Dataset;
 import dev.weir.engine.core.Invocation;
-import dev.weir.engine.runtime.types.Linalg;
-import java.util.List;
 import dev.weir.engine.core.Numbers;
-import dev.weir.lang.options.Option;
-import dev.weir.lang.options.OptionSet;
-import java.util.Optional;
-import dev.weir.lang.text.Rendered;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.RowFactory;
-import dev.weir.lang.errors.ScriptException;
 import dev.weir.engine.core.Step;
-import org.apache.spark.sql.types.StructType;
 import dev.weir.engine.core.Tables;
 import dev.weir.engine.core.Transform;
 import dev.weir.engine.core.Workspace;
+import dev.weir.engine.functions.BuiltIns;
+import dev.weir.engine.runtime.types.Linalg;
+import dev.weir.lang.errors.ScriptException;
+import dev.weir.lang.options.Option;
+import dev.weir.lang.options.OptionSet;
+import dev.weir.lang.text.Rendered;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.ml.evaluation.BinaryClassificationEvaluator;
+import org.apache.spark.mllib.evaluation.BinaryClassificationMetrics;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.functions;
-import static org.apache.spark.sql.functions.lit;
-import static org.apache.spark.sql.functions.col;
-import static org.apache.spark.sql.functions.when;
-import static org.apache.spark.sql.functions.count;
-import static org.apache.spark.sql.functions.count_if;
-import static org.apache.spark.sql.functions.nanvl;
-import static org.apache.spark.sql.functions.coalesce;
+import org.apache.spark.sql.types.StructType;
+
 /** {@code run ... as PredictionEva}: how well a column of scores finds one label. */
 public final class PredictionEva implements Transform {
   private static final StructType COLUMNS = StructType.fromDDL("metrics string, value double");
 
-  private static final Option<Rendered> LABEL = Option.text("labelCol", "The label; label by default.");
+  private static final Option<Rendered> LABEL =
+      Option.text("labelCol", "The label; label by default.");
   private static final Option<Rendered> SCORE =
       Option.text("probCol", "The score, or a vector of probabilities; prob by default.");
   private static final Option<Rendered> POSITIVE =
@@ -86,13 +89,15 @@ public final class PredictionEva implements Transform {
     Column isPositive =
         when(
             label.isNotNull(),
-            coalesce(label.try_cast("double").equalTo(number), label.cast("string").equalTo(wanted)));
+            coalesce(
+                label.try_cast("double").equalTo(number), label.cast("string").equalTo(wanted)));
     if (Linalg.isVector(table.select(score).schema().fields()[0].dataType())) {
       Column elements = Columns.call(table, "vec_array", BuiltIns.named("vec_array"), score);
       score = functions.get(elements, number.cast("int"));
     }
     return table.select(
-        nanvl(score.cast("double"), lit(null)).as("score"), isPositive.cast("double").as("positive"));
+        nanvl(score.cast("double"), lit(null)).as("score"),
+        isPositive.cast("double").as("positive"));
   }
 
   private static List<Row> measure(Dataset<Row> scored, Invocation invocation, Rendered name) {

@@ -1,37 +1,40 @@
 package dev.weir.engine.transforms;
 
-import java.util.Collections;
-import org.apache.spark.sql.Column;
-import org.apache.spark.sql.Dataset;
+import static org.apache.spark.sql.functions.count;
+import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.rand;
+import static org.apache.spark.sql.functions.round;
+import static org.apache.spark.sql.functions.row_number;
+
+import com.google.common.base.Preconditions;
 import com.google.common.hash.Hashing;
 import dev.weir.engine.core.Invocation;
-import java.util.List;
 import dev.weir.engine.core.Numbers;
-import dev.weir.lang.options.Option;
-import dev.weir.lang.options.OptionSet;
-import java.util.Optional;
-import dev.weir.lang.options.Options;
-import com.google.common.base.Preconditions;
-import dev.weir.lang.text.Rendered;
-import org.apache.spark.sql.Row;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Tables;
 import dev.weir.engine.core.Transform;
 import dev.weir.engine.core.Workspace;
-import static org.apache.spark.sql.functions.lit;
-import static org.apache.spark.sql.functions.count;
-import static org.apache.spark.sql.functions.row_number;
-import static org.apache.spark.sql.functions.rand;
-import static org.apache.spark.sql.functions.round;
-import org.apache.spark.sql.expressions.WindowSpec;
+import dev.weir.lang.options.Option;
+import dev.weir.lang.options.OptionSet;
+import dev.weir.lang.options.Options;
+import dev.weir.lang.text.Rendered;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.expressions.Window;
+import org.apache.spark.sql.expressions.WindowSpec;
+
 /** {@code run ... as RateSampler}: marks each row as one of two parts, for good. */
 public final class RateSampler implements Transform {
   private static final String PART = "__split__";
   private static final double TOLERANCE = 1e-9;
 
   private static final Option<Rendered> LABEL =
-      Option.text("labelCol", "The label that an exact split keeps in proportion; label by default.");
+      Option.text(
+          "labelCol", "The label that an exact split keeps in proportion; label by default.");
   private static final Option<Double> FIRST_SHARE =
       Option.parsed(
           "sampleRate",
@@ -67,7 +70,8 @@ public final class RateSampler implements Transform {
 
   @Override
   public Step run(Invocation invocation, Rendered table) {
-    // The rows are stored as marked. Computed again, they might come in another order and change sides.
+    // The rows are stored as marked. Computed again, they might come in another order and change
+    // sides.
     return Step.of(workspace -> Optional.of(marked(workspace, invocation, table).localCheckpoint()))
         .rehearsedBy(workspace -> Optional.of(marked(workspace, invocation, table)));
   }
@@ -86,7 +90,9 @@ public final class RateSampler implements Transform {
     WindowSpec alike = Window.partitionBy(label);
     Column second =
         exact
-            ? row_number().over(alike.orderBy(draw)).gt(round(count(lit(1)).over(alike).multiply(share)))
+            ? row_number()
+                .over(alike.orderBy(draw))
+                .gt(round(count(lit(1)).over(alike).multiply(share)))
             : draw.geq(share);
     return Tables.adding(table, PART, second.cast("int"), name.position());
   }

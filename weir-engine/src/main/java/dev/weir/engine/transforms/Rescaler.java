@@ -1,50 +1,55 @@
 package dev.weir.engine.transforms;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import org.apache.spark.sql.Column;
+import static org.apache.spark.sql.functions.array;
+import static org.apache.spark.sql.functions.avg;
+import static org.apache.spark.sql.functions.coalesce;
+import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.max;
+import static org.apache.spark.sql.functions.min;
+import static org.apache.spark.sql.functions.nanvl;
+import static org.apache.spark.sql.functions.not;
+import static org.apache.spark.sql.functions.percentile_approx;
+import static org.apache.spark.sql.functions.stddev_samp;
+import static org.apache.spark.sql.functions.when;
+
 import dev.weir.engine.catalyst.Columns;
-import org.apache.spark.sql.Dataset;
 import dev.weir.engine.catalyst.FunctionDefinition;
-import java.util.stream.IntStream;
 import dev.weir.engine.core.Invocation;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.weir.engine.core.Numbers;
+import dev.weir.engine.core.Tables;
+import dev.weir.engine.runtime.transforms.Scaling;
+import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.options.Option;
 import dev.weir.lang.options.OptionSet;
 import dev.weir.lang.options.Options;
 import dev.weir.lang.text.Position;
 import dev.weir.lang.text.Rendered;
-import org.apache.spark.sql.Row;
-import dev.weir.engine.runtime.transforms.Scaling;
-import dev.weir.lang.errors.ScriptException;
-import dev.weir.engine.core.Tables;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.UUID;
-import static org.apache.spark.sql.functions.lit;
-import static org.apache.spark.sql.functions.when;
-import static org.apache.spark.sql.functions.avg;
-import static org.apache.spark.sql.functions.min;
-import static org.apache.spark.sql.functions.max;
-import static org.apache.spark.sql.functions.array;
-import static org.apache.spark.sql.functions.nanvl;
-import static org.apache.spark.sql.functions.coalesce;
-import static org.apache.spark.sql.functions.not;
-import static org.apache.spark.sql.functions.stddev_samp;
-import static org.apache.spark.sql.functions.percentile_approx;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.jspecify.annotations.Nullable;
+
 /** The operators that replace columns by rescaled numbers. */
 public abstract class Rescaler extends Transformer<Scaling> {
   private static final double FENCE_IN_QUARTILE_RANGES = 1.5;
 
-  /** Quartiles are exact up to about this many rows, and off by at most one row in as many above. */
+  /**
+   * Quartiles are exact up to about this many rows, and off by at most one row in as many above.
+   */
   private static final int QUARTILE_ACCURACY = 100_000;
 
   private static final Option<List<String>> COLUMNS =
       Tables.namesOption("inputCols", "The columns to replace, with commas between them.");
   private static final Option<Boolean> REMOVE_OUTLIERS =
-      Option.flag("removeOutlierValue", "Whether outliers give way to the median; false by default.");
+      Option.flag(
+          "removeOutlierValue", "Whether outliers give way to the median; false by default.");
   private static final Option<Double> LOW =
       Numbers.option("min", "What min-max makes of the least value; 0 by default.");
   private static final Option<Double> HIGH =
@@ -139,7 +144,9 @@ public abstract class Rescaler extends Transformer<Scaling> {
         survey.of(
             index ->
                 percentile_approx(
-                    values.get(index), lit(new double[] {0.25, 0.5, 0.75}), lit(QUARTILE_ACCURACY)))) {
+                    values.get(index),
+                    lit(new double[] {0.25, 0.5, 0.75}),
+                    lit(QUARTILE_ACCURACY)))) {
       double margin = FENCE_IN_QUARTILE_RANGES * (quartiles[2] - quartiles[0]);
       fences.add(new Scaling.Fences(quartiles[0] - margin, quartiles[2] + margin, quartiles[1]));
     }
@@ -147,7 +154,10 @@ public abstract class Rescaler extends Transformer<Scaling> {
   }
 
   private static List<Scaling.Spread> spreads(
-      Survey survey, List<Column> values, List<Scaling.@Nullable Fences> fences, Scaling.Method method) {
+      Survey survey,
+      List<Column> values,
+      List<Scaling.@Nullable Fences> fences,
+      Scaling.Method method) {
     if (method != Scaling.Method.MIN_MAX && method != Scaling.Method.STANDARD) {
       return fences.stream().map(each -> new Scaling.Spread(each, 0, 1)).toList();
     }
@@ -160,14 +170,17 @@ public abstract class Rescaler extends Transformer<Scaling> {
                   : array(avg(value), coalesce(stddev_samp(value), lit(0.0)));
             });
     return IntStream.range(0, values.size())
-        .mapToObj(index -> new Scaling.Spread(fences.get(index), found.get(index)[0], found.get(index)[1]))
+        .mapToObj(
+            index ->
+                new Scaling.Spread(fences.get(index), found.get(index)[0], found.get(index)[1]))
         .toList();
   }
 
   private static Column within(Scaling.@Nullable Fences fences, Column value) {
     return fences == null
         ? value
-        : when(not(value.between(fences.lower(), fences.upper())), fences.median()).otherwise(value);
+        : when(not(value.between(fences.lower(), fences.upper())), fences.median())
+            .otherwise(value);
   }
 
   @Override

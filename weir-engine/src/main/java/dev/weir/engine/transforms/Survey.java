@@ -1,27 +1,32 @@
 package dev.weir.engine.transforms;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.lang.errors.ScriptException;
+import dev.weir.lang.text.Rendered;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntFunction;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
-import java.util.stream.DoubleStream;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.weir.lang.text.Rendered;
 import org.apache.spark.sql.Row;
-import dev.weir.lang.errors.ScriptException;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+
 /** Measures several columns of a table in one pass. */
 record Survey(Dataset<Row> table, Rendered name, List<String> columns) {
   /** Returns, for each column, the numbers of an aggregate that gives an array. */
   List<double[]> of(IntFunction<Column> aggregate) {
     Row found =
-        table.select(IntStream.range(0, columns.size()).mapToObj(aggregate).toArray(Column[]::new)).head();
+        table
+            .select(IntStream.range(0, columns.size()).mapToObj(aggregate).toArray(Column[]::new))
+            .head();
     List<double[]> all = new ArrayList<>();
     for (String column : columns) {
-      List<@Nullable Double> numbers = found.isNullAt(all.size()) ? null : found.getList(all.size());
+      List<@Nullable Double> numbers =
+          found.isNullAt(all.size()) ? null : found.getList(all.size());
       if (numbers == null || numbers.stream().anyMatch(Objects::isNull)) {
         throw new ScriptException(
             name.position(),

@@ -1,38 +1,40 @@
 package dev.weir.engine.transforms;
 
-import dev.weir.engine.functions.BuiltIns;
-import org.apache.spark.sql.Column;
-import org.apache.spark.sql.Dataset;
-import dev.weir.engine.models.store.Draft;
-import dev.weir.engine.catalyst.FunctionDefinition;
-import java.io.IOException;
-import dev.weir.engine.core.Invocation;
-import dev.weir.engine.models.store.JsonFiles;
-import dev.weir.engine.runtime.transforms.Learned;
-import java.util.List;
-import dev.weir.engine.models.store.ModelFolder;
-import dev.weir.engine.core.NotRehearsedException;
+import static org.apache.spark.sql.functions.array;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import java.util.Optional;
-import dev.weir.lang.text.Position;
-import dev.weir.engine.core.Predictor;
+import dev.weir.engine.catalyst.FunctionDefinition;
 import dev.weir.engine.catalyst.models.RawColumns;
-import dev.weir.lang.text.Rendered;
-import dev.weir.engine.models.store.Report;
-import org.apache.spark.sql.Row;
-import dev.weir.lang.errors.ScriptException;
+import dev.weir.engine.core.Invocation;
+import dev.weir.engine.core.NotRehearsedException;
+import dev.weir.engine.core.Predictor;
 import dev.weir.engine.core.Step;
-import org.apache.spark.sql.types.StructField;
-import java.util.function.Supplier;
 import dev.weir.engine.core.Tables;
 import dev.weir.engine.core.Transform;
 import dev.weir.engine.core.Workspace;
-import static org.apache.spark.sql.functions.array;
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.engine.functions.BuiltIns;
+import dev.weir.engine.models.store.Draft;
+import dev.weir.engine.models.store.JsonFiles;
+import dev.weir.engine.models.store.ModelFolder;
+import dev.weir.engine.models.store.Report;
+import dev.weir.engine.runtime.transforms.Learned;
+import dev.weir.lang.errors.ScriptException;
+import dev.weir.lang.text.Position;
+import dev.weir.lang.text.Rendered;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.StructField;
+
 /**
- * An operator that learns from a table how to change it. What it learned goes to {@code
- * PATH/meta}, and the same object then serves the training, {@code predict} and {@code register}.
+ * An operator that learns from a table how to change it. What it learned goes to {@code PATH/meta},
+ * and the same object then serves the training, {@code predict} and {@code register}.
  */
 public abstract class Transformer<L extends Learned> implements Transform {
   private static final String FILE = "meta/transform.json";
@@ -124,7 +126,8 @@ public abstract class Transformer<L extends Learned> implements Transform {
     if (!RawColumns.takes(field.dataType())) {
       throw new ScriptException(
           place,
-          "the column '%s' is %s, not a number".formatted(field.name(), field.dataType().simpleString()));
+          "the column '%s' is %s, not a number"
+              .formatted(field.name(), field.dataType().simpleString()));
     }
     return Tables.column(field.name()).cast("double");
   }
@@ -146,7 +149,8 @@ public abstract class Transformer<L extends Learned> implements Transform {
           .read(
               (files, folder) ->
                   JsonFiles.read(files, new Path(folder, FILE), learned)
-                      .orElseThrow(() -> new IOException("it has no file " + FILE + "; train it again")));
+                      .orElseThrow(
+                          () -> new IOException("it has no file " + FILE + "; train it again")));
     }
 
     @Override
@@ -183,7 +187,13 @@ public abstract class Transformer<L extends Learned> implements Transform {
           workspace.textTable(
               Report.COLUMNS,
               fields.properties().stream()
-                  .map(field -> List.of(field.getKey(), field.getValue().isValueNode() ? field.getValue().asText() : field.getValue().toString()))
+                  .map(
+                      field ->
+                          List.of(
+                              field.getKey(),
+                              field.getValue().isValueNode()
+                                  ? field.getValue().asText()
+                                  : field.getValue().toString()))
                   .toList()));
     }
   }

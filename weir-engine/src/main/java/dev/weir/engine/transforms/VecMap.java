@@ -1,27 +1,29 @@
 package dev.weir.engine.transforms;
 
-import dev.weir.engine.catalyst.Columns;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Encoders;
-import dev.weir.engine.catalyst.FunctionDefinition;
-import dev.weir.engine.core.Invocation;
-import dev.weir.engine.runtime.transforms.KeySlots;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.apache.spark.sql.types.MapType;
-import dev.weir.lang.options.Option;
-import dev.weir.lang.options.OptionSet;
-import dev.weir.lang.text.Position;
-import dev.weir.engine.catalyst.models.RawColumns;
-import dev.weir.lang.text.Rendered;
-import org.apache.spark.sql.Row;
-import dev.weir.lang.errors.ScriptException;
-import org.apache.spark.sql.types.StructField;
-import dev.weir.engine.core.Tables;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.explode;
 import static org.apache.spark.sql.functions.map_keys;
+
+import dev.weir.engine.catalyst.Columns;
+import dev.weir.engine.catalyst.FunctionDefinition;
+import dev.weir.engine.catalyst.models.RawColumns;
+import dev.weir.engine.core.Invocation;
+import dev.weir.engine.core.Tables;
+import dev.weir.engine.runtime.transforms.KeySlots;
+import dev.weir.lang.errors.ScriptException;
+import dev.weir.lang.options.Option;
+import dev.weir.lang.options.OptionSet;
+import dev.weir.lang.text.Position;
+import dev.weir.lang.text.Rendered;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructField;
+
 /** {@code train ... as VecMapInPlace}: replaces a map by a sparse vector. */
 public final class VecMap extends Transformer<KeySlots> {
   private static final int MOST_KEYS = 1_000_000;
@@ -76,7 +78,8 @@ public final class VecMap extends Transformer<KeySlots> {
   }
 
   @Override
-  Dataset<Row> change(Dataset<Row> table, KeySlots what, FunctionDefinition function, Position place) {
+  Dataset<Row> change(
+      Dataset<Row> table, KeySlots what, FunctionDefinition function, Position place) {
     String column = mapField(table, what.columns().get(0), place).name();
     return table.withColumn(column, Columns.call(table, name(), function, Tables.column(column)));
   }

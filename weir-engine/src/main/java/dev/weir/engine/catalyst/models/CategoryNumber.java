@@ -1,18 +1,20 @@
 package dev.weir.engine.catalyst.models;
 
-import dev.weir.engine.runtime.models.Categories;
+import static dev.weir.engine.runtime.Scala.seq;
+
 import dev.weir.engine.catalyst.Code;
+import dev.weir.engine.catalyst.ExpressionNode;
+import dev.weir.engine.runtime.models.Categories;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
+import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import dev.weir.engine.catalyst.ExpressionNode;
 import scala.collection.immutable.IndexedSeq;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.List;
 import scala.collection.immutable.Seq;
-import static dev.weir.engine.runtime.Scala.seq;
+
 /** The number of a text among {@link Categories}. */
 public final class CategoryNumber extends ExpressionNode {
   private final Categories categories;

@@ -1,28 +1,30 @@
 package dev.weir.engine.catalyst.models;
 
-import org.apache.spark.broadcast.Broadcast;
+import static dev.weir.engine.runtime.Scala.seq;
+
 import dev.weir.engine.catalyst.Call;
-import dev.weir.engine.runtime.models.CompiledPredictions;
-import org.apache.spark.sql.catalyst.expressions.CreateArray;
-import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import dev.weir.engine.catalyst.Expressions;
 import dev.weir.engine.catalyst.FastPaths;
 import dev.weir.engine.catalyst.FunctionDefinition;
-import org.apache.spark.sql.catalyst.expressions.GetArrayItem;
-import org.apache.spark.api.java.JavaSparkContext;
-import java.util.List;
+import dev.weir.engine.catalyst.ShownAs;
+import dev.weir.engine.runtime.SqlPlace;
+import dev.weir.engine.runtime.models.CompiledPredictions;
 import dev.weir.engine.runtime.models.MllibPredictions;
-import org.apache.spark.ml.Model;
-import java.util.Optional;
 import dev.weir.engine.runtime.models.Predictions;
 import dev.weir.engine.runtime.models.Scoring;
-import dev.weir.engine.catalyst.ShownAs;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.ml.Model;
 import org.apache.spark.sql.SparkSession;
-import dev.weir.engine.runtime.SqlPlace;
-import static dev.weir.engine.runtime.Scala.seq;
+import org.apache.spark.sql.catalyst.expressions.CreateArray;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GetArrayItem;
+import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+
 /** The functions of one model. The model itself goes to each executor once. */
 public final class ModelCalls {
   private final Broadcast<Predictions> model;
@@ -44,9 +46,11 @@ public final class ModelCalls {
     return call -> ShownAs.of(call, score(call, output));
   }
 
-  public FunctionDefinition givingRaw() { return call -> Call.Resolved.as(score(call, Score.Output.RAW)); }
+  public FunctionDefinition givingRaw() {
+    return call -> Call.Resolved.as(score(call, Score.Output.RAW));
+  }
 
-/** Returns the function from raw scores to an output. */
+  /** Returns the function from raw scores to an output. */
   public FunctionDefinition finishing(Score.Output output) {
     return call ->
         Call.Resolved.as(
@@ -66,19 +70,21 @@ public final class ModelCalls {
   /** Returns the function from features to a label, given each class's label as text. */
   public FunctionDefinition givingLabel(List<String> labels, DataType type) {
     return call -> ShownAs.of(call, labelOf(score(call, Score.Output.PREDICTION), labels, type));
-}
+  }
 
-/** Returns the function from a class to its label. */
-public static FunctionDefinition labelling(List<String> labels, DataType type) {
- return call -> Call.Resolved.as(labelOf(call.arguments().get(0), labels, type));
-}
+  /** Returns the function from a class to its label. */
+  public static FunctionDefinition labelling(List<String> labels, DataType type) {
+    return call -> Call.Resolved.as(labelOf(call.arguments().get(0), labels, type));
+  }
 
-private static Expression labelOf(Expression chosen, List<String> labels, DataType type) {
- Expression all = Expressions.cast(Expressions.literal(labels.toArray(String[]::new)), DataTypes.createArrayType(type));
- return new GetArrayItem(all, whole(chosen), false);
-}
+  private static Expression labelOf(Expression chosen, List<String> labels, DataType type) {
+    Expression all =
+        Expressions.cast(
+            Expressions.literal(labels.toArray(String[]::new)), DataTypes.createArrayType(type));
+    return new GetArrayItem(all, whole(chosen), false);
+  }
 
-private static Expression whole(Expression number) {
+  private static Expression whole(Expression number) {
     return Expressions.cast(number, DataTypes.IntegerType);
   }
 

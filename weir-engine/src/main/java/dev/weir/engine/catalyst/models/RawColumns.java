@@ -1,41 +1,45 @@
 package dev.weir.engine.catalyst.models;
 
-import org.apache.spark.sql.catalyst.expressions.Add;
-import java.util.ArrayList;
-import org.apache.spark.sql.types.BooleanType;
+import static dev.weir.engine.runtime.Scala.seq;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Iterables;
 import dev.weir.engine.catalyst.Call;
+import dev.weir.engine.catalyst.Expressions;
+import dev.weir.engine.catalyst.FunctionDefinition;
+import dev.weir.engine.runtime.QueryException;
 import dev.weir.engine.runtime.models.Categories;
+import dev.weir.engine.runtime.models.FeatureColumn;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.Add;
 import org.apache.spark.sql.catalyst.expressions.Coalesce;
 import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import dev.weir.engine.catalyst.Expressions;
-import dev.weir.engine.runtime.models.FeatureColumn;
-import org.apache.spark.sql.types.FractionalType;
-import dev.weir.engine.catalyst.FunctionDefinition;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.If;
-import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.IsNaN;
 import org.apache.spark.sql.catalyst.expressions.IsNull;
-import com.google.common.collect.Iterables;
-import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NaNvl;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.types.NullType;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.catalyst.expressions.Or;
-import dev.weir.engine.runtime.QueryException;
 import org.apache.spark.sql.catalyst.expressions.StringTrim;
+import org.apache.spark.sql.types.BooleanType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.FractionalType;
+import org.apache.spark.sql.types.NullType;
+import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructType;
-import static java.util.stream.Collectors.joining;
-import static dev.weir.engine.runtime.Scala.seq;
-/** Turns the raw columns in a call into a model's feature vector, for training and scoring alike. */
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns the raw columns in a call into a model's feature vector, for training and scoring alike.
+ */
 public record RawColumns(List<FeatureColumn> columns, boolean oneHot) {
   /** Takes one struct, or the columns themselves. */
   Expression vector(Call call) {
@@ -117,7 +121,8 @@ public record RawColumns(List<FeatureColumn> columns, boolean oneHot) {
         indices.add(index);
         if (column.marksNull()) {
           values.add(
-              Expressions.cast(new Or(new IsNull(number), new IsNaN(number)), DataTypes.DoubleType));
+              Expressions.cast(
+                  new Or(new IsNull(number), new IsNaN(number)), DataTypes.DoubleType));
           indices.add(Expressions.literal(size + 1));
         }
       } else {

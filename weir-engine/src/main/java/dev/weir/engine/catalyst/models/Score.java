@@ -1,24 +1,26 @@
 package dev.weir.engine.catalyst.models;
 
-import java.util.ArrayList;
+import static dev.weir.engine.runtime.Scala.seq;
+
 import dev.weir.engine.catalyst.Code;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import dev.weir.engine.catalyst.ExpressionNode;
 import dev.weir.engine.runtime.models.Features;
-import scala.collection.immutable.IndexedSeq;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.codegen.JavaCode;
+import dev.weir.engine.runtime.models.Scoring;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import org.apache.spark.ml.linalg.SQLDataTypes;
-import dev.weir.engine.runtime.models.Scoring;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
+import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
+import org.apache.spark.sql.catalyst.expressions.codegen.JavaCode;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
+import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
-import static dev.weir.engine.runtime.Scala.seq;
+
 /** A model's answer for a vector of features, or for the raw scores that it gave before. */
 public final class Score extends ExpressionNode {
   /** Each is named after the method of {@link Scoring.Run} that gives it. */

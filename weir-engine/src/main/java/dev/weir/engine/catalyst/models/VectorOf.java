@@ -1,28 +1,30 @@
 package dev.weir.engine.catalyst.models;
 
-import org.apache.spark.sql.catalyst.util.ArrayData;
-import org.apache.spark.sql.types.ArrayType;
+import static dev.weir.engine.runtime.Scala.list;
+import static dev.weir.engine.runtime.Scala.seq;
+
 import dev.weir.engine.catalyst.Call;
 import dev.weir.engine.catalyst.Code;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
-import org.apache.spark.sql.catalyst.expressions.CreateArray;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import dev.weir.engine.catalyst.ExpressionNode;
 import dev.weir.engine.catalyst.Expressions;
-import scala.collection.immutable.IndexedSeq;
-import org.apache.spark.sql.catalyst.InternalRow;
+import dev.weir.engine.runtime.models.VectorRows;
 import dev.weir.engine.runtime.types.Linalg;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import org.apache.spark.ml.linalg.SQLDataTypes;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.CreateArray;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
+import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
+import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
+import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
-import dev.weir.engine.runtime.models.VectorRows;
-import static dev.weir.engine.runtime.Scala.seq;
-import static dev.weir.engine.runtime.Scala.list;
+
 /**
  * A vector from an array of values, and for a sparse one an array of their indices. It is null if a
  * value is. {@link Score} looks through it, and takes the values straight from their columns.
@@ -49,7 +51,8 @@ public final class VectorOf extends ExpressionNode {
   /** Resolves a call whose one argument is an array of numbers, or a vector already. */
   public static Call.Resolved fromArray(Call call) {
     return Call.Resolved.as(
-        of(call).orElseThrow(
+        of(call)
+            .orElseThrow(
                 () -> call.misfit(List.of("(array<double>)"), call.arguments().size() == 1)));
   }
 

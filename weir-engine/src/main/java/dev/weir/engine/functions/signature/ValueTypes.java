@@ -1,10 +1,10 @@
 package dev.weir.engine.functions.signature;
 
-import dev.weir.engine.runtime.types.Linalg;
 import dev.weir.engine.runtime.types.Atom;
 import dev.weir.engine.runtime.types.EnumType;
 import dev.weir.engine.runtime.types.ExactText;
 import dev.weir.engine.runtime.types.Faithful;
+import dev.weir.engine.runtime.types.Linalg;
 import dev.weir.engine.runtime.types.MappingType;
 import dev.weir.engine.runtime.types.Opaque;
 import dev.weir.engine.runtime.types.OptionalType;

@@ -1,15 +1,16 @@
 package dev.weir.engine.models.store;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.util.Optional;
 import java.io.OutputStream;
-import com.fasterxml.jackson.databind.DeserializationFeature;
+import java.util.Optional;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+
 /** Keeps a record in a model's folder. */
 public final class JsonFiles {
   private JsonFiles() {}

@@ -1,15 +1,9 @@
 package dev.weir.engine.models.store;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.io.ByteStreams;
 import dev.weir.engine.files.Destination;
-import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -44,16 +38,21 @@ record Manifest(
         checksums.put(file, checksum(files, new Path(folder, file)));
       }
     }
-    JsonFiles.write(files, new Path(folder, FILE), new Manifest(FORMAT, kind, after, facts, checksums));
-}
+    JsonFiles.write(
+        files, new Path(folder, FILE), new Manifest(FORMAT, kind, after, facts, checksums));
+  }
 
-static Optional<Manifest> read(FileSystem files, Path folder) throws IOException {
- Path file = new Path(folder, FILE);
- if (JsonFiles.read(files, file, JsonNode.class).filter(content -> content.path("format").asInt() > FORMAT).isPresent()) { throw new IOException("it was saved by a newer Weir"); }
- return JsonFiles.read(files, file, Manifest.class);
-}
+  static Optional<Manifest> read(FileSystem files, Path folder) throws IOException {
+    Path file = new Path(folder, FILE);
+    if (JsonFiles.read(files, file, JsonNode.class)
+        .filter(content -> content.path("format").asInt() > FORMAT)
+        .isPresent()) {
+      throw new IOException("it was saved by a newer Weir");
+    }
+    return JsonFiles.read(files, file, Manifest.class);
+  }
 
-void verify(FileSystem files, Path folder) throws IOException {
+  void verify(FileSystem files, Path folder) throws IOException {
     for (Map.Entry<String, Long> file : checksums.entrySet()) {
       Path path = new Path(folder, file.getKey());
       // Tools that copy folders often leave out Spark's empty markers.

@@ -1,6 +1,5 @@
 package dev.weir.engine.models.store;
 
-import dev.weir.lang.options.Options;
 import static java.util.stream.Collectors.joining;
 
 import dev.weir.engine.access.Access;
@@ -11,6 +10,7 @@ import dev.weir.engine.core.Workspace;
 import dev.weir.engine.files.Destination;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.options.Option;
+import dev.weir.lang.options.Options;
 import dev.weir.lang.text.Rendered;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -21,8 +21,6 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
 
 /**
  * The path that {@code train} writes to, in Byzer's layout: each training in {@code _model_N}, or
@@ -37,10 +35,10 @@ public final class ModelFolder {
 
   public static final Option<Integer> INDEX = Option.count("index", "The same as modelVersion.", 0);
 
-/** AutoML keeps each of its algorithms in a folder of this prefix, laid out the same way. */
+  /** AutoML keeps each of its algorithms in a folder of this prefix, laid out the same way. */
   static final String MEMBER = "__auto_ml__";
 
-public static final String AUTO_ML = "AutoML";
+  public static final String AUTO_ML = "AutoML";
 
   static final String NUMBERED = "_model_";
 
@@ -70,7 +68,7 @@ public static final String AUTO_ML = "AutoML";
         .rehearsedBy(
             workspace -> {
               workspace.rehearseTraining(path);
-return checks.run(workspace);
+              return checks.run(workspace);
             })
         .needing(Access.Kind.WRITE_PATH, path);
   }
@@ -103,9 +101,9 @@ return checks.run(workspace);
   }
 
   private List<Training> named() throws IOException {
- Options options = invocation.options();
- Optional<Integer> version = options.find(VERSION).or(() -> options.find(INDEX));
-List<Training> history = history();
+    Options options = invocation.options();
+    Optional<Integer> version = options.find(VERSION).or(() -> options.find(INDEX));
+    List<Training> history = history();
     int wanted = version.map(number -> 2 * number).orElse(history.get(history.size() - 1).order());
     List<Training> parts = history.stream().filter(part -> part.order() == wanted).toList();
     if (parts.isEmpty()) {
@@ -124,27 +122,35 @@ List<Training> history = history();
                   kept.isEmpty() ? "it keeps no versions" : "its versions are " + kept));
     }
     return parts;
-}
+  }
 
-/** Returns the training that the statement's options name, which must be one of this operator. */
-public Training open(String kind) throws IOException { return openAll(kind).get(0); }
+  /** Returns the training that the statement's options name, which must be one of this operator. */
+  public Training open(String kind) throws IOException {
+    return openAll(kind).get(0);
+  }
 
-/** Likewise, with all the parts that one of AutoML has. */
-public List<Training> openAll(String kind) throws IOException {
- List<Training> parts = named();
- requireKind(invocation.path(), parts.get(0).kind().orElse(kind), kind);
- parts.forEach(Training::verify);
- return parts;
-}
+  /** Likewise, with all the parts that one of AutoML has. */
+  public List<Training> openAll(String kind) throws IOException {
+    List<Training> parts = named();
+    requireKind(invocation.path(), parts.get(0).kind().orElse(kind), kind);
+    parts.forEach(Training::verify);
+    return parts;
+  }
 
-/** Returns the operator of the training that the statement's options name, if it is known. */
-public Optional<String> kind() throws IOException { return named().get(0).kind(); }
+  /** Returns the operator of the training that the statement's options name, if it is known. */
+  public Optional<String> kind() throws IOException {
+    return named().get(0).kind();
+  }
 
-public static void requireKind(Rendered path, String saved, String wanted) {
- if (!saved.equals(wanted)) { throw new ScriptException(path.position(), "the model at '%s' was trained by %s, not by %s".formatted(path, saved, wanted)); }
-}
+  public static void requireKind(Rendered path, String saved, String wanted) {
+    if (!saved.equals(wanted)) {
+      throw new ScriptException(
+          path.position(),
+          "the model at '%s' was trained by %s, not by %s".formatted(path, saved, wanted));
+    }
+  }
 
-/** Begins a training, of which nothing shows until it is published. */
+  /** Begins a training, of which nothing shows until it is published. */
   public Draft draft(boolean numbered) throws IOException {
     Destination destination =
         invocation.locations().destination(invocation.path(), workspace.sql().hadoop());

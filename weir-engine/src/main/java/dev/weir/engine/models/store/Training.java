@@ -42,13 +42,19 @@ public final class Training {
   }
 
   /** Returns the algorithm, if this is a part of a training by AutoML. */
-public Optional<String> member() {
- return Optional.of(relative).filter(name -> name.startsWith("/" + ModelFolder.MEMBER)).map(name -> StringUtils.substringBefore(name.substring(1 + ModelFolder.MEMBER.length()), "/"));
-}
+  public Optional<String> member() {
+    return Optional.of(relative)
+        .filter(name -> name.startsWith("/" + ModelFolder.MEMBER))
+        .map(
+            name ->
+                StringUtils.substringBefore(name.substring(1 + ModelFolder.MEMBER.length()), "/"));
+  }
 
-/** Returns the operator that was trained, unless Byzer did so. */
+  /** Returns the operator that was trained, unless Byzer did so. */
   public Optional<String> kind() {
-    return member().map(algorithm -> ModelFolder.AUTO_ML).or(() -> read(Manifest::read).map(Manifest::kind));
+    return member()
+        .map(algorithm -> ModelFolder.AUTO_ML)
+        .or(() -> read(Manifest::read).map(Manifest::kind));
   }
 
   public Optional<String> fact(String name) {

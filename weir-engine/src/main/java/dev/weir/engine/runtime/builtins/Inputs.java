@@ -1,17 +1,19 @@
 package dev.weir.engine.runtime.builtins;
 
-import com.google.errorprone.annotations.FormatMethod;
-import com.google.common.base.Strings;
-import java.util.Collection;
-import dev.weir.engine.runtime.ConversionException;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.FormatMethod;
+import dev.weir.engine.runtime.ConversionException;
+import java.util.Collection;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** Checks on the arguments of built-in functions. */
 final class Inputs {
   private Inputs() {}
 
-  @FormatMethod static void require(boolean holds, String problem, Object... values) {
+  @FormatMethod
+  static void require(boolean holds, String problem, Object... values) {
     if (!holds) {
       throw new ConversionException(problem.formatted(values));
     }

@@ -1,16 +1,18 @@
 package dev.weir.engine.runtime.builtins;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.primitives.Doubles;
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 import org.apache.spark.ml.linalg.DenseMatrix;
 import org.apache.spark.ml.linalg.DenseVector;
-import java.util.stream.DoubleStream;
-import com.google.common.primitives.Doubles;
-import java.util.List;
 import org.apache.spark.ml.linalg.Matrix;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
 import org.apache.spark.ml.linalg.Vector;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+
 /** The functions on matrices. */
 public final class MatrixFunctions {
   private MatrixFunctions() {}
@@ -55,7 +57,9 @@ public final class MatrixFunctions {
     return rows;
   }
 
-  @SqlFunction(call = "matrix_sum(m, axis)", gives = "the columns' sums for axis 0, the rows' for 1")
+  @SqlFunction(
+      call = "matrix_sum(m, axis)",
+      gives = "the columns' sums for axis 0, the rows' for 1")
   public static Vector sum(Matrix matrix, int axis) {
     Inputs.require(axis == 0 || axis == 1, "the axis is 0 or 1, not %s", axis);
     return new DenseVector(

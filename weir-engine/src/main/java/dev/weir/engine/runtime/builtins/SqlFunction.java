@@ -4,6 +4,7 @@ import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
+
 /** Makes a static method a built-in function, which gives null for a null argument. */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)

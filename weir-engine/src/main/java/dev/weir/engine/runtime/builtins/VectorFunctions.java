@@ -1,23 +1,25 @@
 package dev.weir.engine.runtime.builtins;
 
-import java.util.Arrays;
-import org.apache.spark.ml.linalg.DenseVector;
-import java.util.function.DoubleBinaryOperator;
-import java.util.stream.DoubleStream;
-import java.util.function.DoubleUnaryOperator;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.math.Stats;
 import com.google.common.primitives.Doubles;
-import java.util.stream.IntStream;
 import com.google.common.primitives.Ints;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.SortedMap;
-import org.apache.spark.ml.linalg.SparseVector;
-import com.google.common.math.Stats;
 import java.util.TreeMap;
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.DoubleUnaryOperator;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.apache.spark.ml.linalg.DenseVector;
+import org.apache.spark.ml.linalg.SparseVector;
 import org.apache.spark.ml.linalg.Vector;
 import org.apache.spark.ml.linalg.Vectors;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+
 /** The functions on vectors. An array that holds a null gives null, as a null array does. */
 public final class VectorFunctions {
   private VectorFunctions() {}

@@ -1,11 +1,12 @@
 package dev.weir.engine.runtime.models;
 
+import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.io.Serializable;
 import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
 /** Numbers a column's known values from 0. Any other gets the number after the last. */
 public final class Categories implements Serializable {
   private final Map<UTF8String, Integer> numbers = new HashMap<>();

@@ -1,18 +1,19 @@
 package dev.weir.engine.runtime.models;
 
-import org.apache.spark.ml.linalg.BLAS;
-import org.apache.spark.ml.linalg.DenseVector;
-import org.apache.spark.ml.classification.GBTClassificationModel;
-import org.apache.spark.ml.regression.GBTRegressionModel;
-import org.apache.spark.ml.regression.LinearRegressionModel;
-import org.apache.spark.ml.classification.LogisticRegressionModel;
-import org.apache.spark.ml.linalg.Matrix;
-import org.apache.spark.ml.Model;
+import java.io.Serializable;
 import java.util.Optional;
+import org.apache.spark.ml.Model;
+import org.apache.spark.ml.classification.GBTClassificationModel;
+import org.apache.spark.ml.classification.LogisticRegressionModel;
 import org.apache.spark.ml.classification.ProbabilisticClassificationModel;
 import org.apache.spark.ml.classification.RandomForestClassificationModel;
-import java.io.Serializable;
+import org.apache.spark.ml.linalg.BLAS;
+import org.apache.spark.ml.linalg.DenseVector;
+import org.apache.spark.ml.linalg.Matrix;
 import org.apache.spark.ml.linalg.Vector;
+import org.apache.spark.ml.regression.GBTRegressionModel;
+import org.apache.spark.ml.regression.LinearRegressionModel;
+
 /**
  * The fast path for trees and linear models. It adds in MLlib's order and with MLlib's BLAS, so
  * that its answers are MLlib's to the last bit.
@@ -54,7 +55,8 @@ public record CompiledPredictions(Kernel kernel, Link link, double[] thresholds,
       Kernel margin = Ensembles.weighted(boosted.trees(), boosted.treeWeights());
       compiled = of(twoSided(margin), Link.LOG_LOSS, thresholds);
     } else if (model instanceof GBTRegressionModel boosted) {
-      compiled = of(Ensembles.weighted(boosted.trees(), boosted.treeWeights()), Link.IDENTITY, NONE);
+      compiled =
+          of(Ensembles.weighted(boosted.trees(), boosted.treeWeights()), Link.IDENTITY, NONE);
     } else if (model instanceof LinearRegressionModel linear) {
       compiled = of(margin(linear.coefficients(), linear.intercept()), Link.IDENTITY, NONE);
     } else if (model instanceof LogisticRegressionModel logistic) {

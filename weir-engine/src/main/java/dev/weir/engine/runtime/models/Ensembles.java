@@ -1,24 +1,28 @@
 package dev.weir.engine.runtime.models;
 
-import org.apache.spark.ml.linalg.BLAS$;
 import java.util.ArrayList;
-import org.apache.spark.ml.tree.DecisionTreeModel;
 import java.util.List;
+import org.apache.spark.ml.linalg.BLAS$;
+import org.apache.spark.ml.tree.DecisionTreeModel;
+import org.apache.spark.ml.tree.LeafNode;
 import org.apache.spark.ml.tree.Node;
+import org.jspecify.annotations.Nullable;
+
 /** Combines the leaves that a row reaches in each tree. */
 final class Ensembles {
   private Ensembles() {}
 
   /** Each tree votes with its leaf's share of each class. */
   static CompiledPredictions.Kernel voting(DecisionTreeModel[] trees, int classes) {
-    List<Node> leaves = new ArrayList<>();
-    Forest forest = new Forest(trees, leaves);
-    double[] shares = new double[Math.multiplyExact(leaves.size(), classes)];
-    for (int leaf = 0; leaf < leaves.size(); leaf++) {
-      double[] counts = leaves.get(leaf).impurityStats().stats();
+    List<@Nullable Node> nodes = new ArrayList<>();
+    Forest forest = new Forest(trees, nodes);
+    double[] shares = new double[Math.multiplyExact(nodes.size(), classes)];
+    for (int at = 0; at < nodes.size(); at++) {
+      double[] counts =
+          nodes.get(at) instanceof LeafNode leaf ? leaf.impurityStats().stats() : new double[0];
       double total = sum(counts);
       for (int label = 0; label < classes && total != 0; label++) {
-        shares[leaf * classes + label] = counts[label] / total;
+        shares[at * classes + label] = counts[label] / total;
       }
     }
     return () -> {
@@ -40,9 +44,10 @@ final class Ensembles {
 
   /** Each tree adds its leaf's value times its weight. */
   static CompiledPredictions.Kernel weighted(DecisionTreeModel[] trees, double[] weights) {
-    List<Node> leaves = new ArrayList<>();
-    Forest forest = new Forest(trees, leaves);
-    double[] values = leaves.stream().mapToDouble(Node::prediction).toArray();
+    List<@Nullable Node> nodes = new ArrayList<>();
+    Forest forest = new Forest(trees, nodes);
+    double[] values =
+        nodes.stream().mapToDouble(node -> node == null ? 0 : node.prediction()).toArray();
     return () -> {
       Forest.Walk walk = forest.new Walk();
       dev.ludovic.netlib.blas.BLAS blas = BLAS$.MODULE$.nativeBLAS();

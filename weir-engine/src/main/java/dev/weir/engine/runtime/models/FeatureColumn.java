@@ -1,8 +1,9 @@
 package dev.weir.engine.runtime.models;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * How one raw column becomes features, as learned in training.
  *
@@ -12,7 +13,11 @@ import java.util.stream.Stream;
  * @param marksNull whether training had such numbers, so that a second feature says which they were
  */
 public record FeatureColumn(
-    String name, List<@Nullable String> categories, boolean pooled, double fill, boolean marksNull) {
+    String name,
+    List<@Nullable String> categories,
+    boolean pooled,
+    double fill,
+    boolean marksNull) {
   public boolean holdsNumbers() {
     return categories.isEmpty();
   }

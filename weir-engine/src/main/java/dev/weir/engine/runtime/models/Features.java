@@ -1,11 +1,12 @@
 package dev.weir.engine.runtime.models;
 
-import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.ml.linalg.DenseVector;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.jspecify.annotations.Nullable;
 import org.apache.spark.ml.linalg.SparseVector;
 import org.apache.spark.ml.linalg.Vector;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One row's feature vector, read where it lies: in the row's own arrays, or in cells that generated
  * code fills from columns. It is reused from row to row.

@@ -1,12 +1,13 @@
 package dev.weir.engine.runtime.models;
 
-import org.apache.spark.ml.clustering.BisectingKMeansModel;
-import org.apache.spark.ml.classification.ClassificationModel;
-import org.apache.spark.ml.linalg.DenseVector;
 import org.apache.spark.ml.Model;
 import org.apache.spark.ml.PredictionModel;
+import org.apache.spark.ml.classification.ClassificationModel;
 import org.apache.spark.ml.classification.ProbabilisticClassificationModel;
+import org.apache.spark.ml.clustering.BisectingKMeansModel;
+import org.apache.spark.ml.linalg.DenseVector;
 import org.apache.spark.ml.linalg.Vector;
+
 /** The plain path: MLlib's own model answers. */
 public record MllibPredictions(Model<?> model) implements Predictions {
   @Override

@@ -1,6 +1,7 @@
 package dev.weir.engine.runtime.models;
 
 import java.io.Serializable;
+
 /**
  * A trained model, as executors hold it. Its raw scores are one for each class, or the one number
  * that it predicts.

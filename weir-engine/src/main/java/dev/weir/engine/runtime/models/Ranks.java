@@ -1,21 +1,22 @@
 package dev.weir.engine.runtime.models;
 
+import static java.util.Objects.requireNonNull;
+
+import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
-import org.apache.spark.ml.tree.CategoricalSplit;
 import java.util.Collection;
 import java.util.Comparator;
-import org.apache.spark.ml.tree.ContinuousSplit;
-import java.util.stream.DoubleStream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.io.Serializable;
-import org.apache.spark.ml.tree.Split;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.DoubleStream;
+import org.apache.spark.ml.tree.CategoricalSplit;
+import org.apache.spark.ml.tree.ContinuousSplit;
+import org.apache.spark.ml.tree.Split;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Reduces each feature that some tree splits on to a small number, its rank: values of one rank go
  * the same way at every split. A feature that is split both as a number and as a category has a
@@ -32,8 +33,8 @@ final class Ranks implements Serializable {
   private final Map<Slot, Integer> slots = new HashMap<>();
   private final int[] features;
 
-  /** Each slot's thresholds in order, padded to a power of two less one; null for a category. */
-  private final double[] @Nullable [] thresholds;
+  /** Each slot's thresholds; null for a category. */
+  private final @Nullable Thresholds[] thresholds;
 
   /** How many thresholds or categories each slot has, which is its highest rank. */
   private final int[] highest;
@@ -46,7 +47,7 @@ final class Ranks implements Serializable {
     splits.forEach(
         split -> bySlot.computeIfAbsent(Slot.of(split), slot -> new ArrayList<>()).add(split));
     features = bySlot.keySet().stream().mapToInt(Slot::feature).toArray();
-    thresholds = new double[features.length][];
+    thresholds = new Thresholds[features.length];
     highest = new int[features.length];
     ofZero = new int[features.length];
     bySlot.forEach(
@@ -60,20 +61,16 @@ final class Ranks implements Serializable {
                     .max()
                     .orElseThrow();
           } else {
-            double[] sorted =
-                ofSlot.stream().mapToDouble(Ranks::thresholdOf).distinct().sorted().toArray();
-            double[] padded = Arrays.copyOf(sorted, 2 * Integer.highestOneBit(sorted.length) - 1);
-            Arrays.fill(padded, sorted.length, padded.length, Double.POSITIVE_INFINITY);
-            highest[index] = sorted.length;
-            thresholds[index] = padded;
+            Thresholds all = new Thresholds(ofSlot.stream().mapToDouble(Ranks::thresholdOf));
+            highest[index] = all.count();
+            thresholds[index] = all;
           }
           ofZero[index] = rank(index, 0);
         });
   }
 
-  /** Adding zero turns a negative zero into the zero that it compares equal to. */
   private static double thresholdOf(Split split) {
-    return ((ContinuousSplit) split).threshold() + 0.0;
+    return ((ContinuousSplit) split).threshold();
   }
 
   int slots() {
@@ -122,20 +119,13 @@ final class Ranks implements Serializable {
     }
   }
 
-  /** A number's rank is how many thresholds it passes. NaN passes all, and is of no category. */
+  /** A category is its own rank, and any other value has the rank after the last. */
   private int rank(int slot, double value) {
-    double[] sorted = thresholds[slot];
-    if (sorted == null) {
-      int category = (int) value;
-      return category == value && category >= 0 ? Math.min(category, highest[slot]) : highest[slot];
+    Thresholds numbers = thresholds[slot];
+    if (numbers != null) {
+      return numbers.passedBy(value);
     }
-    if (Double.isNaN(value)) {
-      return highest[slot];
-    }
-    int passed = 0;
-    for (int step = (sorted.length + 1) >> 1; step > 0; step >>= 1) {
-      passed += value > sorted[passed + step - 1] ? step : 0;
-    }
-    return passed;
+    int category = (int) value;
+    return category == value && category >= 0 ? Math.min(category, highest[slot]) : highest[slot];
   }
 }

@@ -1,10 +1,11 @@
 package dev.weir.engine.runtime.models;
 
+import dev.weir.engine.runtime.QueryException;
+import dev.weir.engine.runtime.SqlPlace;
+import java.io.Serializable;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.catalyst.InternalRow;
-import dev.weir.engine.runtime.QueryException;
-import java.io.Serializable;
-import dev.weir.engine.runtime.SqlPlace;
+
 /**
  * A call of a model, as it travels to the tasks.
  *

@@ -1,11 +1,12 @@
 package dev.weir.engine.runtime.transforms;
 
+import dev.weir.engine.runtime.ConversionException;
+import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Collections;
-import dev.weir.engine.runtime.ConversionException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.io.Serializable;
+
 /** Numbers the bucket of each value. A bucket holds its lower bound, and the last its upper too. */
 public record Buckets(List<String> columns, List<Bounds> bounds) implements Learned {
   /** What becomes of NaN. */
@@ -18,7 +19,8 @@ public record Buckets(List<String> columns, List<Bounds> bounds) implements Lear
   }
 
   /** One column's buckets, and the column that their numbers go to. */
-  public record Bounds(List<Double> splits, Invalid invalid, String output) implements Serializable {}
+  public record Bounds(List<Double> splits, Invalid invalid, String output)
+      implements Serializable {}
 
   public @Nullable Double[] apply(@Nullable Double[] values) {
     requireEach(values);

@@ -4,11 +4,12 @@ import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Ints;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.SortedMap;
-import org.apache.spark.ml.linalg.SparseVector;
 import java.util.TreeMap;
+import org.apache.spark.ml.linalg.SparseVector;
 import org.apache.spark.ml.linalg.Vector;
+import org.jspecify.annotations.Nullable;
+
 /** Turns a map into a sparse vector, with a slot for each key that training met. */
 public record KeySlots(List<String> columns, Map<String, Integer> slots) implements Learned {
   /** Other keys and null values are left out. */

@@ -1,8 +1,9 @@
 package dev.weir.engine.runtime.transforms;
 
 import dev.weir.engine.runtime.ConversionException;
-import java.util.List;
 import java.io.Serializable;
+import java.util.List;
+
 /**
  * What a transformer learned. It is saved as JSON, and its public method {@code apply} is what both
  * the training and the registered function call.

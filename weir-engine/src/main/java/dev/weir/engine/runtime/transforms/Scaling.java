@@ -1,12 +1,15 @@
 package dev.weir.engine.runtime.transforms;
 
+import static java.util.Objects.requireNonNull;
+
+import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.io.Serializable;
-import static java.util.Objects.requireNonNull;
+
 /** Rescales numbers, column by column or, for the 1-norm, row by row. */
-public record Scaling(Method method, List<String> columns, List<Spread> spreads, double low, double high)
+public record Scaling(
+    Method method, List<String> columns, List<Spread> spreads, double low, double high)
     implements Learned {
   /** How a value is rescaled. Where the result is not defined, it is null. */
   public enum Method {
@@ -29,7 +32,8 @@ public record Scaling(Method method, List<String> columns, List<Spread> spreads,
    * @param origin their least or their mean, as the method needs
    * @param unit their range or their deviation
    */
-  public record Spread(@Nullable Fences fences, double origin, double unit) implements Serializable {}
+  public record Spread(@Nullable Fences fences, double origin, double unit)
+      implements Serializable {}
 
   public @Nullable Double[] apply(@Nullable Double[] values) {
     requireEach(values);
@@ -44,7 +48,9 @@ public record Scaling(Method method, List<String> columns, List<Spread> spreads,
     }
     Fences fences = spread.fences();
     double value =
-        fences != null && (given < fences.lower() || given > fences.upper()) ? fences.median() : given;
+        fences != null && (given < fences.lower() || given > fences.upper())
+            ? fences.median()
+            : given;
     // StrictMath, so that every machine gives what training gave.
     return switch (method) {
       case LOG2 -> value <= 0 ? null : StrictMath.log(value) / StrictMath.log(2);

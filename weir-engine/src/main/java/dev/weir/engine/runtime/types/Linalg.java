@@ -1,19 +1,20 @@
 package dev.weir.engine.runtime.types;
 
+import dev.weir.engine.runtime.ConversionException;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.ml.linalg.DenseVector;
+import org.apache.spark.ml.linalg.Matrix;
+import org.apache.spark.ml.linalg.SQLDataTypes;
+import org.apache.spark.ml.linalg.Vector;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.types.ArrayType;
-import dev.weir.engine.runtime.ConversionException;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.ml.linalg.DenseVector;
-import java.util.stream.IntStream;
-import org.apache.spark.ml.linalg.Matrix;
 import org.apache.spark.sql.types.NullType;
-import java.util.Optional;
-import org.apache.spark.ml.linalg.SQLDataTypes;
-import java.util.stream.Stream;
 import org.apache.spark.sql.types.UserDefinedType;
-import org.apache.spark.ml.linalg.Vector;
+
 /** MLlib's vectors and matrices. An array of numbers serves as a vector too. */
 public enum Linalg implements ValueType {
   VECTOR("Vector"),

@@ -1,7 +1,8 @@
 package dev.weir.engine.runtime.types;
 
-import org.apache.spark.sql.types.DataType;
 import java.util.Optional;
+import org.apache.spark.sql.types.DataType;
+
 /** A parameter that takes no null, although its class could: the call gives null instead. */
 public record Required(ValueType type) implements ValueType {
   @Override

@@ -1,40 +1,52 @@
 package dev.weir.engine.runtime.models;
 
-import org.apache.spark.ml.tree.CategoricalSplit;
-import org.apache.spark.ml.tree.ContinuousSplit;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Random;
+import java.util.function.Supplier;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.SerializationUtils;
+import org.apache.spark.ml.Model;
+import org.apache.spark.ml.PredictionModel;
 import org.apache.spark.ml.classification.DecisionTreeClassificationModel;
-import org.apache.spark.ml.regression.DecisionTreeRegressionModel;
+import org.apache.spark.ml.classification.GBTClassificationModel;
+import org.apache.spark.ml.classification.LogisticRegressionModel;
+import org.apache.spark.ml.classification.ProbabilisticClassificationModel;
+import org.apache.spark.ml.classification.RandomForestClassificationModel;
 import org.apache.spark.ml.linalg.DenseMatrix;
 import org.apache.spark.ml.linalg.DenseVector;
-import java.util.stream.DoubleStream;
-import org.apache.spark.ml.classification.GBTClassificationModel;
-import org.apache.spark.ml.regression.GBTRegressionModel;
-import java.util.stream.IntStream;
-import org.apache.spark.ml.tree.InternalNode;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.plans.logical.LeafNode;
-import org.apache.spark.ml.regression.LinearRegressionModel;
-import org.apache.spark.ml.classification.LogisticRegressionModel;
-import org.apache.spark.ml.Model;
-import org.apache.spark.ml.tree.Node;
-import org.apache.spark.ml.PredictionModel;
-import org.apache.spark.ml.classification.ProbabilisticClassificationModel;
-import java.util.Random;
-import org.apache.spark.ml.classification.RandomForestClassificationModel;
-import org.apache.commons.lang3.SerializationUtils;
-import org.apache.spark.ml.tree.Split;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import org.junit.jupiter.api.Test;
 import org.apache.spark.ml.linalg.Vector;
 import org.apache.spark.ml.linalg.VectorUDT;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.apache.spark.ml.regression.DecisionTreeRegressionModel;
+import org.apache.spark.ml.regression.GBTRegressionModel;
+import org.apache.spark.ml.regression.LinearRegressionModel;
+import org.apache.spark.ml.tree.CategoricalSplit;
+import org.apache.spark.ml.tree.ContinuousSplit;
+import org.apache.spark.ml.tree.InternalNode;
+import org.apache.spark.ml.tree.LeafNode;
+import org.apache.spark.ml.tree.Node;
+import org.apache.spark.ml.tree.Split;
 import org.apache.spark.mllib.tree.impurity.GiniCalculator;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.junit.jupiter.api.Test;
+
 /** Random models and rows, on which the compiled answers must be MLlib's own, bit for bit. */
 class CompiledPredictionsTest {
   private static final double[] EDGES = {
-    0.0, -0.0, 1, 2, -1, 0.5, Double.MIN_VALUE, Double.MAX_VALUE, 1e10,
-    Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, Double.NaN
+    0.0,
+    -0.0,
+    1,
+    2,
+    -1,
+    0.5,
+    Double.MIN_VALUE,
+    Double.MAX_VALUE,
+    1e10,
+    Double.POSITIVE_INFINITY,
+    Double.NEGATIVE_INFINITY,
+    Double.NaN
   };
 
   private final Random random = new Random(11);
@@ -46,7 +58,8 @@ class CompiledPredictionsTest {
       size = 1 + random.nextInt(round % 5 == 0 ? 300 : 12);
       classes = 2 + random.nextInt(3);
       Model<?> model = models.get();
-      if (model instanceof ProbabilisticClassificationModel<?, ?> classifier && random.nextBoolean()) {
+      if (model instanceof ProbabilisticClassificationModel<?, ?> classifier
+          && random.nextBoolean()) {
         double[] thresholds = random.doubles(classifier.numClasses(), 0.1, 1).toArray();
         thresholds[0] = random.nextInt(4) == 0 ? 0 : thresholds[0];
         classifier.setThresholds(thresholds);
@@ -63,16 +76,20 @@ class CompiledPredictionsTest {
   }
 
   @SuppressWarnings("unchecked")
-  private static void check(Model<?> model, Predictions compiled, double[] raw, Vector row, String place) {
+  private static void check(
+      Model<?> model, Predictions compiled, double[] raw, Vector row, String place) {
     if (!(model instanceof ProbabilisticClassificationModel<?, ?>)) {
       assertThat((Object) compiled.decide(raw))
           .as(place)
           .isEqualTo(((PredictionModel<Vector, ?>) model).predict(row));
       return;
     }
-    ProbabilisticClassificationModel<Vector, ?> reference = (ProbabilisticClassificationModel<Vector, ?>) model;
+    ProbabilisticClassificationModel<Vector, ?> reference =
+        (ProbabilisticClassificationModel<Vector, ?>) model;
     assertThat(raw).as(place).isEqualTo(reference.predictRaw(row).toArray());
-    assertThat(compiled.decide(raw.clone())).as(place).isEqualTo(reference.raw2prediction(reference.predictRaw(row)));
+    assertThat(compiled.decide(raw.clone()))
+        .as(place)
+        .isEqualTo(reference.raw2prediction(reference.predictRaw(row)));
     compiled.toProbabilities(raw);
     assertThat(raw).as(place).isEqualTo(reference.predictProbability(row).toArray());
   }
@@ -103,7 +120,11 @@ class CompiledPredictionsTest {
       return new ContinuousSplit(feature, Double.isNaN(threshold) ? 3 : threshold);
     }
     int categories = 2 + random.nextInt(random.nextBoolean() ? 6 : 90);
-    double[] left = IntStream.range(0, categories).filter(category -> random.nextBoolean()).asDoubleStream().toArray();
+    double[] left =
+        IntStream.range(0, categories)
+            .filter(category -> random.nextBoolean())
+            .asDoubleStream()
+            .toArray();
     return new CategoricalSplit(feature, left, categories);
   }
 
@@ -112,7 +133,8 @@ class CompiledPredictionsTest {
     GiniCalculator statistics = new GiniCalculator(counts, 5);
     return depth == 0 || random.nextDouble() < leafShare
         ? new LeafNode(random.nextGaussian(), 0, statistics)
-        : new InternalNode(0, 0, 0, node(depth - 1, leafShare), node(depth - 1, leafShare), split(), statistics);
+        : new InternalNode(
+            0, 0, 0, node(depth - 1, leafShare), node(depth - 1, leafShare), split(), statistics);
   }
 
   private Stream<Node> roots() {
@@ -122,11 +144,15 @@ class CompiledPredictionsTest {
   }
 
   private DecisionTreeRegressionModel[] regressionTrees() {
-    return roots().map(root -> new DecisionTreeRegressionModel("tree", root, size)).toArray(DecisionTreeRegressionModel[]::new);
+    return roots()
+        .map(root -> new DecisionTreeRegressionModel("tree", root, size))
+        .toArray(DecisionTreeRegressionModel[]::new);
   }
 
   private double[] weights(int count) {
-    return DoubleStream.generate(() -> random.nextInt(3) == 0 ? 0 : random.nextGaussian() / 20).limit(count).toArray();
+    return DoubleStream.generate(() -> random.nextInt(3) == 0 ? 0 : random.nextGaussian() / 20)
+        .limit(count)
+        .toArray();
   }
 
   @Test
@@ -158,7 +184,8 @@ class CompiledPredictionsTest {
     compare(
         () -> {
           if (random.nextInt(3) == 0) {
-            return new LinearRegressionModel("line", new DenseVector(weights(size)).compressed(), random.nextGaussian());
+            return new LinearRegressionModel(
+                "line", new DenseVector(weights(size)).compressed(), random.nextGaussian());
           }
           int rows = random.nextBoolean() ? 1 : classes;
           return new LogisticRegressionModel(

@@ -32,6 +32,7 @@ public final class Main {
     return new CommandLine(new Main())
         .addSubcommand(new RunCommand(terminal))
         .addSubcommand(new CheckCommand(terminal))
+        .addSubcommand(new TestCommand(terminal))
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setExpandAtFiles(false)
         .setOut(new PrintWriter(terminal.out(), true))

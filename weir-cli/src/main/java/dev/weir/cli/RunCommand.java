@@ -3,7 +3,6 @@ package dev.weir.cli;
 import dev.weir.engine.Engine;
 import dev.weir.engine.Request;
 import dev.weir.engine.Session;
-import dev.weir.engine.access.Authorizer;
 import dev.weir.engine.core.RunningStream;
 import dev.weir.engine.core.StreamStoppedException;
 import dev.weir.engine.script.Progress;
@@ -11,15 +10,10 @@ import dev.weir.lang.errors.Secrets;
 import dev.weir.lang.results.CsvPrinter;
 import dev.weir.lang.results.JsonLinesPrinter;
 import dev.weir.lang.results.TablePrinter;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.jar.JarFile;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
@@ -42,17 +36,7 @@ final class RunCommand extends ScriptCommand {
       description = "How to print the result; table by default.")
   private Format format = Format.TABLE;
 
-  @Option(
-      names = "--jar",
-      paramLabel = "FILE",
-      description = "Adds classes that functions can use or be.")
-  private List<Path> jars = new ArrayList<>();
-
-  @Option(
-      names = "--master",
-      paramLabel = "URL",
-      description = "The Spark cluster to run on; this machine by default.")
-  private String master = Engine.Config.local().master();
+  @CommandLine.Mixin private SparkOptions spark = new SparkOptions();
 
   @Option(
       names = "--dry-run",
@@ -77,16 +61,7 @@ final class RunCommand extends ScriptCommand {
 
   @Override
   Engine.Config engineConfig() {
-    for (Path jar : jars) {
-      try (JarFile opened = new JarFile(jar.toFile())) {
-        if (!opened.getName().endsWith(".jar")) {
-          throw wrongUsage("the name of a jar must end in .jar: " + jar);
-        }
-      } catch (IOException unreadable) {
-        throw wrongUsage(Files.exists(jar) ? jar + " is not a jar" : "there is no file " + jar);
-      }
-    }
-    return new Engine.Config(master, settings, jars, Authorizer.ALLOW_ALL);
+    return spark.engineConfig(settings);
   }
 
   @Override

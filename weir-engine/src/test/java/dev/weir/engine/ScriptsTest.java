@@ -92,7 +92,7 @@ class ScriptsTest {
         throw new AssertionError(name + "\n" + shown, failure);
       }
       assertThat(shown).as(name).contains(errors).doesNotContain("\tat ", "weirfn");
-      Position place = failure.diagnostics().get(0).position();
+      Position place = failure.diagnostics().get(0).position().written();
       for (String text : marked(script, "at")) {
         assertThat(place.source().content().substring(place.offset())).as(name).startsWith(text);
       }

@@ -11,6 +11,7 @@ import dev.weir.lang.run.Environment;
 import dev.weir.lang.run.Interpreter;
 import dev.weir.lang.run.Scope;
 import dev.weir.lang.run.ScriptClock;
+import dev.weir.lang.run.Turn;
 import dev.weir.lang.run.VariableStore;
 import dev.weir.lang.run.Variables;
 import dev.weir.lang.syntax.Script;
@@ -38,7 +39,23 @@ class TemplateTest {
     }
 
     @Override
-    public void execute(Statement statement, Renderer renderer) {
+    public boolean isCommand(String name) {
+      return name.equals("code");
+    }
+
+    @Override
+    public Optional<Included> include(Statement.Include statement, Renderer renderer) {
+      return Optional.empty();
+    }
+
+    @Override
+    public Optional<List<Cell>> onlyRow(Rendered query) {
+      return Optional.empty();
+    }
+
+    @Override
+    public void execute(Statement statement, Turn turn) {
+      Renderer renderer = turn.renderer();
       queries.add(
           statement instanceof Statement.Sql sql
               ? renderer.query(sql.sql())

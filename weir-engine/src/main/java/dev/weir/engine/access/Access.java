@@ -16,6 +16,8 @@ public record Access(Kind kind, String name) {
     /** A Kafka topic, named as {@code servers/topic}. */
     READ_TOPIC,
     WRITE_TOPIC,
+    /** A request to a web server, named without its login and query. */
+    CALL_URL,
     /** A statement for Spark SQL, whose name is its text. */
     RUN_SQL,
     RUN_CODE,

@@ -223,11 +223,14 @@ public final class SqlSession implements AutoCloseable {
   }
 
   /** A dot separates a database from its table, unless a temporary table has the whole name. */
-  private String identifier(String name) {
-    boolean temporary = spark.sessionState().catalog().getRawTempView(name).isDefined();
-    return Stream.of(temporary ? new String[] {name} : name.split("\\."))
+  public String identifier(String name) {
+    return Stream.of(isTemporary(name) ? new String[] {name} : name.split("\\."))
         .map(QuotingUtils::quoteIdentifier)
         .collect(joining("."));
+  }
+
+  public boolean isTemporary(String name) {
+    return spark.sessionState().catalog().getRawTempView(name).isDefined();
   }
 
   public void dropTable(String name) {

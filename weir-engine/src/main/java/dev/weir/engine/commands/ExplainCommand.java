@@ -5,9 +5,12 @@ import dev.weir.engine.core.Caller;
 import dev.weir.engine.core.Catalog;
 import dev.weir.engine.core.Command;
 import dev.weir.engine.core.Step;
+import dev.weir.engine.core.Workspace;
 import dev.weir.lang.text.Rendered;
 import java.util.List;
 import java.util.Optional;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 
 /** {@code !explain}. */
 public final class ExplainCommand implements Command {
@@ -33,10 +36,11 @@ public final class ExplainCommand implements Command {
     }
     return Optional.of(
         Step.of(
-            workspace -> {
-              String plan = caller.masked(SqlSession.explain(workspace.table(arguments.get(0))));
-              return Optional.of(
-                  workspace.textTable(List.of("plan"), plan.lines().map(List::of).toList()));
-            }));
+            workspace -> Optional.of(plan(workspace.table(arguments.get(0)), workspace, caller))));
+  }
+
+  static Dataset<Row> plan(Dataset<Row> table, Workspace workspace, Caller caller) {
+    String plan = caller.masked(SqlSession.explain(table));
+    return workspace.textTable(List.of("plan"), plan.lines().map(List::of).toList());
   }
 }

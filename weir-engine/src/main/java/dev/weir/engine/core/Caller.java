@@ -1,5 +1,7 @@
 package dev.weir.engine.core;
 
+import dev.weir.engine.files.Locations;
+import dev.weir.lang.run.Turn;
 import dev.weir.lang.text.Rendered;
 import dev.weir.lang.text.Span;
 import java.util.Optional;
@@ -26,4 +28,22 @@ public interface Caller {
 
   /** Reads an option's value as a script, whose mistakes are reported where it was written. */
   NestedScript nest(Rendered code);
+
+  /** Returns the script's variables, as this statement sees them. */
+  Turn turn();
+
+  Locations locations();
+
+  /** Returns the name or alias by which a command was called. */
+  String commandName();
+
+  /** Has a check of the script look at the syntax of some SQL. */
+  void checkSql(Rendered sql);
+
+  Optional<Result> previousResult();
+
+  void asserted(Assertion outcome);
+
+  /** Runs something when the script has ended, whether or not it failed. */
+  void whenScriptEnds(Runnable cleanUp);
 }

@@ -23,14 +23,10 @@ public record Catalog(
       """
       LDA ALSInPlace TfIdfInPlace Word2VecInPlace FeatureExtractInPlace PatternDistribution Ray
       GBTs LSVM FPGrowth PageRank StringIndex StandardScaler XGBoostExt SendMessage FeishuMessageExt
-      TableRepartition CacheExt JsonExpandExt TreeBuildExt DataSummary SyntaxAnalyzeExt JDBC
+      JsonExpandExt TreeBuildExt DataSummary SyntaxAnalyzeExt JDBC
       """;
 
-  private static final String OTHER_COMMANDS =
-      """
-      if elif else then fi assert lastCommand lastTableName println emptyTable runScript cache uncache hdfs fs
-      profiler tableRepartition saveFile delta kafkaTool callback model python ray
-      """;
+  private static final String OTHER_COMMANDS = "delta kafkaTool callback model python ray";
 
   public static Catalog load() {
     List<Transform> transforms = provided(Transform.class);

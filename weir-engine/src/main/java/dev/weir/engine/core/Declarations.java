@@ -46,6 +46,11 @@ public final class Declarations<T extends Declaration> {
                 kind, name, all().stream().map(Declaration::name).toList()));
   }
 
+  /** Tells whether the name is taken, even by something that is not supported. */
+  public boolean reserves(String name) {
+    return byName.containsKey(name) || notSupported.contains(name.toLowerCase(Locale.ROOT));
+  }
+
   public List<T> all() {
     return byName.values().stream().distinct().toList();
   }

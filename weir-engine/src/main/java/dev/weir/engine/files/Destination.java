@@ -146,15 +146,17 @@ public final class Destination {
     for (FileStatus entry : entries(files, folder, name -> !name.startsWith(WORK))) {
       String name = prefix + entry.getPath().getName();
       // A link is replaced itself, and what it points to is left alone.
-      boolean link =
-          files instanceof LocalFileSystem local
-              && Files.isSymbolicLink(local.pathToFile(entry.getPath()).toPath());
       found.addAll(
-          entry.isDirectory() && !link
+          entry.isDirectory() && !isLink(files, entry.getPath())
               ? filesUnder(files, entry.getPath(), name + "/")
               : List.of(name));
     }
     return found;
+  }
+
+  static boolean isLink(FileSystem files, Path path) {
+    return files instanceof LocalFileSystem local
+        && Files.isSymbolicLink(local.pathToFile(path).toPath());
   }
 
   /** A save in progress. Closing it removes the work folder, unless its moves are unfinished. */

@@ -67,18 +67,7 @@ public final class Locations {
     Path given = new Path(resolve(path));
     FileSystem files = given.getFileSystem(hadoop);
     Path target = files.makeQualified(given);
-    String prefix = StringUtils.stripEnd(target.toString(), "/") + "/";
-    Stream<Path> vital =
-        Stream.of(
-            files.getWorkingDirectory(),
-            files.getHomeDirectory(),
-            home.isEmpty() ? files.getWorkingDirectory() : new Path(home));
-    boolean holdsVital =
-        vital.anyMatch(
-            folder ->
-                (folder.makeQualified(files.getUri(), files.getWorkingDirectory()) + "/")
-                    .startsWith(prefix));
-    if (target.isRoot() || holdsVital) {
+    if (holdsVitalFolder(files, target)) {
       throw new ScriptException(
           path.position(),
           "cannot save into '%s', which holds the working or home folder"
@@ -86,6 +75,21 @@ public final class Locations {
           "is a variable in the path empty?");
     }
     return new Destination(files, target);
+  }
+
+  /** Tells whether a qualified path is, or holds, the home or the working directory. */
+  boolean holdsVitalFolder(FileSystem files, Path target) {
+    String prefix = StringUtils.stripEnd(target.toString(), "/") + "/";
+    Stream<Path> vital =
+        Stream.of(
+            files.getWorkingDirectory(),
+            files.getHomeDirectory(),
+            home.isEmpty() ? files.getWorkingDirectory() : new Path(home));
+    return target.isRoot()
+        || vital.anyMatch(
+            folder ->
+                (folder.makeQualified(files.getUri(), files.getWorkingDirectory()) + "/")
+                    .startsWith(prefix));
   }
 
   public boolean isFile(String resolvedPath, Configuration hadoop) {

@@ -6,11 +6,13 @@ import dev.weir.engine.access.Access;
 import dev.weir.engine.catalyst.SqlSyntax;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Workspace;
+import dev.weir.engine.runtime.LocalFiles;
 import dev.weir.lang.errors.Diagnostic;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.run.Backend;
 import dev.weir.lang.run.Computation;
 import dev.weir.lang.run.Interpreter;
+import dev.weir.lang.run.Turn;
 import dev.weir.lang.syntax.Statement;
 import dev.weir.lang.template.Renderer;
 import dev.weir.lang.template.Text;
@@ -26,19 +28,35 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.hadoop.conf.Configuration;
 
 /** Walks a script without running it, and collects its mistakes. */
 final class Checker implements Backend {
+  /** Why the script is checked. */
+  enum Purpose {
+    /** To report the mistakes on every way through it. */
+    CHECK,
+    /** To stop it early, which only what is wrong on the way that it will take may do. */
+    BEFORE_RUN,
+    /** The same, and to run the queries of mode="compile". */
+    COMPILE_TIME_QUERIES
+  }
+
   private final ScriptContext script;
-  private final boolean runsCompileTimeQueries;
+  private final Purpose purpose;
+  private final PendingWrites writes = new PendingWrites();
   private final List<Diagnostic> mistakes = new ArrayList<>();
   private final Map<String, String> settings;
   private final Set<String> ownTables = new HashSet<>();
   private boolean metCompileTimeQuery;
 
-  Checker(ScriptContext script, boolean runsCompileTimeQueries) {
+  /** The outermost branch that is being walked although it may not be taken. */
+  private Optional<Statement.Branch> doubtful = Optional.empty();
+
+  Checker(ScriptContext script, Purpose purpose) {
     this.script = script;
-    this.runsCompileTimeQueries = runsCompileTimeQueries;
+    this.purpose = purpose;
     this.settings = new HashMap<>(script.session().settings());
   }
 
@@ -49,7 +67,7 @@ final class Checker implements Backend {
       throw new ScriptException(
           mistakes.stream()
               .distinct()
-              .sorted(Comparator.comparingInt(mistake -> mistake.position().offset()))
+              .sorted(Comparator.comparingInt(mistake -> mistake.position().outermost().offset()))
               .toList(),
           null);
     }
@@ -65,15 +83,94 @@ final class Checker implements Backend {
     try {
       work.run();
     } catch (RuntimeException | StackOverflowError failure) {
-      mistakes.addAll(Failures.withoutSession().explain(failure, statement.span()).diagnostics());
+      if (!forgives()) {
+        note(failure, statement);
+      }
     }
   }
 
+  /** Tells whether a mistake here may be one that the run never meets. */
+  private boolean forgives() {
+    return doubtful.isPresent() && purpose != Purpose.CHECK;
+  }
+
+  private void note(Throwable failure, Statement statement) {
+    mistakes.addAll(Failures.withoutSession().explain(failure, statement.span()).diagnostics());
+  }
+
   @Override
-  public void execute(Statement statement, Renderer renderer) {
-    Steps.prepare(statement, script, renderer, this::checkSyntax)
-        .flatMap(Step::table)
-        .ifPresent(table -> ownTables.add(table.text()));
+  public void execute(Statement statement, Turn turn) {
+    try {
+      Optional<Step> step = Steps.prepare(statement, script, turn, this::checkSyntax);
+      step.ifPresentOrElse(writes::add, () -> writes.addUnknown(statement));
+      step.flatMap(Step::table).ifPresent(table -> ownTables.add(table.text()));
+    } catch (ScriptException mistake) {
+      if (!forgives() || !isWrongInAnyCase(statement, turn, mistake)) {
+        throw mistake;
+      }
+      note(mistake, statement);
+    }
+  }
+
+  /** A condition may well guard a variable, a macro, an include or a permission. */
+  private boolean isWrongInAnyCase(Statement statement, Turn turn, ScriptException mistake) {
+    return !turn.usedVariables()
+        && statement.span().source().equals(doubtful.orElseThrow().span().source())
+        && !(statement instanceof Statement.Command call && !isCommand(call.name().text()))
+        && !(mistake.getCause() instanceof SecurityException);
+  }
+
+  @Override
+  public void speculate(Statement.Branch branch, Runnable walk) {
+    Optional<Statement.Branch> around = doubtful;
+    Map<String, String> before = Map.copyOf(settings);
+    doubtful = around.or(() -> Optional.of(branch));
+    walk.run();
+    doubtful = around;
+    settings.entrySet().retainAll(before.entrySet());
+  }
+
+  @Override
+  public boolean isCommand(String name) {
+    return script.catalog().commands().reserves(name);
+  }
+
+  @Override
+  public Optional<Included> include(Statement.Include statement, Renderer renderer) {
+    IncludeReader reader = script.includes();
+    return reader
+        .find(statement, renderer)
+        // A run asks no server for a branch that it does not take.
+        .filter(place -> !(forgives() && IncludeReader.isRemote(place)))
+        .flatMap(
+            place ->
+                writes.unlessPending(place, () -> reader.read(place, statement, this::hadoop)));
+  }
+
+  /** Returns the settings that Spark would give Hadoop. */
+  private Configuration hadoop() {
+    Configuration hadoop = new Configuration();
+    // Hadoop keeps the first file system that it makes for a scheme, for Spark too.
+    hadoop.set("fs.file.impl", LocalFiles.class.getName());
+    settings.forEach(
+        (key, value) -> hadoop.set(StringUtils.removeStart(key, "spark.hadoop."), value));
+    return hadoop;
+  }
+
+  @Override
+  public void passedOver(Statement statement) {
+    writes.addUnknown(statement);
+  }
+
+  @Override
+  public void checkQuery(Rendered query) {
+    script.authorize(new Computation(Computation.Kind.QUERY, query));
+    checkSyntax(query);
+  }
+
+  @Override
+  public Optional<List<Cell>> onlyRow(Rendered query) {
+    return Optional.empty();
   }
 
   private void checkSyntax(Rendered sql) {
@@ -89,6 +186,7 @@ final class Checker implements Backend {
   @Override
   public Optional<String> compute(Computation computation) {
     Rendered input = computation.input();
+    writes.add(computation);
     if (!input.isKnown()) {
       return Optional.empty();
     }
@@ -97,11 +195,11 @@ final class Checker implements Backend {
         || computation.kind() == Computation.Kind.COMPILE_TIME_QUERY) {
       checkSyntax(input);
     }
-    if (computation.kind() != Computation.Kind.COMPILE_TIME_QUERY) {
+    if (computation.kind() != Computation.Kind.COMPILE_TIME_QUERY || doubtful.isPresent()) {
       return Optional.empty();
     }
     metCompileTimeQuery = true;
-    return runsCompileTimeQueries && mistakes.isEmpty()
+    return purpose == Purpose.COMPILE_TIME_QUERIES && mistakes.isEmpty()
         ? Optional.of(
             script
                 .compileTimeValues()

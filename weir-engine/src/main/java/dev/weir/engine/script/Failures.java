@@ -13,6 +13,7 @@ import dev.weir.engine.runtime.text.BadDataException;
 import dev.weir.lang.errors.Diagnostic;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.errors.Suggestions;
+import dev.weir.lang.text.CallSite;
 import dev.weir.lang.text.Position;
 import dev.weir.lang.text.Rendered;
 import dev.weir.lang.text.Span;
@@ -59,14 +60,34 @@ final class Failures {
   /** Tables are lazy, so a failure may lie in an earlier statement than the one that met it. */
   ScriptException explain(Throwable thrown, Span statement) {
     ScriptException failure = explain(thrown, statement.position());
-    String note = "needed by the statement on line " + statement.position().line();
     return new ScriptException(
         failure.diagnostics().stream()
             .map(
                 mistake ->
-                    statement.contains(mistake.position()) ? mistake : mistake.withNote(note))
+                    liesIn(statement, mistake.position())
+                        ? mistake
+                        : neededBy(statement.position(), mistake))
             .toList(),
         thrown);
+  }
+
+  private static boolean liesIn(Span statement, Position place) {
+    return statement.contains(place)
+        || place.callSites().stream().map(CallSite::place).anyMatch(statement::contains);
+  }
+
+  private static Diagnostic neededBy(Position statement, Diagnostic mistake) {
+    Position place = mistake.position();
+    String file = statement.written().source().name();
+    boolean sameFile = file.equals(place.written().source().name());
+    Diagnostic noted =
+        mistake.withNote(
+            "needed by the statement on line "
+                + statement.line()
+                + (sameFile ? "" : " of " + file));
+    return statement.callSites().equals(place.callSites())
+        ? noted
+        : noted.withNotes(Diagnostic.chainTo(statement).stream().map("  "::concat).toList());
   }
 
   ScriptException explain(Throwable thrown, Position fallback) {

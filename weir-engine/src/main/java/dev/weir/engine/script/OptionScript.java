@@ -30,7 +30,7 @@ final class OptionScript implements NestedScript {
   private final Script script;
   private final Variables variables;
 
-  OptionScript(ScriptContext outer, Rendered code) {
+  OptionScript(ScriptContext outer, Rendered code, Variables variables) {
     this.outer = outer;
     this.code = code;
     // With blank lines in front, the line numbers inside messages are those of the outer script.
@@ -38,7 +38,7 @@ final class OptionScript implements NestedScript {
     this.linesBefore = start.line() - 1;
     this.script =
         Script.parse(new Source(start.source().name(), "\n".repeat(linesBefore) + code.text()));
-    this.variables = outer.environment().variables().scratchCopy();
+    this.variables = variables;
     variables.set(StatementCaller.STREAM_NAME, Text.ofData(""), Scope.REQUEST);
   }
 
@@ -79,7 +79,11 @@ final class OptionScript implements NestedScript {
               new Progress() {
                 @Override
                 public void notice(int line, String message) {
-                  outer.progress().notice(line, message);
+                  Position start = code.positionOf(0);
+                  outer
+                      .progress()
+                      .notice(
+                          start.callSites().isEmpty() ? line : start.outermost().line(), message);
                 }
               }));
     } catch (ScriptException failure) {

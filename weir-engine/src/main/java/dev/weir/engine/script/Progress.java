@@ -1,6 +1,11 @@
 package dev.weir.engine.script;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.weir.engine.core.Assertion;
 import dev.weir.engine.core.RunningStream;
+import dev.weir.lang.errors.Diagnostic;
+import dev.weir.lang.text.Position;
 import java.time.Duration;
 
 /** Hears how a script is going. */
@@ -12,6 +17,22 @@ public interface Progress {
 
   /** Tells the user something that is no error. */
   default void notice(int line, String message) {}
+
+  /** Hears how an assertion came out. Rows that nobody would see otherwise become a notice. */
+  default void asserted(Assertion outcome) {
+    if (outcome.failure().isPresent() && outcome.outlet() == Assertion.Outlet.STATEMENT_RESULT) {
+      Diagnostic failure = outcome.failure().get();
+      notice(
+          failure.position(),
+          failure.message() + failure.notes().stream().map("\n  "::concat).collect(joining()));
+    }
+  }
+
+  /** Gives a notice on the script's own line, and names the place in an include or macro. */
+  default void notice(Position place, String message) {
+    Position own = place.outermost();
+    notice(own.line(), own.equals(place) ? message : "in " + place + ": " + message);
+  }
 
   /** Says what a long statement is doing now, from any thread. Empty text says that it is over. */
   default void working(String activity) {}

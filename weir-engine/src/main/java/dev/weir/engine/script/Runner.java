@@ -1,12 +1,12 @@
 package dev.weir.engine.script;
 
-import com.google.common.collect.Iterables;
 import dev.weir.engine.catalyst.ResultRows;
 import dev.weir.engine.core.Caller;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.streams.StreamSaves;
 import dev.weir.lang.results.ResultSink;
+import dev.weir.lang.run.Turn;
 import dev.weir.lang.syntax.Statement;
 import dev.weir.lang.template.Renderer;
 import dev.weir.lang.text.Rendered;
@@ -31,21 +31,36 @@ final class Runner extends SessionBackend {
         && set.options().isEmpty()
         && set.name().text().startsWith("spark.")) {
       progress.notice(
-          set.span().position().line(),
+          set.span().position(),
           "this sets only a variable; add where type=\"conf\" to change Spark's setting");
     }
     super.step(statement, work);
   }
 
   @Override
-  public void execute(Statement statement, Renderer renderer) {
+  public Optional<Included> include(Statement.Include statement, Renderer renderer) {
+    IncludeReader reader = script.includes();
+    return Optional.of(
+        reader.read(
+            reader.find(statement, renderer).orElseThrow(), statement, workspace.sql()::hadoop));
+  }
+
+  @Override
+  public void execute(Statement statement, Turn turn) {
     // Spark parses the SQL when the step runs.
-    Step step = Steps.prepare(statement, script, renderer, sql -> {}).orElseThrow();
+    Step step = Steps.prepare(statement, script, turn, sql -> {}).orElseThrow();
     Optional<Dataset<Row>> result =
         perform(step.action(), step.table()).filter(table -> !(sink instanceof NoResult));
-    if (statement.equals(Iterables.getLast(script.script().statements()))) {
-      result.ifPresent(table -> deliver(table, new StatementCaller(script, statement, renderer)));
+    if (turn.isLast()) {
+      result.ifPresent(
+          table -> deliver(table, new StatementCaller(script, statement, turn, sql -> {})));
     }
+  }
+
+  /** A run knows every value. If it did not, it would go on to run every branch. */
+  @Override
+  public void speculate(Statement.Branch branch, Runnable walk) {
+    throw new IllegalStateException("the condition at " + branch.span().position() + " is unknown");
   }
 
   private void deliver(Dataset<Row> table, Caller caller) {

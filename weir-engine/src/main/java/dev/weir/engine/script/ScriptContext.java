@@ -2,6 +2,7 @@ package dev.weir.engine.script;
 
 import dev.weir.engine.access.Access;
 import dev.weir.engine.core.Catalog;
+import dev.weir.engine.core.Result;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.files.Locations;
 import dev.weir.lang.errors.Diagnostic;
@@ -16,9 +17,11 @@ import dev.weir.lang.text.Rendered;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
@@ -33,6 +36,10 @@ public final class ScriptContext {
   private final Instant started = Instant.now();
   private final Map<String, String> compileTimeValues = new HashMap<>();
   private final Set<String> undefinedTables = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+  private final IncludeReader includes = new IncludeReader(this);
+  private final List<Runnable> cleanUps = new ArrayList<>();
+  private Optional<Result> lastResult = Optional.empty();
+  private long saves;
 
   public ScriptContext(
       SessionContext session, Script script, Environment environment, Progress progress) {
@@ -44,14 +51,18 @@ public final class ScriptContext {
 
   /** Reports every mistake that can be found without Spark. */
   public void check() {
-    new Checker(this, false).check();
+    new Checker(this, Checker.Purpose.CHECK).check();
   }
 
   /** Checks the script, then runs it and hands its last statement's result to the sink. */
   public void run(ResultSink sink) {
     prepare();
-    new Interpreter(environment, new Runner(this, session.workspace().get(), sink, progress))
-        .run(script);
+    try {
+      new Interpreter(environment, new Runner(this, session.workspace().get(), sink, progress))
+          .run(script);
+    } finally {
+      cleanUps.forEach(Runnable::run);
+    }
   }
 
   /**
@@ -69,8 +80,8 @@ public final class ScriptContext {
 
   /** Compile-time queries run only once the script is known to be well formed. */
   private void prepare() {
-    if (new Checker(this, false).check().metCompileTimeQuery()) {
-      new Checker(this, true).check();
+    if (new Checker(this, Checker.Purpose.BEFORE_RUN).check().metCompileTimeQuery()) {
+      new Checker(this, Checker.Purpose.COMPILE_TIME_QUERIES).check();
     }
   }
 
@@ -88,7 +99,7 @@ public final class ScriptContext {
                         place, "user '%s' may not %s".formatted(environment.owner(), access)))
             .toList();
     if (!denials.isEmpty()) {
-      throw new ScriptException(denials, null);
+      throw new ScriptException(denials, new SecurityException("denied"));
     }
   }
 
@@ -118,7 +129,28 @@ public final class ScriptContext {
   }
 
   static String keyOf(Rendered query) {
-    return query.position().offset() + " " + query.text();
+    return query.position() + " " + query.position().callSites() + " " + query.text();
+  }
+
+  IncludeReader includes() {
+    return includes;
+  }
+
+  Optional<Result> lastResult() {
+    return lastResult;
+  }
+
+  void setLastResult(Optional<Result> result) {
+    lastResult = result;
+  }
+
+  /** Returns the number of a save that has just run, counted from 1. */
+  long countSave() {
+    return ++saves;
+  }
+
+  void whenEnded(Runnable cleanUp) {
+    cleanUps.add(cleanUp);
   }
 
   SessionContext session() {

@@ -1,6 +1,7 @@
 package dev.weir.engine.script;
 
 import dev.weir.engine.access.Access;
+import dev.weir.engine.core.Result;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.runtime.Scala;
@@ -9,6 +10,7 @@ import dev.weir.lang.run.Backend;
 import dev.weir.lang.run.Computation;
 import dev.weir.lang.syntax.Statement;
 import dev.weir.lang.template.Text;
+import dev.weir.lang.text.Position;
 import dev.weir.lang.text.Rendered;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -35,8 +37,17 @@ abstract class SessionBackend implements Backend {
   }
 
   @Override
-  public void step(Statement statement, Runnable work) {
+  public final void timed(Statement statement, Runnable work) {
     long start = System.nanoTime();
+    work.run();
+    Position place = statement.span().position();
+    if (place.callSites().isEmpty()) {
+      progress.statementEnded(place.line(), Duration.ofNanos(System.nanoTime() - start));
+    }
+  }
+
+  @Override
+  public void step(Statement statement, Runnable work) {
     try {
       workspace
           .sql()
@@ -51,8 +62,6 @@ abstract class SessionBackend implements Backend {
     } catch (Exception | StackOverflowError | OutOfMemoryError | LinkageError failure) {
       failed(statement, failure);
     }
-    progress.statementEnded(
-        statement.span().position().line(), Duration.ofNanos(System.nanoTime() - start));
   }
 
   void failed(Statement statement, Throwable failure) {
@@ -73,6 +82,7 @@ abstract class SessionBackend implements Backend {
                           () ->
                               new ScriptException(
                                   name.position(), "only a query's result can be named"))));
+      script.setLastResult(result.map(rows -> new Result(rows, table.map(Rendered::text))));
       return result;
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
@@ -95,6 +105,22 @@ abstract class SessionBackend implements Backend {
           case SHELL -> Computations.commandOutput(input);
           case ENVIRONMENT -> Computations.environmentVariable(input);
         });
+  }
+
+  @Override
+  public final void clearResult() {
+    script.setLastResult(Optional.empty());
+  }
+
+  @Override
+  public final boolean isCommand(String name) {
+    return script.catalog().commands().reserves(name);
+  }
+
+  @Override
+  public Optional<List<Cell>> onlyRow(Rendered query) {
+    script.authorize(new Computation(Computation.Kind.QUERY, query));
+    return Optional.of(Computations.onlyRow(workspace, query));
   }
 
   @Override

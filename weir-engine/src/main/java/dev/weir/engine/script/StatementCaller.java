@@ -1,17 +1,21 @@
 package dev.weir.engine.script;
 
+import dev.weir.engine.core.Assertion;
 import dev.weir.engine.core.Caller;
 import dev.weir.engine.core.Job;
 import dev.weir.engine.core.NestedScript;
+import dev.weir.engine.core.Result;
 import dev.weir.engine.core.RunningStream;
+import dev.weir.engine.files.Locations;
+import dev.weir.lang.errors.Diagnostic;
+import dev.weir.lang.run.Turn;
 import dev.weir.lang.syntax.Script;
 import dev.weir.lang.syntax.Statement;
-import dev.weir.lang.template.Renderer;
 import dev.weir.lang.text.Rendered;
 import dev.weir.lang.text.Span;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** One statement of a script, as the formats see it. */
 final class StatementCaller implements Caller {
@@ -19,13 +23,16 @@ final class StatementCaller implements Caller {
 
   private final ScriptContext context;
   private final Statement statement;
-  private final Renderer renderer;
+  private final Turn turn;
+  private final Consumer<Rendered> sqlCheck;
   private Optional<Job> stream = Optional.empty();
 
-  StatementCaller(ScriptContext context, Statement statement, Renderer renderer) {
+  StatementCaller(
+      ScriptContext context, Statement statement, Turn turn, Consumer<Rendered> sqlCheck) {
     this.context = context;
     this.statement = statement;
-    this.renderer = renderer;
+    this.turn = turn;
+    this.sqlCheck = sqlCheck;
   }
 
   @Override
@@ -35,7 +42,7 @@ final class StatementCaller implements Caller {
 
   @Override
   public void notice(String message) {
-    context.progress().notice(statement().position().line(), masked(message));
+    context.progress().notice(statement().position(), masked(message));
   }
 
   @Override
@@ -45,7 +52,7 @@ final class StatementCaller implements Caller {
 
   @Override
   public Optional<String> streamName() {
-    return renderer
+    return turn.renderer()
         .findVariable(STREAM_NAME, statement().position())
         .map(name -> name.text().strip())
         .filter(name -> !name.isEmpty());
@@ -76,7 +83,51 @@ final class StatementCaller implements Caller {
 
   @Override
   public NestedScript nest(Rendered code) {
-    return new OptionScript(context, code);
+    return new OptionScript(context, code, turn.copyOfVariables());
+  }
+
+  @Override
+  public Turn turn() {
+    return turn;
+  }
+
+  @Override
+  public Locations locations() {
+    return context.locations();
+  }
+
+  @Override
+  public String commandName() {
+    return turn.renderer().text(((Statement.Command) statement).name()).text();
+  }
+
+  @Override
+  public void checkSql(Rendered sql) {
+    sqlCheck.accept(sql);
+  }
+
+  @Override
+  public Optional<Result> previousResult() {
+    return context.lastResult();
+  }
+
+  @Override
+  public void asserted(Assertion outcome) {
+    Optional<Diagnostic> failure =
+        outcome
+            .failure()
+            .map(
+                shown ->
+                    new Diagnostic(
+                        shown.position(),
+                        masked(shown.message()),
+                        shown.notes().stream().map(this::masked).toList()));
+    context.progress().asserted(new Assertion(outcome.statement(), failure, outcome.outlet()));
+  }
+
+  @Override
+  public void whenScriptEnds(Runnable cleanUp) {
+    context.whenEnded(cleanUp);
   }
 
   /** Returns what a {@code save} gives: the stream that it started, or else its script. */
@@ -86,15 +137,20 @@ final class StatementCaller implements Caller {
 
   private Job scriptJob() {
     Script script = context.script();
-    List<Statement> saves =
-        script.statements().stream().filter(Statement.Save.class::isInstance).toList();
+    long current = context.countSave();
+    int here = statement().position().outermost().offset();
+    long later =
+        script
+            .allStatements()
+            .filter(other -> other instanceof Statement.Save && other.span().start() > here)
+            .count();
     return new Job(
         context.environment().owner(),
         "script",
         script.source().name(),
         masked(script.source().content()),
         context.id(),
-        new Job.Saves(saves.size(), saves.indexOf(statement) + 1L, masked(statement().text())),
+        new Job.Saves(current + later, current, masked(statement().text())),
         context.started());
   }
 

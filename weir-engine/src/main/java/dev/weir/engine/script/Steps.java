@@ -12,12 +12,15 @@ import dev.weir.engine.core.Job;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.functions.ScriptUdf;
 import dev.weir.lang.errors.ScriptException;
+import dev.weir.lang.errors.Suggestions;
 import dev.weir.lang.options.Option;
 import dev.weir.lang.options.Options;
+import dev.weir.lang.run.Turn;
 import dev.weir.lang.syntax.Statement;
 import dev.weir.lang.template.Renderer;
 import dev.weir.lang.text.Rendered;
 import dev.weir.lang.text.Span;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -27,6 +30,7 @@ import java.util.function.Consumer;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
@@ -62,26 +66,20 @@ final class Steps {
   private final ScriptContext script;
   private final StatementCaller caller;
   private final Renderer renderer;
-  private final Consumer<Rendered> sqlCheck;
 
-  private Steps(
-      ScriptContext script,
-      StatementCaller caller,
-      Renderer renderer,
-      Consumer<Rendered> sqlCheck) {
+  private Steps(ScriptContext script, StatementCaller caller) {
     this.script = script;
     this.caller = caller;
-    this.renderer = renderer;
-    this.sqlCheck = sqlCheck;
+    this.renderer = caller.turn().renderer();
   }
 
   /** Returns empty if the statement depends on a value that is not known yet. */
   static Optional<Step> prepare(
-      Statement statement, ScriptContext script, Renderer renderer, Consumer<Rendered> sqlCheck) {
+      Statement statement, ScriptContext script, Turn turn, Consumer<Rendered> sqlCheck) {
     Optional<Step> step =
-        new Steps(script, new StatementCaller(script, statement, renderer), renderer, sqlCheck)
+        new Steps(script, new StatementCaller(script, statement, turn, sqlCheck))
             .prepare(statement)
-            .filter(ready -> renderer.isAllKnown());
+            .filter(ready -> turn.renderer().isAllKnown());
     step.ifPresent(ready -> script.authorize(ready.access(), statement.span().position()));
     return step;
   }
@@ -151,7 +149,7 @@ final class Steps {
           text.part(function.start("class"), function.end("class")));
     }
     if (text.isKnown()) {
-      sqlCheck.accept(text);
+      caller.checkSql(text);
     }
     return Step.of(workspace -> run(workspace.parse(text)))
         .rehearsedBy(
@@ -193,7 +191,7 @@ final class Steps {
             .map(Option.choice("save mode", "", SAVE_MODES).parser())
             .orElse(SaveMode.ErrorIfExists);
     if (mode == SaveMode.Overwrite) {
-      refuseEmptyFolderName(statement.sink().path());
+      refuseEmptyFolderName(statement.sink().path(), "the save would replace");
     }
     DataSink.Saving saving =
         new DataSink.Saving(
@@ -210,15 +208,12 @@ final class Steps {
   }
 
   /** With an empty day, "report/${day}" would replace every day. */
-  private void refuseEmptyFolderName(Span path) {
+  private void refuseEmptyFolderName(Span path, String harm) {
     for (MatchResult folder : VARIABLE_AS_FOLDER.matcher(path.text()).results().toList()) {
-      Rendered name =
-          renderer.text(
-              path.source().span(path.start() + folder.start(), path.start() + folder.end()));
+      Rendered name = renderer.text(path.part(folder.start(), folder.end()));
       if (name.isKnown() && name.text().isBlank()) {
         throw new ScriptException(
-            name.position(),
-            "this variable is empty, so the save would replace the folder above it");
+            name.position(), "this variable is empty, so " + harm + " the folder above it");
       }
     }
   }
@@ -233,12 +228,15 @@ final class Steps {
 
   private Optional<Step> command(Statement.Command statement) {
     Rendered name = renderer.text(statement.name());
-    List<Rendered> arguments = statement.arguments().stream().map(renderer::text).toList();
+    Command command = commandNamed(name);
+    List<Rendered> arguments =
+        statement.arguments().stream()
+            .map(command.takesSql() ? renderer::visibleText : renderer::text)
+            .toList();
     if (!renderer.isAllKnown()) {
       return Optional.empty();
     }
-    Command command = script.catalog().commands().find(name);
-    return Optional.of(
+    Step step =
         command
             .prepare(arguments, script.catalog(), caller)
             .orElseThrow(
@@ -246,7 +244,32 @@ final class Steps {
                     new ScriptException(
                         name.position(),
                         "wrong arguments for !%s; it takes %s"
-                            .formatted(command.name(), command.usage()))));
+                            .formatted(
+                                command.name(),
+                                StringUtils.defaultIfEmpty(command.usage(), "none"))));
+    if (step.access().stream().anyMatch(access -> access.kind() == Access.Kind.WRITE_PATH)) {
+      statement
+          .arguments()
+          .forEach(path -> refuseEmptyFolderName(path, "the command would act on"));
+    }
+    return Optional.of(step);
+  }
+
+  /** A name that is no command's was not a macro's either, and may be a slip for one of both. */
+  private Command commandNamed(Rendered name) {
+    Declarations<Command> commands = script.catalog().commands();
+    if (commands.reserves(name.text())) {
+      return commands.find(name);
+    }
+    List<String> known = new ArrayList<>(caller.turn().variableNames());
+    for (Command command : commands.all()) {
+      known.add(command.name());
+      known.addAll(command.aliases());
+    }
+    throw new ScriptException(
+        name.position(),
+        Suggestions.unknown("command", name.text(), known),
+        "'!show commands' lists the commands; a macro is a variable that is set before its call");
   }
 
   private <T extends Declaration> Optional<Step> invoke(

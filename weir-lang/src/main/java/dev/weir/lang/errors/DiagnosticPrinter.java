@@ -6,6 +6,7 @@ import dev.weir.lang.text.DisplayWidth;
 import dev.weir.lang.text.Position;
 import dev.weir.lang.text.Span;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Lays out a mistake for people: the cause, the place, and the line with a caret under it. */
 public final class DiagnosticPrinter {
@@ -25,7 +26,7 @@ public final class DiagnosticPrinter {
   }
 
   private String format(Diagnostic diagnostic) {
-    Position position = diagnostic.position();
+    Position position = diagnostic.position().written();
     Span line = position.source().line(position.line());
     String text = secrets.mask(line.text()).replace('\t', ' ');
     String before = secrets.mask(line.text().substring(0, position.offset() - line.start()));
@@ -42,7 +43,10 @@ public final class DiagnosticPrinter {
     out.append(gutter).append("--> ").append(position).append('\n');
     out.append(number).append(" | ").append(lead).append(rest).append('\n');
     out.append(gutter).append(" | ").append(" ".repeat(DisplayWidth.of(lead))).append("^\n");
-    for (String note : diagnostic.notes()) {
+    for (String note :
+        Stream.concat(
+                diagnostic.notes().stream(), Diagnostic.chainTo(diagnostic.position()).stream())
+            .toList()) {
       out.append(gutter).append(" = ").append(secrets.mask(note)).append('\n');
     }
     return out.toString();

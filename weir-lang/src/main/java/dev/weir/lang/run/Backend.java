@@ -5,20 +5,57 @@ import dev.weir.lang.template.Renderer;
 import dev.weir.lang.template.Text;
 import dev.weir.lang.text.Rendered;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Optional;
 
 /** What an {@link Interpreter} walks a script against: something that runs it, or checks it. */
 public interface Backend {
   /**
-   * Takes one statement's turn. It may time the work, or note a failure and let the script go on.
+   * The text that an {@code include} names.
+   *
+   * @param identity the same for every way to spell its place
    */
+  record Included(String identity, String name, String text) {}
+
+  /** One value of a query's row, as text and as a SQL literal of its type. */
+  record Cell(String column, String text, String literal) {}
+
+  /** Does one statement's own work. It may note a failure and let the script go on. */
   void step(Statement statement, Runnable work);
 
-  /** Carries out any statement but {@code set}. */
-  void execute(Statement statement, Renderer renderer);
+  /** Surrounds a statement of the script itself, with all that it expands to. */
+  default void timed(Statement statement, Runnable work) {
+    work.run();
+  }
+
+  /** Carries out a statement that is no {@code set}, branch, include or macro. */
+  void execute(Statement statement, Turn turn);
+
+  /** Tells whether a name after {@code !} is a built-in's, which no macro can take. */
+  boolean isCommand(String name);
+
+  /** Returns empty if this backend cannot know the text. */
+  Optional<Included> include(Statement.Include statement, Renderer renderer);
 
   /** Computes a variable, or returns empty if this backend cannot know its value. */
   Optional<String> compute(Computation computation);
+
+  /** Sees each query of a condition, even one with stand-ins for values that are not known. */
+  default void checkQuery(Rendered query) {}
+
+  /** Runs a query of a condition, or returns empty if this backend cannot know its row. */
+  Optional<List<Cell>> onlyRow(Rendered query);
+
+  /** Surrounds the walk of a branch of which nobody knows yet whether it is taken. */
+  default void speculate(Statement.Branch branch, Runnable walk) {
+    walk.run();
+  }
+
+  /** Hears that statements were passed over since their text is unknown. */
+  default void passedOver(Statement statement) {}
+
+  /** Hears that the latest statement has no result. */
+  default void clearResult() {}
 
   void configure(Rendered key, Rendered value);
 

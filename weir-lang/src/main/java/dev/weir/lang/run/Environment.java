@@ -11,6 +11,10 @@ public record Environment(
     Variables variables, ScriptClock clock, String owner, String home, Secrets secrets) {
   /** Returns the same, for a walk through the script that leaves no variable behind. */
   public Environment scratchCopy() {
-    return new Environment(variables.scratchCopy(), clock, owner, home, secrets);
+    return with(variables.scratchCopy());
+  }
+
+  Environment with(Variables others) {
+    return new Environment(others, clock, owner, home, secrets);
   }
 }

@@ -1,26 +1,28 @@
 package dev.weir.lang.run;
 
-import dev.weir.lang.errors.ScriptException;
-import dev.weir.lang.errors.Secrets;
 import dev.weir.lang.syntax.Script;
 import dev.weir.lang.syntax.Statement;
-import dev.weir.lang.template.Names;
-import dev.weir.lang.template.Renderer;
-import dev.weir.lang.template.Text;
-import dev.weir.lang.text.Rendered;
 import dev.weir.lang.text.Span;
-import java.util.Optional;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 
-/** Walks a script from top to bottom. It keeps the variables, and leaves the rest to a backend. */
+/**
+ * Walks a script from top to bottom. It keeps the variables, takes branches and expands includes
+ * and macros, and leaves the rest to a backend.
+ */
 public final class Interpreter {
   private final Environment environment;
   private final Backend backend;
-  private final Names names;
+  private final Nesting nesting = new Nesting();
+  private final Branches branches;
+  private final Expansions expansions;
 
   public Interpreter(Environment environment, Backend backend) {
     this.environment = environment;
     this.backend = backend;
-    this.names = new ScriptNames(environment, backend);
+    this.branches = new Branches(backend, (block, names) -> walk(block, names, false));
+    this.expansions = new Expansions(backend, nesting, branches::openDoubts);
   }
 
   public void run(Script script) {
@@ -28,71 +30,59 @@ public final class Interpreter {
       // Only a check gets this far. The statements that it cannot see may have set anything.
       environment.variables().admitAnyName();
     }
-    for (Statement statement : script.statements()) {
-      backend.step(statement, () -> run(statement, new Renderer(names)));
-    }
+    walk(script.statements(), new ScriptNames(environment, backend), true);
   }
 
-  private void run(Statement statement, Renderer renderer) {
-    if (statement instanceof Statement.SetVariable set) {
-      set(set, renderer);
-    } else {
-      backend.execute(statement, renderer);
-    }
-  }
-
-  private void set(Statement.SetVariable statement, Renderer renderer) {
-    Rendered name = renderer.text(statement.name());
-    Variables variables = environment.variables();
-    try {
-      Optional<SetOptions> options = SetOptions.of(statement, renderer);
-      if (!name.isKnown()) {
-        variables.admitAnyName();
-      } else if (options.isEmpty()) {
-        variables.set(name.text(), Text.unknown(), Scope.REQUEST);
-      } else if (options.get().type() != SetOptions.Type.DEFAULT_PARAM
-          || variables.find(name.text()).isEmpty()) {
-        assign(name, statement.value(), options.get(), renderer);
+  private void walk(List<Statement> block, ScriptNames names, boolean endsScript) {
+    for (int index = 0; index < block.size(); index++) {
+      Statement statement = block.get(index);
+      boolean isLast = endsScript && index == block.size() - 1;
+      if (statement instanceof Statement.Choice choice) {
+        branches.run(choice, names);
+        backend.clearResult();
+      } else {
+        backend.timed(statement, () -> run(statement, names, isLast));
       }
-    } catch (ScriptException mistake) {
-      // A check goes on, and should not also report every use of this variable.
-      variables.set(name.text(), Text.unknown(), Scope.REQUEST);
-      throw mistake;
     }
   }
 
-  private void assign(Rendered name, Span written, SetOptions options, Renderer renderer) {
-    Text value = value(name, written, options, renderer);
-    boolean hidden = options.visible() == SetOptions.Visible.UN_SELECT;
-    if (hidden || options.type() == SetOptions.Type.ENV || Secrets.isSecretName(name.text())) {
-      environment.secrets().add(renderer.preview(value, written.position()));
+  private void run(Statement statement, ScriptNames names, boolean isLast) {
+    if (statement instanceof Statement.SetVariable set) {
+      backend.step(set, new Assignment(set, names)::run);
+      backend.clearResult();
+    } else if (!expansions.expands(statement, names)) {
+      execute(statement, names, isLast);
+    } else if (statement instanceof Statement.Command command && Expansions.isRunScript(command)) {
+      expand(command, names, false);
+      execute(withoutText(command), names, isLast);
+    } else {
+      expand(statement, names, isLast);
     }
-    environment
-        .variables()
-        .set(name.text(), hidden ? value.hiddenFromQueries(name.text()) : value, options.scope());
   }
 
-  private Text value(Rendered name, Span written, SetOptions options, Renderer renderer) {
-    boolean early = options.mode() == SetOptions.Mode.COMPILE;
-    return switch (options.type()) {
-      case TEXT, DEFAULT_PARAM -> renderer.bind(written);
-      case SQL ->
-          compute(
-              early ? Computation.Kind.COMPILE_TIME_QUERY : Computation.Kind.QUERY,
-              renderer.query(written));
-      case SHELL -> compute(Computation.Kind.SHELL, renderer.text(written));
-      case ENV -> compute(Computation.Kind.ENVIRONMENT, renderer.text(written));
-      case CONF -> configure(name, renderer.text(written));
-    };
+  private void execute(Statement statement, ScriptNames names, boolean isLast) {
+    backend.step(statement, () -> backend.execute(statement, new Turn(names, isLast)));
   }
 
-  private Text compute(Computation.Kind kind, Rendered input) {
-    return backend.compute(new Computation(kind, input)).map(Text::ofData).orElseGet(Text::unknown);
+  private void expand(Statement statement, ScriptNames names, boolean isLast) {
+    AtomicReference<Expansions.Expanded> outcome = new AtomicReference<>();
+    backend.step(statement, () -> expansions.expand(statement, names).ifPresent(outcome::set));
+    Expansions.Expanded inner = outcome.get();
+    if (inner == null) {
+      names.variables().doubtAll();
+      backend.passedOver(statement);
+      backend.clearResult();
+    } else if (inner.script().statements().isEmpty()) {
+      backend.clearResult();
+    } else {
+      nesting.within(inner.level(), () -> walk(inner.script().statements(), inner.names(), isLast));
+    }
   }
 
-  private Text configure(Rendered key, Rendered value) {
-    environment.secrets().addIfNamedLikeOne(key.text(), value.text());
-    backend.configure(key, value);
-    return Text.ofData("");
+  /** Once the text of a {@code !runScript} has run, the command is left to name its result. */
+  private static Statement withoutText(Statement.Command runScript) {
+    List<Span> arguments = new ArrayList<>(runScript.arguments());
+    arguments.set(0, arguments.get(0).part(0, 0));
+    return new Statement.Command(runScript.span(), runScript.name(), arguments);
   }
 }

@@ -9,6 +9,9 @@ import java.util.stream.Stream;
 
 /** The variables that one script sees: its own, then its session's, then the application's. */
 public final class Variables {
+  /** One object, since a change of value is told by identity. */
+  private static final Text UNSEEN = Text.unknown();
+
   private final Map<String, Text> request = new HashMap<>();
   private final Map<String, Text> firstValues = new HashMap<>();
   private final VariableStore session;
@@ -22,11 +25,29 @@ public final class Variables {
 
   /** Returns a copy whose changes reach no other script. */
   public Variables scratchCopy() {
-    Variables copy = new Variables(new VariableStore(), new VariableStore());
-    copy.request.putAll(request);
-    copy.firstValues.putAll(firstValues);
+    Variables copy = copyOver(new VariableStore(), new VariableStore());
     copy.session.values().putAll(session.values());
     copy.application.values().putAll(application.values());
+    return copy;
+  }
+
+  /** Returns a copy that shares the wider scopes. */
+  Variables nested() {
+    return copyOver(session, application);
+  }
+
+  /** Returns the wider scopes alone. */
+  Variables ofSession() {
+    Variables wider = new Variables(session, application);
+    wider.anyNameMayExist = anyNameMayExist;
+    return wider;
+  }
+
+  private Variables copyOver(VariableStore otherSession, VariableStore otherApplication) {
+    Variables copy = new Variables(otherSession, otherApplication);
+    copy.request.putAll(request);
+    copy.firstValues.putAll(firstValues);
+    copy.anyNameMayExist = anyNameMayExist;
     return copy;
   }
 
@@ -47,12 +68,32 @@ public final class Variables {
     anyNameMayExist = true;
   }
 
+  /** Notes that a check passed over statements, which may have set anything. */
+  void doubtAll() {
+    names().toList().forEach(name -> request.put(name, Text.unknown()));
+    admitAnyName();
+  }
+
+  /** Makes unknown whatever a copy, in which a branch was walked, holds otherwise. */
+  void doubtChangesIn(Variables branch) {
+    Variables wider = ofSession();
+    Variables widerInBranch = branch.ofSession();
+    branch.request.forEach(
+        (name, value) -> {
+          if (!value.equals(request.get(name))) {
+            boolean outlives = !widerInBranch.find(name).equals(wider.find(name));
+            set(name, Text.unknown(), outlives ? Scope.SESSION : Scope.REQUEST);
+          }
+        });
+    anyNameMayExist |= branch.anyNameMayExist;
+  }
+
   Optional<Text> find(String name) {
     return narrowestFirst()
         .map(scope -> scope.get(name))
         .filter(Objects::nonNull)
         .findFirst()
-        .or(() -> anyNameMayExist ? Optional.of(Text.unknown()) : Optional.empty());
+        .or(() -> anyNameMayExist ? Optional.of(UNSEEN) : Optional.empty());
   }
 
   /** Returns the first value that this script gave the name, or else its present value. */

@@ -8,6 +8,7 @@ import dev.weir.lang.syntax.Statement.Target;
 import dev.weir.lang.text.Position;
 import dev.weir.lang.text.Source;
 import dev.weir.lang.text.Span;
+import dev.weir.lang.text.SqlLexicon;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -72,7 +73,8 @@ final class Parser {
         skipRestOfStatement(errors);
       }
     }
-    return new Script(source, List.copyOf(statements), List.copyOf(errors));
+    List<Statement> nested = Blocks.nest(statements, errors);
+    return new Script(source, nested, List.copyOf(errors));
   }
 
   private void skipRestOfStatement(List<Diagnostic> errors) {
@@ -228,9 +230,21 @@ final class Parser {
     Span name = advance().span();
     List<Span> arguments = new ArrayList<>();
     while (!current.endsStatement()) {
-      arguments.add(isQuoted(current) ? advance().content() : bareRun());
+      arguments.add(isQuoted(current) ? advance().content() : bareArgument());
     }
     return new Statement.Command(soFar(), name, List.copyOf(arguments));
+  }
+
+  /** Read as a comment, the end of a pattern would vanish and leave its whole folder. */
+  private Span bareArgument() {
+    Span argument = bareRun();
+    if (SqlLexicon.startsComment(source.content(), argument.end())) {
+      throw new ScriptException(
+          source.at(argument.end()),
+          "a comment starts inside this argument",
+          "put the argument in quotes");
+    }
+    return argument;
   }
 
   private Target target(String what) {

@@ -38,4 +38,12 @@ public sealed interface Statement {
   record Include(Span span, Target source) implements Statement {}
 
   record Command(Span span, Span name, List<Span> arguments) implements Statement {}
+
+  /** All from an {@code !if} to its {@code !fi}. */
+  record Choice(Span span, List<Branch> branches) implements Statement {}
+
+  /**
+   * An {@code !if}, an {@code !elif} or, with no condition, an {@code !else}, and what it guards.
+   */
+  record Branch(Span span, Optional<Span> condition, List<Statement> body) implements Statement {}
 }

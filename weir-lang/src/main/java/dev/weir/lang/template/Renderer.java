@@ -4,7 +4,9 @@ import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.text.Position;
 import dev.weir.lang.text.Rendered;
 import dev.weir.lang.text.Span;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Fills variables into the parts of a statement, by the rules for what each part is used as. */
@@ -78,14 +80,67 @@ public final class Renderer {
   /** Binds a {@code set} value to the variables as they are now. Mistakes wait for its use. */
   public Text bind(Span span) {
     List<Piece> asCode = CodeTemplate.expand(span, names);
+    Map<String, Text> bound = new HashMap<>();
+    for (String name : Mentions.in(span.text())) {
+      if (names.find(name).orElse(null) instanceof Text value) {
+        bound.put(name, value);
+      }
+    }
+    Text.Definition asMacro = new Text.Definition(span, bound);
     try {
-      return new Text(expand(span, TemplateParser.parse(span)), asCode);
+      return new Text(expand(span, TemplateParser.parse(span)), asCode, asMacro);
     } catch (ScriptException mistake) {
-      return new Text(List.of(new Piece.Broken(span, mistake.diagnostics().get(0))), asCode);
+      return new Text(
+          List.of(new Piece.Broken(span, mistake.diagnostics().get(0))), asCode, asMacro);
     }
   }
 
-  private Text variable(Rendered name) {
+  /** Renders an argument of a macro. */
+  public Argument argument(Span span) {
+    Assembly assembly = assemble(span, TemplateParser.parse(span));
+    return new Argument(noted(assembly.strict()), assembly.hidden());
+  }
+
+  /** Renders text that a command may put into a query. */
+  public Rendered visibleText(Span span) {
+    return noted(assemble(span, TemplateParser.parse(span)).refuseHidden().strict());
+  }
+
+  /** Returns the variable of this name as a SQL literal: a string, unless a condition made it. */
+  public String variableAsLiteral(Rendered name) {
+    Text value = variable(name);
+    Rendered text =
+        noted(
+            new Assembly(names, name.position())
+                .addTemplate(value.asTemplate())
+                .refuseHidden()
+                .strict());
+    return value
+        .asLiteral()
+        .orElseGet(() -> "'" + text.text().replace("\\", "\\\\").replace("'", "\\'") + "'");
+  }
+
+  /** Returns a variable's value for an option or a header, if it is defined. */
+  public Optional<Rendered> findText(String name, Position use) {
+    return names
+        .find(name)
+        .filter(Text.class::isInstance)
+        .map(value -> new Assembly(names, use).addTemplate(((Text) value).asTemplate()).strict())
+        .map(this::noted);
+  }
+
+  public boolean isDefined(String name) {
+    return names.find(name).isPresent();
+  }
+
+  /** Runs a template that makes statements. Any of them may be a query. */
+  List<Piece> piecesOfScript(Span span) {
+    List<Piece> pieces = expand(span, TemplateParser.parse(span));
+    new Assembly(names, span.position()).addTemplate(pieces).refuseHidden();
+    return pieces;
+  }
+
+  Text variable(Rendered name) {
     Object value =
         names
             .find(name.text())

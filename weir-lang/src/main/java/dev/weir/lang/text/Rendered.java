@@ -88,7 +88,7 @@ public final class Rendered {
     }
 
     /** Adds the characters from {@code start} up to {@code end} of another text. */
-    private Builder part(Rendered other, int start, int end) {
+    public Builder part(Rendered other, int start, int end) {
       int shift = text.length() - start;
       Map.Entry<Integer, Origin> first = other.origins.floorEntry(start);
       origins.put(

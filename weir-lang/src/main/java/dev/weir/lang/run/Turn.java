@@ -1,0 +1,65 @@
+package dev.weir.lang.run;
+
+import dev.weir.lang.template.Renderer;
+import dev.weir.lang.template.Text;
+import dev.weir.lang.text.Rendered;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+
+/** What one statement sees of its script. */
+public final class Turn {
+  private final ScriptNames names;
+  private final Renderer renderer;
+  private final boolean isLast;
+  private final long lookupsBefore;
+
+  Turn(ScriptNames names, boolean isLast) {
+    this.names = names;
+    this.renderer = new Renderer(names);
+    this.isLast = isLast;
+    this.lookupsBefore = names.lookups();
+  }
+
+  public Renderer renderer() {
+    return renderer;
+  }
+
+  /** Tells whether the statement's result is that of the whole script. */
+  public boolean isLast() {
+    return isLast;
+  }
+
+  public Collection<String> variableNames() {
+    return names.all();
+  }
+
+  public void define(String name, Text value) {
+    names.variables().set(name, value, Scope.REQUEST);
+  }
+
+  /** Returns the variables that the statement sees, as a copy whose changes reach no script. */
+  public Variables copyOfVariables() {
+    return names.copyOfVariables();
+  }
+
+  /** Returns the same turn with only the variables that outlive the script. */
+  public Turn ofSession() {
+    return new Turn(names.ofSession(), isLast);
+  }
+
+  /** Evaluates a condition as {@code !if} does, but keeps none of the variables that it makes. */
+  public Optional<Boolean> holds(Rendered condition) {
+    return new Condition(names.scratchCopy()).holds(condition);
+  }
+
+  /** Describes the variables that a condition reads, to show why it does not hold. */
+  public List<String> valuesIn(Rendered condition) {
+    return new Condition(names).valuesIn(condition);
+  }
+
+  /** Tells whether anything about the statement has depended on a variable. */
+  public boolean usedVariables() {
+    return names.lookups() > lookupsBefore;
+  }
+}

@@ -5,7 +5,6 @@ import dev.weir.engine.script.Progress;
 import dev.weir.lang.errors.Diagnostic;
 import dev.weir.lang.errors.DiagnosticPrinter;
 import dev.weir.lang.errors.Secrets;
-import dev.weir.lang.text.Span;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -34,14 +33,12 @@ final class TestRecorder implements Progress {
   @Override
   public void asserted(Assertion outcome) {
     endedByAssertion = outcome.outlet() == Assertion.Outlet.ERROR && outcome.failure().isPresent();
-    Span statement = outcome.statement();
     // In an include or macro, the line is that of the script's own statement.
-    String text = StringUtils.normalizeSpace(secrets.mask(statement.textAsWritten()));
     String name =
         "line %d: %s"
             .formatted(
-                statement.position().outermost().line(),
-                StringUtils.abbreviate(text, LONGEST_NAME));
+                outcome.place().outermost().line(),
+                StringUtils.abbreviate(StringUtils.normalizeSpace(outcome.text()), LONGEST_NAME));
     checks.add(new TestedScript.Check(name, outcome.failure().map(this::problem)));
   }
 

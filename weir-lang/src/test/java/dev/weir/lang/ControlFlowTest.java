@@ -151,6 +151,8 @@ class ControlFlowTest {
       set m='''select #if("{0}" == "a")A#{else}B#end'''; !m a; !m b     => A, B
       set m='''#foreach($t in ${all.split(",")})select $t as ${t}_x;#end'''; !m _ -all a,b => a>a_x, b>b_x
       set q="select 1 as t"; set m="${q}; select {0}"; !m 2            => 1>t, 2
+      set k="0"; set m='''#foreach($t in [1,2])set k="$t"; select ${k} $k;#end'''; !m => 1 1, 2 2
+      set m="save {0} t as csv.x {1}; select 1"; !m append             => 1
       set in="select {0}"; set out="!in {1}; select {0}"; !out a b     => b, a
       !data 1                                                          => 1>t, 2
       set desc="select 1"; !desc t; select 2                           => 2

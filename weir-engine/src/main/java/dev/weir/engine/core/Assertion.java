@@ -1,15 +1,15 @@
 package dev.weir.engine.core;
 
 import dev.weir.lang.errors.Diagnostic;
-import dev.weir.lang.text.Span;
+import dev.weir.lang.text.Position;
 import java.util.Optional;
 
 /**
- * How one assertion came out.
+ * How one assertion came out. Its texts are masked.
  *
- * @param failure what broke it, if anything did
+ * @param text the statement, with its variables and arguments filled in
  */
-public record Assertion(Span statement, Optional<Diagnostic> failure, Outlet outlet) {
+public record Assertion(Position place, String text, Optional<Diagnostic> failure, Outlet outlet) {
   /** Where the rows that break it go. */
   public enum Outlet {
     /** Into the error that ends the script. */

@@ -53,7 +53,7 @@ final class DryRunner extends SessionBackend {
     try {
       perform(step.get().rehearsal(), step.get().table());
     } catch (NotRehearsedException untrained) {
-      skippedAny = true;
+      skippedAny |= !(statement instanceof Statement.Command);
       skip(statement.span(), table, String.valueOf(untrained.getMessage()));
     } catch (Exception failure) { // Spark throws checked exceptions without declaring them.
       if (!isAboutSkipped(failure)) {

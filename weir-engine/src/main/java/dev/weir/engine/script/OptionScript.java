@@ -1,5 +1,6 @@
 package dev.weir.engine.script;
 
+import dev.weir.engine.core.Assertion;
 import dev.weir.engine.core.NestedScript;
 import dev.weir.engine.core.Workspace;
 import dev.weir.lang.errors.Diagnostic;
@@ -77,6 +78,11 @@ final class OptionScript implements NestedScript {
                   around.home(),
                   around.secrets()),
               new Progress() {
+                @Override
+                public void asserted(Assertion outcome) {
+                  outer.progress().asserted(outcome);
+                }
+
                 @Override
                 public void notice(int line, String message) {
                   Position start = code.positionOf(0);

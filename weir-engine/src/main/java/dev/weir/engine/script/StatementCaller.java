@@ -7,7 +7,6 @@ import dev.weir.engine.core.NestedScript;
 import dev.weir.engine.core.Result;
 import dev.weir.engine.core.RunningStream;
 import dev.weir.engine.files.Locations;
-import dev.weir.lang.errors.Diagnostic;
 import dev.weir.lang.run.Turn;
 import dev.weir.lang.syntax.Script;
 import dev.weir.lang.syntax.Statement;
@@ -113,16 +112,7 @@ final class StatementCaller implements Caller {
 
   @Override
   public void asserted(Assertion outcome) {
-    Optional<Diagnostic> failure =
-        outcome
-            .failure()
-            .map(
-                shown ->
-                    new Diagnostic(
-                        shown.position(),
-                        masked(shown.message()),
-                        shown.notes().stream().map(this::masked).toList()));
-    context.progress().asserted(new Assertion(outcome.statement(), failure, outcome.outlet()));
+    context.progress().asserted(outcome);
   }
 
   @Override

@@ -144,16 +144,26 @@ final class Expansions {
   /** Statements are rendered in their turn, unless it takes the template to make them at all. */
   private static Optional<Expanded> parse(
       Body body, CallSite site, Nesting.Level level, ScriptNames around) {
+    Renderer renderer = new Renderer(around.binding(body.values()));
+    Body made = body;
     Script script = Script.parse(body.source());
-    ScriptNames names = around.binding(body.values());
-    if (script.syntaxErrors().isEmpty()
-        && script.allStatements().noneMatch(each -> each.span().text().startsWith("${"))) {
-      return Optional.of(new Expanded(level, script, names));
+    for (Body.Filled filled : Body.Filled.values()) {
+      if (standsAsItIs(script)) {
+        break;
+      }
+      Optional<Body> expanded = body.expanded(filled, renderer, site);
+      if (expanded.isEmpty()) {
+        return Optional.empty();
+      }
+      made = expanded.get();
+      script = Script.parse(made.source());
     }
-    return body.expanded(new Renderer(names), site)
-        .map(
-            made ->
-                new Expanded(level, Script.parse(made.source()), around.binding(made.values())));
+    return Optional.of(new Expanded(level, script, around.binding(made.values())));
+  }
+
+  private static boolean standsAsItIs(Script script) {
+    return script.syntaxErrors().isEmpty()
+        && script.allStatements().noneMatch(each -> each.span().text().startsWith("${"));
   }
 
   private Nesting.Level level(String identity, String name) {

@@ -102,12 +102,16 @@ final class Assembly {
 
   Assembly refuseHidden() {
     if (hidden.orElse(null) instanceof Piece.Hidden marker) {
-      throw new ScriptException(
-          use,
-          "undefined variable '%s' in a query or table".formatted(marker.variable()),
-          "it is set with visible=\"un_select\", so only paths, options and code can use it");
+      throw inQuery(marker, use);
     }
     return this;
+  }
+
+  static ScriptException inQuery(Piece.Hidden marker, Position use) {
+    return new ScriptException(
+        use,
+        "undefined variable '%s' in a query or table".formatted(marker.variable()),
+        "it is set with visible=\"un_select\", so only paths, options and code can use it");
   }
 
   /** Leaves whatever could not be filled in as it was written. */

@@ -65,26 +65,28 @@ public record Body(Source source, Map<String, Text> values) {
     return out.written(written.part(from, text.length())).toBody(site);
   }
 
+  /** Which variables {@link #expanded} fills in at once, and not in their statement's turn. */
+  public enum Filled {
+    AT_STATEMENT_STARTS,
+    ALL
+  }
+
   /**
    * Runs the template of the whole text, for a body whose statements are made by directives or come
    * from variables. Returns empty if the outcome is not known yet.
    */
-  public Optional<Body> expanded(Renderer renderer, CallSite site) {
-    List<Piece> pieces = renderer.piecesOfScript(source.whole());
-    if (pieces.contains(new Piece.Unknown())) {
-      return Optional.empty();
-    }
+  public Optional<Body> expanded(Filled filled, Renderer renderer, CallSite site) {
     Writer out = new Writer(source.at(0), values, Mentions.in(source.content())::contains);
-    for (Piece piece : pieces) {
-      if (piece instanceof Piece.Written written) {
-        out.written(written.span());
-      } else if (piece instanceof Piece.Unresolved unresolved) {
-        out.written(unresolved.reference().span());
-      } else if (piece instanceof Piece.Broken broken) {
-        out.written(broken.span());
-      } else if (piece instanceof Piece.Data data) {
-        out.data(data.text());
+    for (Piece piece : renderer.directivesOfScript(source.whole())) {
+      List<Piece> parts =
+          piece instanceof Piece.Unresolved waiting
+                  && (filled == Filled.ALL || out.isBetweenStatements())
+              ? renderer.pieces(waiting.reference().span())
+              : List.of(piece);
+      if (parts.contains(new Piece.Unknown())) {
+        return Optional.empty();
       }
+      parts.forEach(out::add);
     }
     return Optional.of(out.toBody(site));
   }
@@ -120,13 +122,32 @@ public record Body(Source source, Map<String, Text> values) {
       computed("${" + name + "}");
     }
 
+    boolean isBetweenStatements() {
+      return Script.endsBetweenStatements(soFar);
+    }
+
+    void add(Piece piece) {
+      if (piece instanceof Piece.Written written) {
+        written(written.span());
+      } else if (piece instanceof Piece.Unresolved unresolved) {
+        written(unresolved.reference().span());
+      } else if (piece instanceof Piece.Broken broken) {
+        written(broken.span());
+      } else if (piece instanceof Piece.Data data) {
+        data(data.text());
+      } else if (piece instanceof Piece.Hidden marker) {
+        // Once it is script text, nothing would keep it out of a query.
+        throw Assembly.inQuery(marker, latest);
+      }
+    }
+
     /** Data is script text only where a statement starts. */
-    void data(String data) {
+    private void data(String data) {
       boolean isLoneWord =
           WORD.matcher(data).matches()
               && !soFar.isEmpty()
               && Character.isWhitespace(soFar.charAt(soFar.length() - 1));
-      if (isLoneWord || Script.endsBetweenStatements(soFar)) {
+      if (isLoneWord || isBetweenStatements()) {
         computed(data);
       } else {
         value(Text.ofData(data));

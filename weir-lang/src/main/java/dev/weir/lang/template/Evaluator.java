@@ -40,6 +40,10 @@ final class Evaluator {
     return hiddenVariableUsed;
   }
 
+  boolean isLocal(String name) {
+    return locals.containsKey(name);
+  }
+
   void assign(String name, Object value) {
     locals.put(name, speculating ? UNKNOWN : value);
   }

@@ -2,6 +2,7 @@ package dev.weir.lang.template;
 
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.text.Position;
+import dev.weir.lang.text.Span;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,17 +13,28 @@ final class Expansion {
   private final Pieces out;
   private final Position position;
 
-  private Expansion(Evaluator evaluator, Position position) {
+  private final boolean defers;
+
+  private Expansion(Evaluator evaluator, Position position, boolean defers) {
+    this.defers = defers;
     this.evaluator = evaluator;
     this.out = new Pieces(position);
     this.position = position;
   }
 
   static List<Piece> of(List<Node> nodes, Evaluator evaluator, Position position) {
-    Expansion expansion = new Expansion(evaluator, position);
-    expansion.expand(nodes);
-    evaluator.hiddenVariableUsed().ifPresent(expansion.out::add);
-    return expansion.out.toList();
+    return new Expansion(evaluator, position, false).run(nodes);
+  }
+
+  /** Runs the directives, and leaves each reference to a script's variable unresolved. */
+  static List<Piece> ofDirectives(List<Node> nodes, Evaluator evaluator, Position position) {
+    return new Expansion(evaluator, position, true).run(nodes);
+  }
+
+  private List<Piece> run(List<Node> nodes) {
+    expand(nodes);
+    evaluator.hiddenVariableUsed().ifPresent(out::add);
+    return out.toList();
   }
 
   private void expand(List<Node> nodes) {
@@ -51,7 +63,18 @@ final class Expansion {
     }
   }
 
+  private boolean canWait(Expr.Reference reference) {
+    Span span = reference.span();
+    // Without braces, a name would run into whatever a directive puts after it.
+    return (reference.braced() || !span.source().content().startsWith("#", span.end()))
+        && Mentions.in(span.text()).stream().noneMatch(evaluator::isLocal);
+  }
+
   private void insert(Expr.Reference reference) {
+    if (defers && canWait(reference)) {
+      out.add(new Piece.Unresolved(reference));
+      return;
+    }
     if (!evaluator.isDefined(reference)) {
       if (!reference.quiet()) {
         out.add(

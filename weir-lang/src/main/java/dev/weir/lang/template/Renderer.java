@@ -133,11 +133,16 @@ public final class Renderer {
     return names.find(name).isPresent();
   }
 
-  /** Runs a template that makes statements. Any of them may be a query. */
-  List<Piece> piecesOfScript(Span span) {
-    List<Piece> pieces = expand(span, TemplateParser.parse(span));
-    new Assembly(names, span.position()).addTemplate(pieces).refuseHidden();
-    return pieces;
+  /**
+   * Runs the directives of a text that makes statements, and leaves its variables for their turn.
+   */
+  List<Piece> directivesOfScript(Span span) {
+    return Expansion.ofDirectives(
+        TemplateParser.parse(span), new Evaluator(names, names::find), span.position());
+  }
+
+  List<Piece> pieces(Span span) {
+    return expand(span, TemplateParser.parse(span));
   }
 
   Text variable(Rendered name) {

@@ -6,15 +6,6 @@ public record Span(Source source, int start, int end) {
     return source.content().substring(start, end);
   }
 
-  /** Returns the text or, in an expanded macro, that of its definition. */
-  public String textAsWritten() {
-    Position first = position().written();
-    Position last = source.at(end).written();
-    return first.source().equals(last.source()) && first.offset() < last.offset()
-        ? first.source().span(first.offset(), last.offset()).text()
-        : text();
-  }
-
   public Position position() {
     return source.at(start);
   }

@@ -124,6 +124,7 @@ class IncludesTest {
         include project.`lib.byzer`;
         select 1 as id as made;
         !hdfs -mv lib.byzer moved.byzer;
+        load json.`moved.byzer` as moved;
         include project.`moved.byzer`;
         set unknown=`true` where type="shell";
         !if ":unknown = ''"; load json.`absent` as maybe; !fi;

@@ -59,21 +59,23 @@ final class DryRunner extends SessionBackend {
       if (!isAboutSkipped(failure)) {
         throw failure;
       }
-      skip(
-          statement.span(),
-          table,
-          "it uses a table, function or file that a dry run does not make");
+      String missing = isAboutUnwritten(failure) ? "a file" : "a table or function";
+      skip(statement.span(), table, "it uses " + missing + " that a dry run does not make");
     }
   }
 
   private boolean isAboutSkipped(Throwable failure) {
-    SparkFailure spark = SparkFailure.of(failure);
     return Failures.missingTable(failure)
             .filter(table -> anyTableMayExist || script.wasLeftUndefined(table))
             .isPresent()
-        || (skippedAny && spark.condition().equals("UNRESOLVED_ROUTINE"))
-        || (spark.condition().equals("PATH_NOT_FOUND")
-            && writes.covers(spark.parameters().getOrDefault("path", "")));
+        || (skippedAny && SparkFailure.of(failure).condition().equals("UNRESOLVED_ROUTINE"))
+        || isAboutUnwritten(failure);
+  }
+
+  private boolean isAboutUnwritten(Throwable failure) {
+    SparkFailure spark = SparkFailure.of(failure);
+    return spark.condition().equals("PATH_NOT_FOUND")
+        && writes.covers(spark.parameters().getOrDefault("path", ""));
   }
 
   private void skip(Span statement, Optional<String> table, String reason) {

@@ -196,6 +196,11 @@ final class Failures {
   private static Diagnostic syntaxError(SparkFailure failure, Position place) {
     Diagnostic mistake = new Diagnostic(place, StringUtils.uncapitalize(failure.sentence()));
     String rest = place.source().content().substring(place.offset());
+    // The bracket is the one that Weir puts round a condition.
+    if (failure.sentence().contains("near ')'")
+        && StringUtils.startsWithAny(rest, "\"", "'", ";")) {
+      return new Diagnostic(place, "syntax error: this expression ends too early");
+    }
     return Pattern.compile("(?i)(as\\s+\\S+\\s+)?((select|set|load|save|register)\\s|!\\w)")
             .matcher(rest)
             .lookingAt()

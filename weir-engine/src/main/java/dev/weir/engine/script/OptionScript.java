@@ -1,5 +1,6 @@
 package dev.weir.engine.script;
 
+import dev.weir.engine.core.Assertion;
 import dev.weir.engine.core.NestedScript;
 import dev.weir.engine.core.Workspace;
 import dev.weir.lang.errors.Diagnostic;
@@ -30,7 +31,7 @@ final class OptionScript implements NestedScript {
   private final Script script;
   private final Variables variables;
 
-  OptionScript(ScriptContext outer, Rendered code) {
+  OptionScript(ScriptContext outer, Rendered code, Variables variables) {
     this.outer = outer;
     this.code = code;
     // With blank lines in front, the line numbers inside messages are those of the outer script.
@@ -38,7 +39,7 @@ final class OptionScript implements NestedScript {
     this.linesBefore = start.line() - 1;
     this.script =
         Script.parse(new Source(start.source().name(), "\n".repeat(linesBefore) + code.text()));
-    this.variables = outer.environment().variables().scratchCopy();
+    this.variables = variables;
     variables.set(StatementCaller.STREAM_NAME, Text.ofData(""), Scope.REQUEST);
   }
 
@@ -78,8 +79,17 @@ final class OptionScript implements NestedScript {
                   around.secrets()),
               new Progress() {
                 @Override
+                public void asserted(Assertion outcome) {
+                  outer.progress().asserted(outcome);
+                }
+
+                @Override
                 public void notice(int line, String message) {
-                  outer.progress().notice(line, message);
+                  Position start = code.positionOf(0);
+                  outer
+                      .progress()
+                      .notice(
+                          start.callSites().isEmpty() ? line : start.outermost().line(), message);
                 }
               }));
     } catch (ScriptException failure) {

@@ -1,20 +1,24 @@
 package dev.weir.engine.script;
 
+import dev.weir.engine.core.Assertion;
 import dev.weir.engine.core.Caller;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Job;
 import dev.weir.engine.core.NestedScript;
+import dev.weir.engine.core.Result;
 import dev.weir.engine.core.RunningStream;
 import dev.weir.lang.options.OptionSet;
 import dev.weir.lang.options.Options;
+
+import dev.weir.engine.files.Locations;
+import dev.weir.lang.run.Turn;
 import dev.weir.lang.syntax.Script;
 import dev.weir.lang.syntax.Statement;
-import dev.weir.lang.template.Renderer;
 import dev.weir.lang.text.Rendered;
 import dev.weir.lang.text.Span;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** One statement of a script, as the formats see it. */
 final class StatementCaller implements Caller {
@@ -22,13 +26,16 @@ final class StatementCaller implements Caller {
 
   private final ScriptContext context;
   private final Statement statement;
-  private final Renderer renderer;
+  private final Turn turn;
+  private final Consumer<Rendered> sqlCheck;
   private Optional<Job> stream = Optional.empty();
 
-  StatementCaller(ScriptContext context, Statement statement, Renderer renderer) {
+  StatementCaller(
+      ScriptContext context, Statement statement, Turn turn, Consumer<Rendered> sqlCheck) {
     this.context = context;
     this.statement = statement;
-    this.renderer = renderer;
+    this.turn = turn;
+    this.sqlCheck = sqlCheck;
   }
 
   @Override
@@ -38,7 +45,7 @@ final class StatementCaller implements Caller {
 
   @Override
   public void notice(String message) {
-    context.progress().notice(statement().position().line(), masked(message));
+    context.progress().notice(statement().position(), masked(message));
   }
 
   @Override
@@ -48,7 +55,7 @@ final class StatementCaller implements Caller {
 
   @Override
   public Optional<String> streamName() {
-    return renderer
+    return turn.renderer()
         .findVariable(STREAM_NAME, statement().position())
         .map(name -> name.text().strip())
         .filter(name -> !name.isEmpty());
@@ -79,7 +86,42 @@ final class StatementCaller implements Caller {
 
   @Override
   public NestedScript nest(Rendered code) {
-    return new OptionScript(context, code);
+    return new OptionScript(context, code, turn.copyOfVariables());
+  }
+
+  @Override
+  public Turn turn() {
+    return turn;
+  }
+
+  @Override
+  public Locations locations() {
+    return context.locations();
+  }
+
+  @Override
+  public String commandName() {
+    return turn.renderer().text(((Statement.Command) statement).name()).text();
+  }
+
+  @Override
+  public void checkSql(Rendered sql) {
+    sqlCheck.accept(sql);
+  }
+
+  @Override
+  public Optional<Result> previousResult() {
+    return context.lastResult();
+  }
+
+  @Override
+  public void asserted(Assertion outcome) {
+    context.progress().asserted(outcome);
+  }
+
+  @Override
+  public void whenScriptEnds(Runnable cleanUp) {
+    context.whenEnded(cleanUp);
   }
 
   /** Returns what a {@code save} gives: the stream that it started, or else its script. */
@@ -89,15 +131,20 @@ final class StatementCaller implements Caller {
 
   private Job scriptJob() {
     Script script = context.script();
-    List<Statement> saves =
-        script.statements().stream().filter(Statement.Save.class::isInstance).toList();
+    long current = context.countSave();
+    int here = statement().position().outermost().offset();
+    long later =
+        script
+            .allStatements()
+            .filter(other -> other instanceof Statement.Save && other.span().start() > here)
+            .count();
     return new Job(
         context.environment().owner(),
         "script",
         script.source().name(),
         masked(script.source().content()),
         context.id(),
-        new Job.Saves(saves.size(), saves.indexOf(statement) + 1L, masked(statement().text())),
+        new Job.Saves(current + later, current, masked(statement().text())),
         context.started());
   }
 

@@ -10,6 +10,11 @@ public record Span(Source source, int start, int end) {
     return source.at(start);
   }
 
+  /** Takes offsets from the start of this span. */
+  public Span part(int from, int to) {
+    return source.span(start + from, start + to);
+  }
+
   public boolean contains(Position position) {
     return position.source().equals(source)
         && position.offset() >= start

@@ -100,6 +100,9 @@
         <directory>src/main/resources</directory>
       </resource>
       <resource>
+        <directory>src/main/python</directory>
+      </resource>
+      <resource>
         <directory>src/main/filtered</directory>
         <filtering>true</filtering>
       </resource>

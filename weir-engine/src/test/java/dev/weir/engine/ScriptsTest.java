@@ -44,14 +44,14 @@ class ScriptsTest {
               .sorted()
               .filter(path -> path.toString().contains(System.getProperty("script", "")))
               .toList()) {
-        tests.addAll(casesOf(file, true));
-        tests.addAll(casesOf(file, false));
+        tests.addAll(casesOf(file, true, homes));
+        tests.addAll(casesOf(file, false, homes));
       }
     }
     return tests.stream();
   }
 
-  private static List<DynamicTest> casesOf(Path file, boolean fastPaths) throws IOException {
+  static List<DynamicTest> casesOf(Path file, boolean fastPaths, Path homes) throws IOException {
     return casesOf(
         file,
         Files.createTempDirectory(homes, "home"),

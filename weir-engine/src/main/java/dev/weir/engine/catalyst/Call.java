@@ -65,7 +65,7 @@ public final class Call {
     return function;
   }
 
-  List<Expression> arguments() {
+  public List<Expression> arguments() {
     return arguments;
   }
 
@@ -185,6 +185,10 @@ public final class Call {
 
   public QueryException refuse(String reason) {
     return new QueryException(SqlPlace.of(CurrentOrigin.get()), reason);
+  }
+
+  public Resolved to(Expression expression) {
+    return new Resolved(expression);
   }
 
   public Resolved toScalar(BoundMethod method) {

@@ -64,7 +64,7 @@ public final class Expressions {
     return Literal$.MODULE$.apply(value);
   }
 
-  static InternalRow evaluate(Seq<Expression> expressions, InternalRow input) {
+  public static InternalRow evaluate(Seq<Expression> expressions, InternalRow input) {
     @Nullable Object[] values = new Object[expressions.size()];
     Arrays.setAll(values, index -> expressions.apply(index).eval(input));
     return new GenericInternalRow(values);

@@ -1,5 +1,9 @@
 package dev.weir.engine.catalyst;
 
+import dev.weir.engine.catalyst.python.CallInBatches;
+import dev.weir.engine.catalyst.python.CallsIntoProjections;
+import java.util.List;
+import static dev.weir.engine.runtime.Scala.seq;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
@@ -56,6 +60,8 @@ public final class SparkRuntime implements AutoCloseable {
             Scala.map(Map.of()),
             Scala.map(Map.of()));
     pristine = new WeirSessionState(root, scala.Option.empty()).build();
+    // This is the one hook that comes after all of Spark's own optimizations.
+    pristine.experimentalMethods().extraOptimizations_$eq(seq(List.of(new CallsIntoProjections())));
   }
 
   /** Returns the settings in which Weir differs from Spark. A user's own win. */
@@ -111,6 +117,7 @@ public final class SparkRuntime implements AutoCloseable {
     extensions.injectPlannerStrategy(session -> new LiveAggregateStrategy());
     extensions.injectPlannerStrategy(session -> new StreamState.Strategy());
     extensions.injectPlannerStrategy(session -> new SharedScan());
+    extensions.injectColumnar(session -> onFinishedPlans(new CallInBatches()));
     extensions.injectColumnar(session -> onFinishedPlans(new RepeatedTimes.Remember()));
     extensions.injectColumnar(session -> onFinishedPlans(new PlainScanRows()));
     return extensions;

@@ -1,5 +1,6 @@
 package dev.weir.engine.functions;
 
+import dev.weir.engine.functions.python.PythonLaunch;
 import com.google.common.collect.Iterables;
 import dev.weir.engine.access.Access;
 import dev.weir.engine.catalyst.FunctionDefinition;
@@ -38,8 +39,8 @@ public final class ScriptUdf implements FunctionSource {
   private static final Option<Rendered> CODE =
       Option.code(
           "code", "The source. Without it, the path names a table whose first cell is the source.");
-  private static final Option<Language> LANGUAGE =
-      Option.choice("lang", "The source's language; scala by default.", Language.class);
+  private static final Option<SourceLanguage> LANGUAGE =
+      Option.choice("lang", "The source's language; scala by default.", SourceLanguage.class);
   private static final Option<FunctionKind> KIND =
       Option.choice(
           "udfType", "The kind of function; by default the class tells.", FunctionKind.class);
@@ -49,6 +50,12 @@ public final class ScriptUdf implements FunctionSource {
       Option.text("methodName", "The method of a scalar function; apply by default.");
   private static final Option<DataType> RESULT =
       Schemas.typeOption("dataType", "The result's type, where the signature does not tell it.");
+
+  private enum SourceLanguage {
+    SCALA,
+    JAVA,
+    PYTHON
+  }
 
   @Override
   public String name() {
@@ -62,12 +69,12 @@ public final class ScriptUdf implements FunctionSource {
 
   @Override
   public String description() {
-    return "A function written in Scala or Java.";
+    return "A function written in Scala, Java or Python.";
   }
 
   @Override
   public OptionSet options() {
-    return OptionSet.of(CODE, LANGUAGE, KIND, CLASS, METHOD, RESULT);
+    return OptionSet.of(CODE, LANGUAGE, KIND, CLASS, METHOD, RESULT, PythonLaunch.INTERPRETER, PythonLaunch.TIMEOUT);
   }
 
   @Override
@@ -81,24 +88,32 @@ public final class ScriptUdf implements FunctionSource {
             options.find(METHOD).map(Rendered::text),
             options.find(RESULT));
     boolean hasSource = options.find(CODE).isPresent() || !invocation.path().text().isBlank();
-    if (!hasSource && wanted.className().isEmpty()) {
+    boolean python = options.find(LANGUAGE).equals(Optional.of(SourceLanguage.PYTHON));
+    if (!python && (options.find(PythonLaunch.INTERPRETER).isPresent() || options.find(PythonLaunch.TIMEOUT).isPresent())) {
+      throw new ScriptException(
+          name.position(), "the options pythonExec and timeout need lang=\"python\"");
+    }
+    if (!hasSource && (python || wanted.className().isEmpty())) {
       throw new ScriptException(
           name.position(),
           "function '" + name + "' has no source",
           "give the option code, a table of source as the path, or the className of a class in a --jar");
     }
-    return hasSource
-        ? step(
-            name,
-            workspace ->
-                installSource(
-                    workspace,
-                    options.find(CODE).orElseGet(() -> sourceIn(workspace, invocation.path())),
-                    options,
-                    wanted))
-        : step(
-            name,
-            workspace -> installFromJar(workspace, options.find(CLASS).orElseThrow(), wanted));
+    if (!hasSource) {
+      return step(
+          name, workspace -> installFromJar(workspace, options.find(CLASS).orElseThrow(), wanted));
+    }
+    return step(
+        name,
+        workspace -> {
+          Rendered source =
+              options.find(CODE).orElseGet(() -> sourceIn(workspace, invocation.path()));
+          if (python) {
+            PythonUdf.install(workspace, name, source, options, wanted);
+          } else {
+            installSource(workspace, source, options, wanted);
+          }
+        });
   }
 
   /** Returns the step for {@code create temporary function NAME as 'CLASS'}. */
@@ -143,10 +158,9 @@ public final class ScriptUdf implements FunctionSource {
       Workspace workspace, Rendered source, Options options, Wanted wanted) throws IOException {
     boolean bareEntry =
         wanted.className().isEmpty() && wanted.kind().orElse(FunctionKind.UDF) == FunctionKind.UDF;
-    CompiledCode compiled =
-        compile(
-            workspace,
-            new CodeUnit(options.find(LANGUAGE).orElse(Language.SCALA), source.text(), bareEntry),
+    Language language =
+        options.find(LANGUAGE).equals(Optional.of(SourceLanguage.JAVA)) ? Language.JAVA : Language.SCALA;
+    CompiledCode compiled = compile(workspace, new CodeUnit(language, source.text(), bareEntry),
             source,
             wanted);
     UserCode code =

@@ -1,5 +1,6 @@
 package dev.weir.engine.runtime;
 
+import java.util.List;
 import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
@@ -72,7 +73,7 @@ public record UserCode(
                     cause instanceof ConversionException ? cause.getMessage() : cause.toString())
             .collect(joining("; caused by "));
     // The cause is kept as text: the driver may not be able to load its class.
-    UserCodeException failure = new UserCodeException(this, line, asWritten(causes));
+    UserCodeException failure = new UserCodeException(this, line, asWritten(causes), List.of());
     failure.setStackTrace(thrown.getStackTrace());
     return failure;
   }

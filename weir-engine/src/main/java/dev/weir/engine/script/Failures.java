@@ -90,7 +90,7 @@ final class Failures {
           source.isPresent() && user.line().isPresent()
               ? source.get().positionOfLine(user.line().getAsInt())
               : fallback;
-      mistake = new Diagnostic(place, String.valueOf(user.getMessage()));
+      mistake = new Diagnostic(place, String.valueOf(user.getMessage()), user.notes());
     } else if (cause instanceof QueryException query) {
       mistake =
           new Diagnostic(

@@ -1,0 +1,43 @@
+package dev.weir.engine.catalyst.python;
+
+import org.apache.spark.sql.catalyst.expressions.And;
+import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import dev.weir.engine.catalyst.Expressions;
+import org.apache.spark.sql.catalyst.expressions.If;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import java.util.Optional;
+import java.util.stream.Stream;
+/** Conditions under which an expression is evaluated. A guard is never null. */
+final class Guards {
+  static final Expression ALWAYS = Literal.TrueLiteral();
+
+  private Guards() {}
+
+  static Expression is(Expression condition, boolean value) {
+    return new EqualNullSafe(condition, Expressions.literal(value));
+  }
+
+  /** Not an And, out of whose second half Spark may take a common part and evaluate it first. */
+  static Expression both(Expression first, Expression second) {
+    return first.equals(ALWAYS) ? second : new If(first, second, Literal.FalseLiteral());
+  }
+
+  /** Returns the value where the guard holds, and elsewhere a null without evaluating it. */
+  static Expression only(Expression guard, Expression value) {
+    return guard.equals(ALWAYS)
+        ? value
+        : new If(guard, value, Literal.create(null, value.dataType()));
+  }
+
+  static List<Expression> conjuncts(Expression condition) {
+    return condition instanceof And and
+        ? Stream.concat(conjuncts(and.left()).stream(), conjuncts(and.right()).stream()).toList()
+        : List.of(condition);
+  }
+
+  static Optional<Expression> all(List<Expression> conjuncts) {
+    return conjuncts.stream().reduce(And::new);
+  }
+}

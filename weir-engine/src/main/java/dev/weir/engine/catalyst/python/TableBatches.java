@@ -1,0 +1,49 @@
+package dev.weir.engine.catalyst.python;
+
+import dev.weir.engine.runtime.python.BatchWriter;
+import scala.jdk.javaapi.CollectionConverters;
+import java.util.function.Consumer;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.apache.spark.sql.catalyst.InternalRow;
+import java.util.Iterator;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.execution.SQLExecution;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+/** Brings a table to the driver as Arrow batches, a partition at a time. */
+public final class TableBatches {
+  private TableBatches() {}
+
+  /** Returns the session's time zone by a name that Arrow knows. */
+  static String zoneOf(SQLConf settings) {
+    ZoneId zone = DateTimeUtils.getZoneId(settings.sessionLocalTimeZone()).normalized();
+    return zone.equals(ZoneOffset.UTC) ? "UTC" : zone.getId();
+  }
+
+  /** Returns the number of rows. */
+  public static long send(Dataset<Row> table, Consumer<byte[]> receiver) {
+    QueryExecution query = table.queryExecution();
+    String zone = zoneOf(query.sparkSession().sessionState().conf());
+    return SQLExecution.withNewExecutionId(
+        query,
+        scala.Option.apply("training"),
+        () -> {
+          Iterator<InternalRow> rows =
+              CollectionConverters.asJava(query.executedPlan().executeToIterator());
+          long count = 0;
+          while (rows.hasNext()) {
+            try (BatchWriter batch = new BatchWriter(table.schema(), zone)) {
+              do {
+                batch.add(rows.next());
+                count++;
+              } while (rows.hasNext() && !batch.isFull());
+              receiver.accept(batch.toBytes());
+            }
+          }
+          return count;
+        });
+  }
+}

@@ -1,0 +1,157 @@
+package dev.weir.engine.python;
+
+import dev.weir.engine.access.Access;
+import org.apache.spark.sql.Column;
+import dev.weir.engine.catalyst.Columns;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.Dataset;
+import java.io.IOException;
+import java.io.InputStream;
+import dev.weir.engine.core.Invocation;
+import java.util.List;
+import dev.weir.engine.models.store.ModelFolder;
+import dev.weir.lang.options.Option;
+import dev.weir.lang.options.OptionSet;
+import java.util.Optional;
+import dev.weir.lang.options.Options;
+import dev.weir.engine.core.Predictor;
+import dev.weir.engine.functions.python.PythonLaunch;
+import dev.weir.lang.text.Rendered;
+import dev.weir.engine.models.store.Report;
+import org.apache.spark.sql.Row;
+import dev.weir.engine.core.Schemas;
+import dev.weir.lang.errors.ScriptException;
+import dev.weir.engine.core.Step;
+import java.util.stream.Stream;
+import com.google.common.collect.Streams;
+import dev.weir.engine.core.Tables;
+import dev.weir.engine.core.Workspace;
+import com.fasterxml.jackson.databind.JsonNode;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+
+/** {@code register} and {@code predict} for a pickled model: a file, or what train has saved. */
+final class PythonPredictor implements Predictor {
+  private static final String PREDICT = "predict";
+  private static final String PROBABILITIES = "predict_proba";
+  private static final String PACKED_FEATURES = "features";
+
+  private static final Option<Rendered> METHOD =
+      Option.text("method", "The model's method, such as predict_proba; predict by default.");
+  private static final Option<List<String>> FEATURES =
+      Tables.namesOption(
+          "featureCols",
+          "The columns that predict passes; by default those the model names, or else 'features'.");
+  private static final Option<Boolean> PASS_NULLS =
+      Option.flag("passNulls", "Whether a row with a null feature is scored, rather than null.");
+  private static final Option<DataType> RESULT =
+      Schemas.typeOption("dataType", "The result's type; by default the model tells.");
+
+  @Override
+  public String name() {
+    return PythonModel.NAME;
+  }
+
+  @Override
+  public String description() {
+    return "A model in the style of scikit-learn, saved by train, joblib or pickle.";
+  }
+
+  @Override
+  public OptionSet options() {
+    return OptionSet.of(
+        METHOD,
+        ModelFolder.VERSION,
+        FEATURES,
+        PASS_NULLS,
+        RESULT,
+        PythonLaunch.INTERPRETER,
+        PythonLaunch.TIMEOUT);
+  }
+
+  @Override
+  public Step register(Invocation invocation, Rendered name) {
+    if (invocation.options().find(FEATURES).isPresent()) {
+      throw new ScriptException(
+          invocation.path().position(),
+          "featureCols is an option of predict; a function takes its features as arguments");
+    }
+    return loading(
+        invocation,
+        workspace -> {
+          workspace.install(name.text(), start(workspace, invocation, name).function()::model);
+          return Optional.of(workspace.textTable(Report.COLUMNS, List.of()));
+        });
+  }
+
+  @Override
+  public Step predict(Invocation invocation, Rendered table) {
+    return loading(
+        invocation,
+        workspace -> {
+          Dataset<Row> rows = workspace.table(table);
+          String output = methodOf(invocation).equals(PROBABILITIES) ? "probability" : "prediction";
+          if (Stream.of(rows.columns()).anyMatch(output::equalsIgnoreCase)) {
+            throw new ScriptException(
+                table.position(), "the table already has a column '%s'".formatted(output));
+          }
+          PythonLaunch.Started model = start(workspace, invocation, invocation.path());
+          Column[] features =
+              featuresOf(invocation, model.description()).stream()
+                  .map(name -> Tables.column(Tables.field(rows, name, table.position()).name()))
+                  .toArray(Column[]::new);
+          return Optional.of(
+              rows.withColumn(
+                  output, Columns.call(rows, PythonModel.NAME, model.function()::model, features)));
+        });
+  }
+
+  private static List<String> featuresOf(Invocation invocation, JsonNode description) {
+    List<String> named = Streams.stream(description.path("features")).map(JsonNode::asText).toList();
+    return invocation
+        .options()
+        .find(FEATURES)
+        .orElse(named.isEmpty() ? List.of(PACKED_FEATURES) : named);
+  }
+
+  /** A pickle runs whatever code it names. */
+  private static Step loading(Invocation invocation, Step.Action use) {
+    return ModelFolder.reading(invocation, use)
+        .needing(Access.Kind.RUN_CODE, invocation.path().text());
+  }
+
+  private static String methodOf(Invocation invocation) {
+    return invocation.options().find(METHOD).map(Rendered::text).orElse(PREDICT);
+  }
+
+  private static PythonLaunch.Started start(
+      Workspace workspace, Invocation invocation, Rendered name) throws IOException {
+    Options options = invocation.options();
+    PythonLaunch launch = new PythonLaunch(workspace, options, "model", Optional.empty());
+    launch.set("method", methodOf(invocation));
+    launch.set("passNulls", options.find(PASS_NULLS).orElse(false));
+    return launch.start(name, options.find(RESULT), pickleOf(workspace, invocation));
+  }
+
+  private static byte[] pickleOf(Workspace workspace, Invocation invocation) throws IOException {
+    Path path = new Path(invocation.locations().resolve(invocation.path()));
+    FileSystem files = path.getFileSystem(workspace.sql().hadoop());
+    if (!files.exists(path) || files.getFileStatus(path).isDirectory()) {
+      return new ModelFolder(workspace, invocation)
+          .open(PythonModel.NAME)
+          .read((saved, folder) -> bytesOf(saved, new Path(folder, PythonModel.FILE)));
+    }
+    if (invocation.options().find(ModelFolder.VERSION).isPresent()) {
+      throw new ScriptException(
+          invocation.path().position(),
+          "the model '%s' is one file, which has no versions".formatted(invocation.path()));
+    }
+    return bytesOf(files, path);
+  }
+
+  private static byte[] bytesOf(FileSystem files, Path file) throws IOException {
+    try (InputStream in = files.open(file)) {
+      return in.readAllBytes();
+    }
+  }
+}

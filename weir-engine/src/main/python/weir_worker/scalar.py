@@ -1,0 +1,93 @@
+"""A function of one row."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable
+from types import MethodType, ModuleType, SimpleNamespace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from weir_worker import batches, hints, results, script
+from weir_worker.channel import Message
+from weir_worker.failures import Refusal
+from weir_worker.parameters import Parameter
+
+
+def start(setup: Message) -> Scalar:
+    module = script.run(script.compile_source(setup.header))
+    return Scalar(_entry(module, setup.header.get("className"), setup.header.get("methodName")))
+
+
+def _entry(module: ModuleType, class_name: str | None, name: str | None) -> Callable[..., Any]:
+    wanted = name or "apply"
+    functions = script.defined(module, lambda value: callable(value) and not inspect.isclass(value))
+    classes = script.defined(module, inspect.isclass)
+    function: Callable[..., Any] | None = None
+    if class_name is None and callable(getattr(module, wanted, None)):
+        function = getattr(module, wanted)
+    elif class_name is None and not any(hasattr(found, wanted) for found in classes.values()):
+        if name is None and len(functions) == 1:
+            (function,) = functions.values()
+        elif functions:
+            known = ", ".join(functions)
+            raise Refusal(f"the source has no function '{wanted}'", f"methodName chooses: {known}")
+        elif any(hasattr(found, "evaluate") for found in classes.values()):
+            raise Refusal('the source defines an aggregate, so udfType must be "udaf"')
+    if function is None:
+        return script.method_of(script.instance(module, class_name, wanted), wanted)
+    # Byzer puts a class around a bare function, which therefore takes self.
+    if list(inspect.signature(function).parameters)[:1] != ["self"]:
+        return function
+    owner = SimpleNamespace()
+    vars(owner).update({key: MethodType(found, owner) for key, found in functions.items()})
+    return MethodType(function, owner)
+
+
+class Scalar:
+    def __init__(self, function: Callable[..., Any]) -> None:
+        if inspect.iscoroutinefunction(function):
+            raise Refusal("an async function cannot be called from SQL")
+        self._function = function
+        self._parameters: list[Parameter] = []
+        self._required = 0
+        self._repeats = False
+        declared = hints.of(function)
+        for name, given in inspect.signature(function).parameters.items():
+            required = given.default is given.empty
+            if given.kind is given.KEYWORD_ONLY and required:
+                raise Refusal(f"the parameter '{name}' is keyword-only, and SQL passes by position")
+            if given.kind not in (given.KEYWORD_ONLY, given.VAR_KEYWORD):
+                hint = declared.get(name)
+                self._parameters.append(Parameter(name, hints.cast_type(hint), hint))
+                self._repeats = given.kind is given.VAR_POSITIONAL
+                self._required += required and not self._repeats
+
+    def describe(self) -> dict[str, Any]:
+        return {
+            "result": hints.result_type(self._function),
+            "parameters": [parameter.describe() for parameter in self._parameters],
+            "required": self._required,
+            "repeats": self._repeats,
+        }
+
+    def answer(self, request: Message) -> Message:
+        batch, result = batches.read(request), results.wanted_by(request)
+        last = len(self._parameters) - 1
+        parameters = [self._parameters[min(at, last)] for at in range(batch.num_columns)]
+        called = np.ones(batch.num_rows, dtype=bool)
+        for parameter, column in zip(parameters, batch.columns):
+            if column.null_count and parameter.skips_null():
+                called &= batches.is_valid(column)
+        batch = batches.only(batch, called)
+        columns = [each.values(column) for each, column in zip(parameters, batch.columns)]
+        rows = zip(*columns) if columns else [()] * batch.num_rows
+        function = self._function
+        if pa.types.is_nested(result.arrow):
+            # Copied at once, since the function may fill the same list again for the next row.
+            found = pa.array([result.fit(function(*row)) for row in rows], result.arrow)
+        else:
+            found = result.column([function(*row) for row in rows])
+        return batches.reply(batches.spread(found, called))

@@ -1,0 +1,102 @@
+"""Collects a table, runs the source on it, and gives back the pickled model."""
+
+from __future__ import annotations
+
+import inspect
+import numbers
+from collections.abc import Mapping
+from types import ModuleType
+from typing import Any
+
+import pyarrow as pa
+
+from weir_worker import batches, frames, results, script
+from weir_worker.channel import Message
+from weir_worker.failures import Refusal
+from weir_worker.model import require_fitted
+
+CONTRACT = "define train(df) and return the fitted model, or leave it in the variable model"
+
+
+def start(setup: Message) -> Training:
+    return Training(setup.header)
+
+
+class Training:
+    def __init__(self, setup: dict[str, Any]) -> None:
+        self._code = script.compile_source(setup)
+        self._batches: list[pa.RecordBatch] = []
+
+    def describe(self) -> dict[str, Any]:
+        return {}
+
+    def answer(self, request: Message) -> Message:
+        """A request brings rows, until one without any starts the training."""
+        if request.payload:
+            self._batches.append(batches.read(request))
+            return Message({})
+        frame = self._take_frame()
+        module = script.run(self._code, df=frame)
+        model, metrics = _outcome(module, frame)
+        if not any(hasattr(model, method) for method in ("predict", "transform")):
+            raise Refusal(f"{results.shown(model)} is not a model: it has no predict", CONTRACT)
+        require_fitted(model)
+        if not isinstance(metrics, Mapping) or not all(
+            isinstance(value, numbers.Real) for value in metrics.values()
+        ):
+            raise Refusal(f"the metrics must be a dict of numbers, not {results.shown(metrics)}")
+        header = {
+            "estimator": f"{type(model).__module__}.{type(model).__qualname__}",
+            # As text, since JSON has no NaN.
+            "metrics": {str(name): _java_text(float(value)) for name, value in metrics.items()},
+        }
+        return Message(header, _pickled(model, module))
+
+    def _take_frame(self) -> Any:
+        table = pa.Table.from_batches(self._batches)
+        self._batches.clear()
+        return frames.to_frame(table.column_names, table.columns)
+
+
+def _outcome(module: ModuleType, frame: Any) -> tuple[Any, Any]:
+    functions = script.defined(module, inspect.isfunction)
+    named = [functions[name] for name in ("train", "fit", "apply") if name in functions]
+    found = getattr(module, "model", None)
+    if named or (found is None and len(functions) == 1):
+        function = (named or list(functions.values()))[0]
+        takes = list(inspect.signature(function).parameters)
+        given = [None, frame] if takes[:1] == ["self"] else [frame]
+        # The source may have called it already.
+        if found is None or not _is_fitted(found):
+            found = function(*given[: len(takes)])
+            found = getattr(module, "model", None) if found is None else found
+    if found is None:
+        raise Refusal("the code gives no model", CONTRACT)
+    if isinstance(found, tuple) and len(found) == 2:
+        return found
+    metrics = getattr(module, "metrics", None)
+    return found, metrics if isinstance(metrics, Mapping) else {}
+
+
+def _is_fitted(model: Any) -> bool:
+    try:
+        require_fitted(model)
+    except Refusal:
+        return False
+    return True
+
+
+def _java_text(number: float) -> str:
+    return repr(number).replace("nan", "NaN").replace("inf", "Infinity")
+
+
+def _pickled(model: Any, module: ModuleType) -> bytes:
+    """The source's own functions and classes go in whole, since no other process has them."""
+    try:
+        from joblib.externals import cloudpickle
+    except ImportError:
+        import cloudpickle  # type: ignore[no-redef]
+
+    cloudpickle.register_pickle_by_value(module)
+    saved: bytes = cloudpickle.dumps(model)
+    return saved

@@ -3,6 +3,7 @@ package dev.weir.bench;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.weir.bench.python.PythonBenchmarks;
 import dev.weir.bench.streams.StreamBenchmarks;
 import java.util.List;
 import java.util.Locale;
@@ -52,6 +53,7 @@ public final class Benchmarks implements Callable<Integer> {
     if (Pattern.compile(pattern).matcher("check").find()) {
       CheckTime.measure();
     }
+    PythonBenchmarks.run(pattern);
     streams.run(pattern);
     return 0;
   }

@@ -63,7 +63,7 @@ public final class Jvm {
     return run(command);
   }
 
-  static List<String> run(List<String> command) throws IOException, InterruptedException {
+  public static List<String> run(List<String> command) throws IOException, InterruptedException {
     Files.createDirectories(workFolder().resolve("classes"));
     Process process =
         new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();

@@ -41,7 +41,7 @@ public final class WeirContender implements Closeable {
     return session;
   }
 
-  double answer(String query) {
+  public double answer(String query) {
     return Double.parseDouble(Iterables.getLast(run(query).lines().toList()));
   }
 

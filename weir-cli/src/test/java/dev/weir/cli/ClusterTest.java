@@ -33,7 +33,12 @@ class ClusterTest {
         Files.createSymbolicLink(sparkHome.resolve("jars").resolve(jar.getFileName()), jar);
       }
     }
-    Path script = Path.of("src/test/scripts/cluster.byzer").toAbsolutePath();
+    Path scripts = Path.of("src/test/scripts");
+    Path script =
+        Files.writeString(
+            folder.resolve("cluster.byzer"),
+            (Weir.hasPython() ? Files.readString(scripts.resolve("cluster_python.byzer")) : "")
+                + Files.readString(scripts.resolve("cluster.byzer")));
     Weir run =
         Weir.run(
             Weir.CHECKOUT.resolve("bin/weir"),

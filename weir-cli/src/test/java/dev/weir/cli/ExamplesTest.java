@@ -60,6 +60,9 @@ class ExamplesTest {
     org.apache.commons.io.FileUtils.copyDirectory(
         Weir.CHECKOUT.resolve("examples").toFile(), home.resolve("examples").toFile());
     for (String script : scriptsIn(page)) {
+      if (script.contains("lang=\"python\"") || script.contains("PythonModel.")) {
+        Weir.assumePython();
+      }
       Files.writeString(home.resolve("page.byzer"), script);
       Weir run = Weir.run(home, "run", "page.byzer", "--format", "jsonl");
       assertThat(run.out().lines()).as(run.err()).isNotEmpty().isEqualTo(Weir.expectedRows(script));

@@ -2,6 +2,7 @@ package dev.weir.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -53,5 +54,14 @@ record Weir(int status, String out, String err) {
         .filter(line -> line.startsWith("-- expect: "))
         .map(line -> line.substring("-- expect: ".length()))
         .toList();
+  }
+
+  /** Skips the test unless python3 has the packages that it needs. */
+  static void assumePython() throws Exception {
+    assumeTrue(hasPython(), "needs Python");
+  }
+
+  static boolean hasPython() throws Exception {
+    return new ProcessBuilder(CHECKOUT.resolve(".ci/has-python").toString()).start().waitFor() == 0;
   }
 }

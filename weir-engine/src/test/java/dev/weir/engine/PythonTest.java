@@ -1,18 +1,27 @@
 package dev.weir.engine;
 
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.DynamicTest;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestFactory;
-import java.util.concurrent.TimeUnit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.weir.engine.catalyst.SqlSession;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.spark.ml.linalg.SQLDataTypes;
+import org.apache.spark.ml.linalg.Vectors;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.types.StructType;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the scripts under {@code src/test/python}, and looks after the workers' processes. */
 class PythonTest {
@@ -40,15 +49,17 @@ class PythonTest {
   @TestFactory
   List<DynamicTest> scripts() throws IOException {
     List<DynamicTest> tests = new ArrayList<>();
-    for (String name : List.of("functions", "aggregates", "models")) {
-      Path file = Path.of("src/test/python", name + ".byzer");
-      tests.addAll(ScriptsTest.casesOf(file, true, home));
-      // A model goes the same two ways as a function, and takes longer to start.
-      if (!name.equals("models")) {
-        tests.addAll(ScriptsTest.casesOf(file, false, home));
-      }
+    for (String name : List.of("calls", "aggregates", "definitions", "models")) {
+      tests.addAll(casesOf(name, true));
     }
+    // The others do not depend on how rows reach a worker.
+    tests.addAll(casesOf("calls", false));
+    tests.addAll(casesOf("aggregates", false));
     return tests;
+  }
+
+  private static List<DynamicTest> casesOf(String name, boolean fastPaths) throws IOException {
+    return ScriptsTest.casesOf(Path.of("src/test/python", name + ".byzer"), fastPaths, home);
   }
 
   @Test
@@ -61,8 +72,47 @@ class PythonTest {
           from range(0, 200000, 1, 1) where label(id % 2) = 'n0' as counted;
           """;
       assertThat(TestEngine.rows(session, script)).containsExactly("{\"right\":100000}");
-      assertThat(String.join("", TestEngine.rows(session, "!explain counted;")).split("PythonExec", -1))
-          .hasSize(3);
+      Dataset<Row> counted = session.table("counted");
+      counted.collectAsList();
+      assertThat(SqlSession.explain(counted).lines())
+          .filteredOn(line -> line.contains("Python label"))
+          .hasSize(2);
+    }
+  }
+
+  @Test
+  void vectorsAreNumPysArrays() throws IOException {
+    try (Session session = TestEngine.session(home)) {
+      session
+          .table("command")
+          .sparkSession()
+          .createDataFrame(
+              Stream.of(
+                      Vectors.dense(1, 0, 2),
+                      null,
+                      Vectors.sparse(3, new int[] {1}, new double[] {5}))
+                  .map(vector -> RowFactory.create(new Object[] {vector}))
+                  .toList(),
+              new StructType().add("features", SQLDataTypes.VectorType()))
+          .coalesce(1)
+          .createOrReplaceTempView("vectors");
+      String script =
+          """
+          register ScriptUDF.`` as doubled where lang="python" and code='''
+          def apply(v) -> list[float]: return None if v is None else v * 2''';
+          train vectors as PythonModel.`weights` where code='''
+          class Weighted:
+              def __init__(self, weights): self.weights = weights
+              def predict(self, rows): return rows @ self.weights
+          model = Weighted(df.features[0] + df.features[2])''';
+          predict vectors as PythonModel.`weights` as scored;
+          select doubled(features) as v, prediction from scored as result;
+          """;
+      assertThat(TestEngine.rows(session, script))
+          .containsExactly(
+              "{\"v\":[2.0,0.0,4.0],\"prediction\":5.0}",
+              "{\"v\":null,\"prediction\":null}",
+              "{\"v\":[0.0,10.0,0.0],\"prediction\":25.0}");
     }
   }
 
@@ -78,7 +128,9 @@ class PythonTest {
     assertThat(new ProcessBuilder("python3", "-c", save).directory(home.toFile()).start().waitFor())
         .isZero();
     try (Session session = TestEngine.session(home)) {
-      assertThat(TestEngine.rows(session, "register PythonModel.`tree.joblib` as f; select f(8) as c;"))
+      assertThat(
+              TestEngine.rows(
+                  session, "register PythonModel.`tree.joblib` as f; select f(8) as c as result;"))
           .containsExactly("{\"c\":7}");
       assertThat(TestEngine.error(session, "register PythonModel.`damaged.pkl` as f;"))
           .contains("cannot be read with joblib or pickle");

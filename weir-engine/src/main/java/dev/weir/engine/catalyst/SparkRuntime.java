@@ -1,8 +1,5 @@
 package dev.weir.engine.catalyst;
 
-import dev.weir.engine.catalyst.python.CallInBatches;
-import dev.weir.engine.catalyst.python.CallsIntoProjections;
-import java.util.List;
 import static dev.weir.engine.runtime.Scala.seq;
 import static java.util.stream.Collectors.joining;
 
@@ -10,6 +7,9 @@ import com.google.common.base.Splitter;
 import dev.weir.engine.catalyst.aggregate.LiveAggregateStrategy;
 import dev.weir.engine.catalyst.coercion.TextJoinKeys;
 import dev.weir.engine.catalyst.kafka.PruneValueFields;
+import dev.weir.engine.catalyst.python.CallInBatches;
+import dev.weir.engine.catalyst.python.CallsIntoProjections;
+import dev.weir.engine.catalyst.python.KeepCallsInPlace;
 import dev.weir.engine.catalyst.stream.Dimension;
 import dev.weir.engine.catalyst.stream.StreamState;
 import dev.weir.engine.runtime.LocalFiles;
@@ -19,6 +19,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.commons.io.FileUtils;
 import org.apache.spark.SparkConf;
@@ -113,6 +114,7 @@ public final class SparkRuntime implements AutoCloseable {
     extensions.injectPostHocResolutionRule(session -> new TextJoinKeys());
     extensions.injectPlanNormalizationRule(session -> new Dimension.Choose());
     extensions.injectPlanNormalizationRule(session -> new PinnedClock(session.sparkContext()));
+    extensions.injectPlanNormalizationRule(session -> new KeepCallsInPlace());
     extensions.injectOptimizerRule(session -> new PruneValueFields());
     extensions.injectPlannerStrategy(session -> new LiveAggregateStrategy());
     extensions.injectPlannerStrategy(session -> new StreamState.Strategy());

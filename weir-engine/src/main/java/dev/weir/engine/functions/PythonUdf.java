@@ -1,23 +1,24 @@
 package dev.weir.engine.functions;
 
-import java.util.ArrayList;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.engine.catalyst.Call;
-import org.apache.spark.sql.types.DataType;
-import dev.weir.engine.runtime.types.Declared;
 import dev.weir.engine.catalyst.FunctionDefinition;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Optional;
-import dev.weir.lang.options.Options;
-import dev.weir.lang.text.Position;
 import dev.weir.engine.catalyst.python.PythonFunction;
+import dev.weir.engine.core.Workspace;
 import dev.weir.engine.functions.python.PythonLaunch;
-import dev.weir.lang.text.Rendered;
+import dev.weir.engine.runtime.types.Declared;
 import dev.weir.engine.runtime.types.Untyped;
 import dev.weir.engine.runtime.types.ValueType;
-import dev.weir.engine.core.Workspace;
-import static java.util.stream.Collectors.joining;
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.lang.options.Options;
+import dev.weir.lang.text.Position;
+import dev.weir.lang.text.Rendered;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.types.DataType;
 
 /** Reads Python source into the definition of a scalar function or an aggregate. */
 final class PythonUdf implements FunctionDefinition {
@@ -82,7 +83,8 @@ final class PythonUdf implements FunctionDefinition {
         countFits
             ? call.fit(
                 IntStream.range(0, count)
-                    .mapToObj(index -> parameters.get(Math.min(index, parameters.size() - 1)).type())
+                    .mapToObj(
+                        index -> parameters.get(Math.min(index, parameters.size() - 1)).type())
                     .toList())
             : Optional.empty();
     if (fitted.isEmpty()) {

@@ -1,6 +1,5 @@
 package dev.weir.engine.functions;
 
-import dev.weir.engine.functions.python.PythonLaunch;
 import com.google.common.collect.Iterables;
 import dev.weir.engine.access.Access;
 import dev.weir.engine.catalyst.FunctionDefinition;
@@ -14,6 +13,7 @@ import dev.weir.engine.functions.compile.CompileException;
 import dev.weir.engine.functions.compile.CompiledCode;
 import dev.weir.engine.functions.compile.Compiler;
 import dev.weir.engine.functions.compile.Language;
+import dev.weir.engine.functions.python.PythonLaunch;
 import dev.weir.engine.functions.signature.UnsupportedTypeException;
 import dev.weir.engine.runtime.UserCode;
 import dev.weir.lang.errors.Diagnostic;
@@ -74,7 +74,15 @@ public final class ScriptUdf implements FunctionSource {
 
   @Override
   public OptionSet options() {
-    return OptionSet.of(CODE, LANGUAGE, KIND, CLASS, METHOD, RESULT, PythonLaunch.INTERPRETER, PythonLaunch.TIMEOUT);
+    return OptionSet.of(
+        CODE,
+        LANGUAGE,
+        KIND,
+        CLASS,
+        METHOD,
+        RESULT,
+        PythonLaunch.INTERPRETER,
+        PythonLaunch.TIMEOUT);
   }
 
   @Override
@@ -89,7 +97,9 @@ public final class ScriptUdf implements FunctionSource {
             options.find(RESULT));
     boolean hasSource = options.find(CODE).isPresent() || !invocation.path().text().isBlank();
     boolean python = options.find(LANGUAGE).equals(Optional.of(SourceLanguage.PYTHON));
-    if (!python && (options.find(PythonLaunch.INTERPRETER).isPresent() || options.find(PythonLaunch.TIMEOUT).isPresent())) {
+    if (!python
+        && (options.find(PythonLaunch.INTERPRETER).isPresent()
+            || options.find(PythonLaunch.TIMEOUT).isPresent())) {
       throw new ScriptException(
           name.position(), "the options pythonExec and timeout need lang=\"python\"");
     }
@@ -159,10 +169,11 @@ public final class ScriptUdf implements FunctionSource {
     boolean bareEntry =
         wanted.className().isEmpty() && wanted.kind().orElse(FunctionKind.UDF) == FunctionKind.UDF;
     Language language =
-        options.find(LANGUAGE).equals(Optional.of(SourceLanguage.JAVA)) ? Language.JAVA : Language.SCALA;
-    CompiledCode compiled = compile(workspace, new CodeUnit(language, source.text(), bareEntry),
-            source,
-            wanted);
+        options.find(LANGUAGE).equals(Optional.of(SourceLanguage.JAVA))
+            ? Language.JAVA
+            : Language.SCALA;
+    CompiledCode compiled =
+        compile(workspace, new CodeUnit(language, source.text(), bareEntry), source, wanted);
     UserCode code =
         new UserCode(wanted.function(), compiled.packageName(), workspace.sql().ownSettings());
     workspace.rememberSource(code, source);

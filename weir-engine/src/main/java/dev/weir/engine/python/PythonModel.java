@@ -1,37 +1,38 @@
 package dev.weir.engine.python;
 
 import dev.weir.engine.access.Access;
-import dev.weir.engine.runtime.python.BatchWriter;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.Dataset;
-import dev.weir.engine.models.store.Draft;
-import java.time.Duration;
-import dev.weir.engine.models.store.Fit;
-import java.io.IOException;
-import java.time.Instant;
+import dev.weir.engine.catalyst.python.TableBatches;
 import dev.weir.engine.core.Invocation;
+import dev.weir.engine.core.Predictor;
+import dev.weir.engine.core.Step;
+import dev.weir.engine.core.Tables;
+import dev.weir.engine.core.Transform;
+import dev.weir.engine.core.Workspace;
+import dev.weir.engine.functions.python.PythonLaunch;
+import dev.weir.engine.models.store.Draft;
+import dev.weir.engine.models.store.Fit;
+import dev.weir.engine.models.store.ModelFolder;
+import dev.weir.engine.models.store.Report;
+import dev.weir.engine.runtime.python.BatchWriter;
+import dev.weir.engine.runtime.python.Message;
+import dev.weir.engine.runtime.python.PythonException;
+import dev.weir.engine.runtime.python.Worker;
+import dev.weir.lang.errors.ScriptException;
+import dev.weir.lang.options.Option;
+import dev.weir.lang.options.OptionSet;
+import dev.weir.lang.text.Rendered;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.weir.engine.runtime.python.Message;
-import dev.weir.engine.models.store.ModelFolder;
-import dev.weir.lang.options.Option;
-import dev.weir.lang.options.OptionSet;
 import java.util.Optional;
-import java.io.OutputStream;
-import dev.weir.engine.core.Predictor;
-import dev.weir.engine.runtime.python.PythonException;
-import dev.weir.engine.functions.python.PythonLaunch;
-import dev.weir.lang.text.Rendered;
-import dev.weir.engine.models.store.Report;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import dev.weir.lang.errors.ScriptException;
-import dev.weir.engine.core.Step;
-import dev.weir.engine.catalyst.python.TableBatches;
-import dev.weir.engine.core.Tables;
-import dev.weir.engine.core.Transform;
-import dev.weir.engine.runtime.python.Worker;
-import dev.weir.engine.core.Workspace;
+import org.apache.spark.sql.types.DataType;
+
 /** {@code train ... as PythonModel}: runs Python on a table, and saves the model that it makes. */
 public final class PythonModel implements Transform {
   static final String NAME = "PythonModel";
@@ -132,13 +133,15 @@ public final class PythonModel implements Transform {
       long count = TableBatches.send(rows, batch -> worker.ask(request.carrying(batch)));
       if (count == 0) {
         throw new ScriptException(
-            table.position(), "the table '%s' is empty, so nothing can be trained".formatted(table));
+            table.position(),
+            "the table '%s' is empty, so nothing can be trained".formatted(table));
       }
       invocation.caller().working("training in Python on %d rows".formatted(count));
       Message model = worker.ask(request);
 
       Draft.Part part = draft.part(NAME);
-      try (OutputStream out = part.files().create(new org.apache.hadoop.fs.Path(part.folder(), FILE))) {
+      try (OutputStream out =
+          part.files().create(new org.apache.hadoop.fs.Path(part.folder(), FILE))) {
         out.write(model.payload());
       }
       Fit fit = fitOf(model.header(), start);
@@ -153,7 +156,8 @@ public final class PythonModel implements Transform {
     outcome
         .path("metrics")
         .properties()
-        .forEach(metric -> metrics.put(metric.getKey(), Double.valueOf(metric.getValue().asText())));
+        .forEach(
+            metric -> metrics.put(metric.getKey(), Double.valueOf(metric.getValue().asText())));
     return new Fit(
         0,
         outcome.path("estimator").asText(),

@@ -1,34 +1,34 @@
 package dev.weir.engine.python;
 
-import dev.weir.engine.access.Access;
-import org.apache.spark.sql.Column;
-import dev.weir.engine.catalyst.Columns;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.Dataset;
-import java.io.IOException;
-import java.io.InputStream;
-import dev.weir.engine.core.Invocation;
-import java.util.List;
-import dev.weir.engine.models.store.ModelFolder;
-import dev.weir.lang.options.Option;
-import dev.weir.lang.options.OptionSet;
-import java.util.Optional;
-import dev.weir.lang.options.Options;
-import dev.weir.engine.core.Predictor;
-import dev.weir.engine.functions.python.PythonLaunch;
-import dev.weir.lang.text.Rendered;
-import dev.weir.engine.models.store.Report;
-import org.apache.spark.sql.Row;
-import dev.weir.engine.core.Schemas;
-import dev.weir.lang.errors.ScriptException;
-import dev.weir.engine.core.Step;
-import java.util.stream.Stream;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Streams;
+import dev.weir.engine.access.Access;
+import dev.weir.engine.catalyst.Columns;
+import dev.weir.engine.core.Invocation;
+import dev.weir.engine.core.Predictor;
+import dev.weir.engine.core.Schemas;
+import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Tables;
 import dev.weir.engine.core.Workspace;
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.engine.functions.python.PythonLaunch;
+import dev.weir.engine.models.store.ModelFolder;
+import dev.weir.engine.models.store.Report;
+import dev.weir.lang.errors.ScriptException;
+import dev.weir.lang.options.Option;
+import dev.weir.lang.options.OptionSet;
+import dev.weir.lang.options.Options;
+import dev.weir.lang.text.Rendered;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.DataType;
 
 /** {@code register} and {@code predict} for a pickled model: a file, or what train has saved. */
 final class PythonPredictor implements Predictor {
@@ -107,7 +107,8 @@ final class PythonPredictor implements Predictor {
   }
 
   private static List<String> featuresOf(Invocation invocation, JsonNode description) {
-    List<String> named = Streams.stream(description.path("features")).map(JsonNode::asText).toList();
+    List<String> named =
+        Streams.stream(description.path("features")).map(JsonNode::asText).toList();
     return invocation
         .options()
         .find(FEATURES)

@@ -1,11 +1,11 @@
 package dev.weir.engine.runtime;
 
-import java.util.List;
 import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
 import java.io.Serializable;
 import java.lang.reflect.InvocationTargetException;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;

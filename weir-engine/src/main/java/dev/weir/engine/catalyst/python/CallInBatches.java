@@ -1,20 +1,22 @@
 package dev.weir.engine.catalyst.python;
 
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.Expression;
+import static dev.weir.engine.runtime.Scala.list;
+import static dev.weir.engine.runtime.Scala.partial;
+import static dev.weir.engine.runtime.Scala.seq;
+
 import dev.weir.engine.catalyst.FastPaths;
-import org.apache.spark.sql.execution.FilterExec;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.InputFileBlockLength;
 import org.apache.spark.sql.catalyst.expressions.InputFileBlockStart;
 import org.apache.spark.sql.catalyst.expressions.InputFileName;
-import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import static dev.weir.engine.runtime.Scala.seq;
-import static dev.weir.engine.runtime.Scala.list;
-import static dev.weir.engine.runtime.Scala.partial;
+
 /**
  * Gives the Python calls of projections and filters to {@link PythonExec}. It rewrites a finished
  * plan, so that filters and columns have been pushed into the scans as for any function.
@@ -22,7 +24,9 @@ import static dev.weir.engine.runtime.Scala.partial;
 public final class CallInBatches extends Rule<SparkPlan> {
   @Override
   public SparkPlan apply(SparkPlan plan) {
-    return FastPaths.areOn() && has(plan, PythonCall.class::isInstance) && !has(plan, CallInBatches::asksForFile)
+    return FastPaths.areOn()
+            && has(plan, PythonCall.class::isInstance)
+            && !has(plan, CallInBatches::asksForFile)
         ? plan.transformUp(partial(CallInBatches::rewrite))
         : plan;
   }
@@ -45,7 +49,8 @@ public final class CallInBatches extends Rule<SparkPlan> {
     }
     if (node instanceof ProjectExec project) {
       Extraction extraction = new Extraction();
-      List<Expression> columns = list(project.expressions()).stream().map(extraction::rewrite).toList();
+      List<Expression> columns =
+          list(project.expressions()).stream().map(extraction::rewrite).toList();
       return new ProjectExec(
           seq(columns.stream().map(NamedExpression.class::cast).toList()),
           extraction.planOver(project.child(), columns));

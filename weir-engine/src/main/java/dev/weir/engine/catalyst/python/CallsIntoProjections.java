@@ -1,40 +1,40 @@
 package dev.weir.engine.catalyst.python;
 
-import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
-import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
-import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
+import static dev.weir.engine.runtime.Scala.list;
+import static dev.weir.engine.runtime.Scala.partial;
+import static dev.weir.engine.runtime.Scala.seq;
+
+import dev.weir.engine.catalyst.Expressions;
+import dev.weir.engine.runtime.Scala;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
-import org.apache.spark.sql.catalyst.plans.logical.Expand;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import dev.weir.engine.catalyst.Expressions;
-import dev.weir.engine.catalyst.FastPaths;
+import org.apache.spark.sql.catalyst.expressions.Generator;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
+import org.apache.spark.sql.catalyst.plans.InnerLike;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.Expand;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.Generate;
-import org.apache.spark.sql.catalyst.expressions.Generator;
-import com.google.common.collect.Iterables;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
-import java.util.List;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import scala.jdk.javaapi.OptionConverters;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
-import org.apache.spark.sql.catalyst.rules.Rule;
-import dev.weir.engine.runtime.Scala;
 import org.apache.spark.sql.catalyst.plans.logical.Sort;
-import org.apache.spark.sql.catalyst.expressions.SortOrder;
-import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.plans.logical.Subquery;
-import static dev.weir.engine.runtime.Scala.seq;
-import static dev.weir.engine.runtime.Scala.list;
-import static dev.weir.engine.runtime.Scala.partial;
-import org.apache.spark.sql.catalyst.plans.InnerLike;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import scala.jdk.javaapi.OptionConverters;
 
 /**
  * Moves Python calls out of aggregates, joins, sorts and generators, into the projections and
  * filters that {@link CallInBatches} serves. It runs last, or the optimizer would move them back.
+ * It runs without fast paths too, since it also keeps keys and arguments behind their conditions.
  */
 public final class CallsIntoProjections extends Rule<LogicalPlan> {
   /** An operator's input, which gains a column for each value with a call in it. */
@@ -57,8 +57,7 @@ public final class CallsIntoProjections extends Rule<LogicalPlan> {
       if (value instanceof SortOrder) {
         return value.mapChildren(key -> computing(key, guard));
       }
-      added.add(Expressions.alias(Guards.only(guard, value), "python"));
-      return Iterables.getLast(added).toAttribute();
+      return addTo(added, Guards.only(guard, value));
     }
 
     boolean suffices(Expression value) {
@@ -77,9 +76,7 @@ public final class CallsIntoProjections extends Rule<LogicalPlan> {
   public LogicalPlan apply(LogicalPlan plan) {
     // A correlated subquery comes here again, as a join.
     boolean later = plan instanceof Subquery subquery && subquery.correlated();
-    return FastPaths.areOn() && !later
-        ? plan.transformUp(partial(CallsIntoProjections::rewrite))
-        : plan;
+    return later ? plan : plan.transformUp(partial(CallsIntoProjections::rewrite));
   }
 
   private static LogicalPlan rewrite(LogicalPlan node) {
@@ -87,7 +84,9 @@ public final class CallsIntoProjections extends Rule<LogicalPlan> {
       return node;
     }
     if (node instanceof Aggregate aggregate
-        && aggregate.groupingExpressions().forall(key -> key instanceof Attribute || key.foldable())) {
+        && aggregate
+            .groupingExpressions()
+            .forall(key -> key instanceof Attribute || key.foldable())) {
       return aggregate(aggregate);
     }
     if (node instanceof Join join) {
@@ -145,8 +144,13 @@ public final class CallsIntoProjections extends Rule<LogicalPlan> {
                 part instanceof AggregateFunction
                     ? part.mapChildren(argument -> input.computing(argument, guard))
                     : input.computing(part));
-    aggregated.add(Expressions.alias(plain, "aggregate"));
-    return Iterables.getLast(aggregated).toAttribute();
+    return addTo(aggregated, plain);
+  }
+
+  private static Attribute addTo(List<NamedExpression> columns, Expression value) {
+    NamedExpression column = Expressions.alias(value, "value");
+    columns.add(column);
+    return column.toAttribute();
   }
 
   /** Keys are computed before the join. An inner join's other calls become a filter after it. */

@@ -1,32 +1,33 @@
 package dev.weir.engine.catalyst.python;
 
-import org.apache.spark.sql.catalyst.expressions.And;
+import static dev.weir.engine.runtime.Scala.list;
+import static dev.weir.engine.runtime.Scala.seq;
+
+import dev.weir.engine.catalyst.Expressions;
+import dev.weir.engine.runtime.Scala;
 import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.CaseWhen;
 import org.apache.spark.sql.catalyst.expressions.Coalesce;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import dev.weir.engine.catalyst.Expressions;
 import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.IsNaN;
 import org.apache.spark.sql.catalyst.expressions.IsNull;
-import com.google.common.collect.Iterables;
 import org.apache.spark.sql.catalyst.expressions.LambdaFunction;
-import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.NaNvl;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.expressions.Or;
-import org.apache.spark.sql.execution.ProjectExec;
-import dev.weir.engine.runtime.Scala;
-import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.catalyst.expressions.TryEval;
-import static dev.weir.engine.runtime.Scala.seq;
-import static dev.weir.engine.runtime.Scala.list;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SparkPlan;
+
 /**
- * Replaces the Python calls in expressions by columns, and plans the operators that fill those. Each
- * call is made on just the rows for which its expression would have reached it.
+ * Replaces the Python calls in expressions by columns, and plans the operators that fill those.
+ * Each call is made on just the rows for which its expression would have reached it.
  */
 final class Extraction {
   private record Extracted(Expression guard, PythonCall call, Attribute result) {}
@@ -47,19 +48,21 @@ final class Extraction {
     for (Expression child : list(expression.children())) {
       boolean branches = expression instanceof If || expression instanceof CaseWhen;
       if (branches && children.size() % 2 == 1) {
-        Expression taken = Guards.is(Iterables.getLast(children), true);
+        Expression taken = Guards.is(children.get(children.size() - 1), true);
         children.add(rewrite(child, Guards.both(reached, taken)));
         reached = Guards.both(reached, new Not(taken));
       } else {
         children.add(rewrite(child, reached));
-        reached = afterOperand(expression, Iterables.getLast(children), reached);
+        reached = afterOperand(expression, children.get(children.size() - 1), reached);
       }
     }
     Expression rewritten = expression.withNewChildren(seq(children));
     return rewritten instanceof PythonCall call ? columnFor(call, guard) : rewritten;
   }
 
-  /** These run their parts per element, or catch their failures, so calls within stay as they are. */
+  /**
+   * These run their parts per element, or catch their failures, so calls within stay as they are.
+   */
   private static boolean decidesOtherwise(Expression expression) {
     return expression instanceof LambdaFunction || expression instanceof TryEval;
   }

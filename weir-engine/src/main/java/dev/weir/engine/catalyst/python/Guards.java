@@ -1,14 +1,15 @@
 package dev.weir.engine.catalyst.python;
 
+import dev.weir.engine.catalyst.Expressions;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import dev.weir.engine.catalyst.Expressions;
 import org.apache.spark.sql.catalyst.expressions.If;
-import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Literal;
-import java.util.Optional;
-import java.util.stream.Stream;
+
 /** Conditions under which an expression is evaluated. A guard is never null. */
 final class Guards {
   static final Expression ALWAYS = Literal.TrueLiteral();

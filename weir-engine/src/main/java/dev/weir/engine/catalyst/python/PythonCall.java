@@ -1,20 +1,25 @@
 package dev.weir.engine.catalyst.python;
 
-import dev.weir.engine.runtime.python.BoundPython;
+import static dev.weir.engine.runtime.Scala.list;
+import static dev.weir.engine.runtime.Scala.seq;
+
 import dev.weir.engine.catalyst.Code;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import dev.weir.engine.catalyst.ExpressionNode;
 import dev.weir.engine.catalyst.Expressions;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import scala.collection.immutable.IndexedSeq;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.jspecify.annotations.Nullable;
-import scala.collection.immutable.Seq;
+import dev.weir.engine.runtime.python.BoundPython;
+import java.util.List;
 import java.util.StringJoiner;
-import static dev.weir.engine.runtime.Scala.list;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
+import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
+import scala.collection.immutable.IndexedSeq;
+import scala.collection.immutable.Seq;
+
 /** A call of Python on one row. {@link CallInBatches} takes it out of most plans. */
 public final class PythonCall extends ExpressionNode {
   private final BoundPython function;
@@ -68,6 +73,15 @@ public final class PythonCall extends ExpressionNode {
   @Override
   public boolean throwable() {
     return true;
+  }
+
+  /**
+   * Spark evaluates a repeated expression ahead, past any And or Or that guards it, unless it has
+   * this pattern.
+   */
+  @Override
+  public Seq<scala.Enumeration.Value> nodePatterns() {
+    return seq(List.of(TreePattern.LAMBDA_VARIABLE()));
   }
 
   @Override

@@ -1,22 +1,24 @@
 package dev.weir.engine.catalyst.python;
 
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import static dev.weir.engine.runtime.Scala.list;
+import static dev.weir.engine.runtime.Scala.seq;
+
+import dev.weir.engine.catalyst.OperatorNode;
 import dev.weir.engine.runtime.python.BatchedCalls;
 import dev.weir.engine.runtime.python.BoundPython;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.types.DataType;
 import scala.collection.immutable.IndexedSeq;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.List;
-import dev.weir.engine.catalyst.OperatorNode;
-import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
-import org.apache.spark.rdd.RDD;
 import scala.collection.immutable.Seq;
-import org.apache.spark.sql.catalyst.expressions.SortOrder;
-import org.apache.spark.sql.execution.SparkPlan;
-import java.util.stream.Stream;
-import static dev.weir.engine.runtime.Scala.seq;
-import static dev.weir.engine.runtime.Scala.list;
+
 /** Runs {@link BatchedCalls}. It reads its child's columns by position. */
 public final class PythonExec extends OperatorNode {
   private final BoundPython function;

@@ -1,20 +1,22 @@
 package dev.weir.engine.catalyst.python;
 
+import static dev.weir.engine.runtime.Scala.seq;
+
+import dev.weir.engine.catalyst.Call;
+import dev.weir.engine.runtime.Rows;
+import dev.weir.engine.runtime.UserCode;
 import dev.weir.engine.runtime.python.BatchWriter;
 import dev.weir.engine.runtime.python.BoundPython;
-import org.apache.spark.broadcast.Broadcast;
-import dev.weir.engine.catalyst.Call;
-import org.apache.spark.sql.types.DataType;
-import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.NamedArgumentExpression;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import dev.weir.engine.runtime.python.PythonAggregation;
 import dev.weir.engine.runtime.python.PythonException;
-import dev.weir.engine.runtime.Rows;
-import org.apache.spark.sql.internal.SQLConf;
-import dev.weir.engine.runtime.UserCode;
 import dev.weir.engine.runtime.python.Workers;
-import static dev.weir.engine.runtime.Scala.seq;
+import java.util.List;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.catalyst.expressions.NamedArgumentExpression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.DataType;
+
 /** A registered Python function or model, which becomes an expression at each of its calls. */
 public record PythonFunction(UserCode code, Broadcast<Workers> workers, DataType resultType) {
   public Call.Resolved scalar(Call call) {

@@ -1,33 +1,33 @@
 package dev.weir.engine.functions.python;
 
-import dev.weir.engine.runtime.python.BatchWriter;
-import org.apache.spark.broadcast.Broadcast;
-import org.apache.spark.sql.types.DataType;
-import dev.weir.lang.errors.Diagnostic;
-import java.time.Duration;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.engine.catalyst.python.PythonFunction;
 import dev.weir.engine.core.Durations;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import org.apache.spark.api.java.JavaSparkContext;
-import java.util.List;
-import java.util.Map;
+import dev.weir.engine.core.Schemas;
+import dev.weir.engine.core.Workspace;
+import dev.weir.engine.runtime.UserCode;
+import dev.weir.engine.runtime.python.BatchWriter;
 import dev.weir.engine.runtime.python.Message;
-import dev.weir.lang.options.Option;
-import java.util.Optional;
-import dev.weir.lang.options.Options;
-import dev.weir.lang.text.Position;
 import dev.weir.engine.runtime.python.Program;
 import dev.weir.engine.runtime.python.PythonException;
-import dev.weir.engine.catalyst.python.PythonFunction;
-import dev.weir.lang.text.Rendered;
-import dev.weir.engine.core.Schemas;
-import dev.weir.lang.errors.ScriptException;
-import org.apache.commons.lang3.StringUtils;
-import java.util.UUID;
-import dev.weir.engine.runtime.UserCode;
 import dev.weir.engine.runtime.python.Workers;
-import dev.weir.engine.core.Workspace;
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.lang.errors.Diagnostic;
+import dev.weir.lang.errors.ScriptException;
+import dev.weir.lang.options.Option;
+import dev.weir.lang.options.Options;
+import dev.weir.lang.text.Position;
+import dev.weir.lang.text.Rendered;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.types.DataType;
 
 /** Starts Python for one statement, as its options and the session's settings ask. */
 public final class PythonLaunch {
@@ -46,7 +46,8 @@ public final class PythonLaunch {
   private final Map<String, Object> setup = new HashMap<>();
 
   /** The kind names the module of weir_worker that runs it. */
-  public PythonLaunch(Workspace workspace, Options options, String kind, Optional<Rendered> source) {
+  public PythonLaunch(
+      Workspace workspace, Options options, String kind, Optional<Rendered> source) {
     this.workspace = workspace;
     this.options = options;
     this.source = source;
@@ -97,7 +98,8 @@ public final class PythonLaunch {
       DataType result = declaredResult.orElseGet(() -> resultIn(description, name, refusal));
       if (!BatchWriter.carries(result)) {
         throw new ScriptException(
-            name.position(), "%s: Python cannot give %s".formatted(refusal, result.catalogString()));
+            name.position(),
+            "%s: Python cannot give %s".formatted(refusal, result.catalogString()));
       }
       UserCode code = new UserCode(name.text(), "python-" + shared.id(), Map.of());
       source.ifPresent(text -> workspace.rememberSource(code, text));

@@ -1,29 +1,29 @@
 package dev.weir.engine.runtime.python;
 
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Set;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowStreamWriter;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.arrow.ArrowWriter;
 import org.apache.spark.sql.types.CalendarIntervalType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.GeographyType;
 import org.apache.spark.sql.types.GeometryType;
-import java.io.IOException;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.List;
-import java.util.Set;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.types.TimeType;
-import java.io.UncheckedIOException;
 import org.apache.spark.sql.types.VariantType;
 import org.apache.spark.sql.types.YearMonthIntervalType;
-import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.vector.ipc.ArrowStreamWriter;
-import org.apache.arrow.vector.types.pojo.Schema;
-import org.apache.spark.sql.execution.arrow.ArrowWriter;
 import org.apache.spark.sql.util.ArrowUtils;
 
 /** Packs the leading columns of rows into one Arrow batch. */
 public final class BatchWriter implements AutoCloseable {
   private static final int MOST_BYTES = 16 << 20;
- private static final int ROOM_FOR_SCHEMA = 4096;
+  private static final int ROOM_FOR_SCHEMA = 4096;
   private static final int ROWS_BETWEEN_MEASUREMENTS = 1024;
 
   private final VectorSchemaRoot root;
@@ -66,7 +66,8 @@ public final class BatchWriter implements AutoCloseable {
 
   public byte[] toBytes() {
     writer.finish();
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream(Math.toIntExact(writer.sizeInBytes() + ROOM_FOR_SCHEMA));
+    ByteArrayOutputStream bytes =
+        new ByteArrayOutputStream(Math.toIntExact(writer.sizeInBytes() + ROOM_FOR_SCHEMA));
     try (ArrowStreamWriter stream = new ArrowStreamWriter(root, null, bytes)) {
       stream.writeBatch();
     } catch (IOException impossible) {

@@ -1,23 +1,25 @@
 package dev.weir.engine.runtime.python;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.AbstractIterator;
+import dev.weir.engine.runtime.Rows;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
-import org.apache.spark.sql.types.DataType;
-import java.time.Duration;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.catalyst.InternalRow;
 import java.util.Iterator;
-import org.apache.spark.sql.catalyst.expressions.JoinedRow;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.weir.engine.runtime.Rows;
-import org.apache.spark.util.TaskCompletionListener;
 import org.apache.spark.TaskContext;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.JoinedRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import static java.util.Objects.requireNonNull;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.util.TaskCompletionListener;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Calls Python on a task's rows a batch at a time. While Python works on one batch, the task hands
  * on the one before and gathers the one after.
@@ -84,7 +86,8 @@ public final class BatchedCalls extends AbstractIterator<InternalRow> {
     if (sent.pending != null) {
       results = function.receive(sent.pending);
       long affordable = sent.called.cardinality() * WANTED_NANOS / sent.pending.nanos();
-      wantedRows = (int) Math.max(1, Math.min(affordable, Math.min(MOST_ROWS, wantedRows * GROWTH)));
+      wantedRows =
+          (int) Math.max(1, Math.min(affordable, Math.min(MOST_ROWS, wantedRows * GROWTH)));
     }
     answered = sent;
     nextRow = 0;

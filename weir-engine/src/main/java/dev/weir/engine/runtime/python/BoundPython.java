@@ -1,17 +1,18 @@
 package dev.weir.engine.runtime.python;
 
-import org.apache.spark.broadcast.Broadcast;
-import org.apache.spark.sql.types.DataType;
+import dev.weir.engine.runtime.Rows;
+import dev.weir.engine.runtime.UserCode;
+import java.io.Serializable;
 import java.util.HashMap;
-import org.apache.spark.sql.catalyst.InternalRow;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.weir.engine.runtime.Rows;
-import java.io.Serializable;
-import org.apache.spark.sql.types.StructType;
 import java.util.function.Supplier;
-import dev.weir.engine.runtime.UserCode;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A Python function or model, bound to the types of one call.
  *

@@ -1,13 +1,14 @@
 package dev.weir.engine.runtime.python;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
-import java.util.Map;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import java.util.Map;
 
 /** A request to a Python worker, or its reply: a JSON header, and bytes. */
 public final class Message implements Serializable {

@@ -1,24 +1,26 @@
 package dev.weir.engine.runtime.python;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.engine.runtime.Rows;
 import dev.weir.engine.runtime.aggregate.Accumulator;
+import dev.weir.engine.runtime.aggregate.StateRow;
 import java.util.ArrayList;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.JoinedRow;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.weir.engine.runtime.Rows;
 import java.util.Set;
-import dev.weir.engine.runtime.aggregate.StateRow;
 import java.util.stream.Stream;
-import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.JoinedRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import static java.util.Objects.requireNonNull;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Puts off each group's rows until a state or a result is needed, or many have gathered. Then one
  * request brings every waiting group up to date.
@@ -32,7 +34,7 @@ final class PythonAccumulator implements Accumulator {
 
   private static final long MOST_WAITING_BYTES = 4 << 20;
   private static final int BYTES_AROUND_A_ROW = 64;
- private static final int MOST_EVALUATED = 8192;
+  private static final int MOST_EVALUATED = 8192;
 
   /** A stream keeps it beyond any one accumulator, so it holds all that it still has to do. */
   private static final class Group {
@@ -149,7 +151,9 @@ final class PythonAccumulator implements Accumulator {
     List<Group> groups =
         Stream.concat(
                 Stream.of(needed),
-                evaluate ? others.limit(MOST_EVALUATED) : others.filter(other -> !other.waiting.isEmpty()))
+                evaluate
+                    ? others.limit(MOST_EVALUATED)
+                    : others.filter(other -> !other.waiting.isEmpty()))
             .toList();
     Message request = function.request(Map.of("evaluate", evaluate)).carrying(pack(groups));
     try (BatchReader reply = function.receive(function.send(request))) {

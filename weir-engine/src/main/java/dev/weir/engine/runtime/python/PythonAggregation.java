@@ -1,12 +1,13 @@
 package dev.weir.engine.runtime.python;
 
+import dev.weir.engine.runtime.UserCode;
 import dev.weir.engine.runtime.aggregate.Accumulator;
+import dev.weir.engine.runtime.aggregate.UserAggregation;
+import java.util.List;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import java.util.List;
 import org.apache.spark.sql.types.StructType;
-import dev.weir.engine.runtime.aggregate.UserAggregation;
-import dev.weir.engine.runtime.UserCode;
+
 /** An aggregate written in Python, whose state is its pickled buffer. */
 public record PythonAggregation(BoundPython function, boolean canMerge) implements UserAggregation {
   @Override

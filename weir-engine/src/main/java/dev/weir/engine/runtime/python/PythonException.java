@@ -1,10 +1,10 @@
 package dev.weir.engine.runtime.python;
 
-import java.util.List;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Streams;
 import dev.weir.engine.runtime.UserCode;
 import dev.weir.engine.runtime.UserCodeException;
-import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
 
 /** Python code failed, or its worker did. */
 public final class PythonException extends RuntimeException {

@@ -1,25 +1,25 @@
 package dev.weir.engine.runtime.python;
 
-import java.util.concurrent.CompletableFuture;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
-import java.time.Duration;
-import java.io.EOFException;
-import org.apache.commons.lang3.exception.ExceptionUtils;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executors;
-import java.io.IOException;
-import org.apache.commons.lang3.ObjectUtils;
-import java.nio.file.Path;
-import java.util.concurrent.ScheduledExecutorService;
-import org.apache.spark.TaskKilledException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import java.net.URISyntaxException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.apache.commons.lang3.ObjectUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.commons.lang3.time.DurationFormatUtils;
+import org.apache.spark.TaskKilledException;
 
 /**
  * One Python process, which answers one request at a time. A thread of its own works the pipes,
@@ -59,7 +59,8 @@ public final class Worker implements AutoCloseable {
           "cannot run the Python interpreter '%s': %s"
               .formatted(
                   program.interpreter(),
-                  ExceptionUtils.getRootCauseMessage(failure).replaceFirst(".*error.\\s*\\d+,? ", "")),
+                  ExceptionUtils.getRootCauseMessage(failure)
+                      .replaceFirst(".*error.\\s*\\d+,? ", "")),
           "install Python 3, as with: apt install python3",
           "or name an interpreter with pythonExec=\"...\"");
     }
@@ -84,7 +85,8 @@ public final class Worker implements AutoCloseable {
     private final Duration limit;
     private long endNanos;
 
-    private Pending(CompletableFuture<Message> reply, Duration limit, Runnable answered, Runnable failed) {
+    private Pending(
+        CompletableFuture<Message> reply, Duration limit, Runnable answered, Runnable failed) {
       this.reply = reply.orTimeout(limit.toMillis(), TimeUnit.MILLISECONDS);
       this.limit = limit;
       this.settled =
@@ -151,7 +153,10 @@ public final class Worker implements AutoCloseable {
 
   private Pending send(Message request, Duration limit, Runnable whenFree) {
     return new Pending(
-        CompletableFuture.supplyAsync(() -> exchange(request), thread), limit, whenFree, this::close);
+        CompletableFuture.supplyAsync(() -> exchange(request), thread),
+        limit,
+        whenFree,
+        this::close);
   }
 
   @SuppressWarnings("deprecation") // readLine takes bytes for characters, which suits a greeting.

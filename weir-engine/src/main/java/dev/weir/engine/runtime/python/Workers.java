@@ -1,12 +1,13 @@
 package dev.weir.engine.runtime.python;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.Serializable;
+import java.time.Duration;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.Deque;
-import java.time.Duration;
-import java.io.Serializable;
-import java.util.Set;
-import com.fasterxml.jackson.databind.JsonNode;
 
 /**
  * The workers of one program in one JVM. It travels as a broadcast, so each executor has its own,
@@ -72,7 +73,7 @@ public final class Workers implements Serializable {
   }
 
   private void dismissRested() {
-    for (Resting each : resting) {
+    for (Resting each : List.copyOf(resting)) {
       if (System.nanoTime() - each.sinceNanos > LONGEST_REST.toNanos() && resting.remove(each)) {
         dismiss(each.worker);
       }

@@ -105,6 +105,11 @@ class Aggregate:
             return Buffer(pickle.loads(state))
         buffer = Buffer([None] * self._width)
         _require_in_place(self._initialize(buffer), buffer, "initialize")
+        if not buffer:
+            raise Refusal(
+                "initialize must set the buffer, as in buffer[0] = 0",
+                "all groups share self, so it cannot hold their state",
+            )
         return buffer
 
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import dis
 import inspect
 import numbers
 from collections.abc import Mapping
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 import pyarrow as pa
@@ -37,7 +38,7 @@ class Training:
             return Message({})
         frame = self._take_frame()
         module = script.run(self._code, df=frame)
-        model, metrics = _outcome(module, frame)
+        model, metrics = _outcome(self._code, module, frame)
         if not any(hasattr(model, method) for method in ("predict", "transform")):
             raise Refusal(f"{results.shown(model)} is not a model: it has no predict", CONTRACT)
         require_fitted(model)
@@ -58,18 +59,14 @@ class Training:
         return frames.to_frame(table.column_names, table.columns)
 
 
-def _outcome(module: ModuleType, frame: Any) -> tuple[Any, Any]:
-    functions = script.defined(module, inspect.isfunction)
-    named = [functions[name] for name in ("train", "fit", "apply") if name in functions]
-    found = getattr(module, "model", None)
-    if named or (found is None and len(functions) == 1):
-        function = (named or list(functions.values()))[0]
+def _outcome(code: CodeType, module: ModuleType, frame: Any) -> tuple[Any, Any]:
+    found = None
+    if function := _trainer(code, module):
         takes = list(inspect.signature(function).parameters)
         given = [None, frame] if takes[:1] == ["self"] else [frame]
-        # The source may have called it already.
-        if found is None or not _is_fitted(found):
-            found = function(*given[: len(takes)])
-            found = getattr(module, "model", None) if found is None else found
+        found = function(*given[: len(takes)])
+    if found is None:
+        found = getattr(module, "model", None)
     if found is None:
         raise Refusal("the code gives no model", CONTRACT)
     if isinstance(found, tuple) and len(found) == 2:
@@ -78,12 +75,15 @@ def _outcome(module: ModuleType, frame: Any) -> tuple[Any, Any]:
     return found, metrics if isinstance(metrics, Mapping) else {}
 
 
-def _is_fitted(model: Any) -> bool:
-    try:
-        require_fitted(model)
-    except Refusal:
-        return False
-    return True
+def _trainer(code: CodeType, module: ModuleType) -> Any:
+    """The function to call, unless the source has made its model by itself."""
+    functions = script.defined(module, inspect.isfunction)
+    has_model = hasattr(module, "model")
+    used = {step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_NAME"}
+    for name in ("train", "fit", "apply"):
+        if name in functions and not (has_model and name in used):
+            return functions[name]
+    return next(iter(functions.values())) if len(functions) == 1 and not has_model else None
 
 
 def _java_text(number: float) -> str:

@@ -1,6 +1,5 @@
 package dev.weir.engine.catalyst;
 
-import static dev.weir.engine.runtime.Scala.seq;
 import static dev.weir.engine.runtime.Scala.list;
 
 import com.google.common.base.Suppliers;

@@ -68,7 +68,12 @@ final class PythonUdf implements FunctionDefinition {
             Optional.of(source));
     wanted.className().ifPresent(given -> launch.set("className", given));
     wanted.methodName().ifPresent(given -> launch.set("methodName", given));
-    PythonLaunch.Started started = launch.start(name, wanted.resultType(), new byte[0]);
+    PythonLaunch.Started started =
+        launch.start(
+            name,
+            "function '%s' cannot be registered".formatted(name),
+            wanted.resultType(),
+            new byte[0]);
     workspace.install(name.text(), new PythonUdf(started, kind, name.position()));
   }
 

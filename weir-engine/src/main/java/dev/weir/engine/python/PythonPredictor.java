@@ -131,7 +131,11 @@ final class PythonPredictor implements Predictor {
     PythonLaunch launch = new PythonLaunch(workspace, options, "model", Optional.empty());
     launch.set("method", methodOf(invocation));
     launch.set("passNulls", options.find(PASS_NULLS).orElse(false));
-    return launch.start(name, options.find(RESULT), pickleOf(workspace, invocation));
+    return launch.start(
+        name,
+        "cannot use the model '%s'".formatted(invocation.path()),
+        options.find(RESULT),
+        pickleOf(workspace, invocation));
   }
 
   private static byte[] pickleOf(Workspace workspace, Invocation invocation) throws IOException {

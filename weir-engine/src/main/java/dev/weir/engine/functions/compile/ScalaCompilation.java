@@ -1,6 +1,5 @@
 package dev.weir.engine.functions.compile;
 
-import static dev.weir.engine.runtime.Scala.seq;
 import static dev.weir.engine.runtime.Scala.list;
 
 import dev.weir.engine.runtime.Scala;

@@ -87,12 +87,17 @@ public final class PythonLaunch {
   /** A function whose first worker is running, with what that says of it. */
   public record Started(PythonFunction function, JsonNode description) {}
 
-  /** Starts a function's first worker. All its workers end with the session, at the latest. */
-  public Started start(Rendered name, Optional<DataType> declaredResult, byte[] payload) {
+  /**
+   * Starts a function's first worker. All its workers end with the session, at the latest.
+   *
+   * @param refusal how a message begins if this fails
+   */
+  public Started start(
+      Rendered name, String refusal, Optional<DataType> declaredResult, byte[] payload) {
     Workers workers = new Workers(program(USUAL_TIMEOUT, payload));
     Broadcast<Workers> shared =
         JavaSparkContext.fromSparkContext(workspace.spark().sparkContext()).broadcast(workers);
-    String refusal = "function '%s' cannot be registered".formatted(name);
+
     try {
       JsonNode description = workers.describe();
       DataType result = declaredResult.orElseGet(() -> resultIn(description, name, refusal));

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.AbstractIterator;
 import dev.weir.engine.runtime.Rows;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Iterator;
@@ -34,7 +33,7 @@ public final class BatchedCalls extends AbstractIterator<InternalRow> {
   private static final int MOST_KEPT_BYTES = 16 << 20;
 
   /** Batches of slow code stay small, so that the time limit meets only code that hangs. */
-  private static final long WANTED_NANOS = Duration.ofSeconds(1).toNanos();
+  private static final double SHARE_OF_TIME_LIMIT = 0.05;
 
   private static final class Batch {
     final List<UnsafeRow> kept = new ArrayList<>();
@@ -85,7 +84,8 @@ public final class BatchedCalls extends AbstractIterator<InternalRow> {
     closeResults();
     if (sent.pending != null) {
       results = function.receive(sent.pending);
-      long affordable = sent.called.cardinality() * WANTED_NANOS / sent.pending.nanos();
+      double affordable =
+          sent.called.cardinality() * SHARE_OF_TIME_LIMIT / sent.pending.shareOfLimit();
       wantedRows =
           (int) Math.max(1, Math.min(affordable, Math.min(MOST_ROWS, wantedRows * GROWTH)));
     }

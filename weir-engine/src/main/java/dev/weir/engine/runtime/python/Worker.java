@@ -97,9 +97,9 @@ public final class Worker implements AutoCloseable {
               });
     }
 
-    /** Returns how long it took, once it has been awaited. */
-    long nanos() {
-      return Math.max(1, endNanos - startNanos);
+    /** Returns how much of its time limit it took, once it has been awaited. */
+    double shareOfLimit() {
+      return (double) (endNanos - startNanos) / (double) limit.toNanos();
     }
 
     Message await() {

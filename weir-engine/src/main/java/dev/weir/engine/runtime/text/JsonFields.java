@@ -1,6 +1,5 @@
 package dev.weir.engine.runtime.text;
 
-import java.io.Reader;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.SerializedString;

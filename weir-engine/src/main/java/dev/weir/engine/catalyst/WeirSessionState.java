@@ -3,11 +3,14 @@ package dev.weir.engine.catalyst;
 import static dev.weir.engine.runtime.Scala.seq;
 
 import dev.weir.engine.catalyst.coercion.TextAndNumbers;
+import dev.weir.engine.catalyst.python.CarefulInference;
 import dev.weir.engine.runtime.Scala;
 import dev.weir.engine.runtime.stream.Batch;
 import java.util.List;
 import org.apache.spark.sql.catalyst.analysis.Analyzer;
 import org.apache.spark.sql.catalyst.analysis.AnsiTypeCoercion;
+import org.apache.spark.sql.catalyst.optimizer.InferFiltersFromConstraints$;
+import org.apache.spark.sql.catalyst.optimizer.Optimizer;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.catalyst.rules.RuleExecutor;
@@ -20,8 +23,8 @@ import scala.collection.immutable.Seq;
 import scala.runtime.BoxedUnit;
 
 /**
- * Spark's session state, with {@link TextAndNumbers} ahead of its own coercions. No extension point
- * reaches there.
+ * Spark's session state, with {@link TextAndNumbers} ahead of its own coercions, and {@link
+ * CarefulInference} in place of its own. No extension point reaches there.
  */
 final class WeirSessionState extends SessionStateBuilder {
   WeirSessionState(
@@ -73,6 +76,32 @@ final class WeirSessionState extends SessionStateBuilder {
                     Scala.each(batch.rules(), WeirSessionState::withTextFirst)));
       }
     };
+  }
+
+  @Override
+  public Optimizer optimizer() {
+    Optimizer spark = super.optimizer();
+    return new Optimizer(catalogManager()) {
+      @Override
+      public Seq<String> nonExcludableRules() {
+        return spark.nonExcludableRules();
+      }
+
+      @Override
+      public Seq<RuleExecutor<LogicalPlan>.Batch> defaultBatches() {
+        return Scala.each(
+            spark.defaultBatches(),
+            batch ->
+                new Batch(
+                    batch.name(),
+                    batch.strategy(),
+                    Scala.each(batch.rules(), WeirSessionState::withCarefulInference)));
+      }
+    };
+  }
+
+  private static Rule<LogicalPlan> withCarefulInference(Rule<LogicalPlan> rule) {
+    return rule instanceof InferFiltersFromConstraints$ ? new CarefulInference() : rule;
   }
 
   private static Rule<LogicalPlan> withTextFirst(Rule<LogicalPlan> rule) {

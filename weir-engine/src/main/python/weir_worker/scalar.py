@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable
+import itertools
+from collections.abc import Callable, Iterator
 from types import MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
@@ -83,11 +84,17 @@ class Scalar:
                 called &= batches.is_valid(column)
         batch = batches.only(batch, called)
         columns = [each.values(column) for each, column in zip(parameters, batch.columns)]
-        rows = zip(*columns) if columns else [()] * batch.num_rows
-        function = self._function
-        if pa.types.is_nested(result.arrow):
-            # Copied at once, since the function may fill the same list again for the next row.
-            found = pa.array([result.fit(function(*row)) for row in rows], result.arrow)
-        else:
-            found = result.column([function(*row) for row in rows])
+        calls = _calls(self._function, columns, batch.num_rows)
+        # A nested value is copied at once, since the function may fill it again for the next row.
+        nested = pa.types.is_nested(result.arrow)
+        values = list(map(result.fit, calls) if nested else calls)
+        if len(values) < batch.num_rows:
+            # A StopIteration has ended the loop without a word. Here it is seen.
+            self._function(*(column[len(values)] for column in columns))
+            raise StopIteration
+        found = pa.array(values, result.arrow) if nested else result.column(values)
         return batches.reply(batches.spread(found, called))
+
+
+def _calls(function: Callable[..., Any], columns: list[list[Any]], rows: int) -> Iterator[Any]:
+    return map(function, *columns) if columns else itertools.starmap(function, [()] * rows)

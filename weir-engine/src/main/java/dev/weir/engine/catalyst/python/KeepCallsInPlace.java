@@ -2,14 +2,18 @@ package dev.weir.engine.catalyst.python;
 
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.partial;
+import static dev.weir.engine.runtime.Scala.seq;
 import static java.util.stream.Collectors.toMap;
 
+import dev.weir.engine.catalyst.Expressions;
+import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.catalyst.expressions.CommonExpressionDef;
 import org.apache.spark.sql.catalyst.expressions.CommonExpressionId;
 import org.apache.spark.sql.catalyst.expressions.CommonExpressionRef;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.With;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
 import org.apache.spark.sql.catalyst.expressions.aggregate.CountIf;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
@@ -26,7 +30,8 @@ public final class KeepCallsInPlace extends Rule<LogicalPlan> {
 
   private static Expression writtenOut(Expression expression) {
     if (expression instanceof CountIf count && PythonCall.isIn(count)) {
-      return count.replacement();
+      Expression counted = Guards.only(count.child(), Expressions.literal(1));
+      return new Count(seq(List.of(counted)));
     }
     if (!(expression instanceof With with && PythonCall.isIn(with) && with.deterministic())) {
       return expression;

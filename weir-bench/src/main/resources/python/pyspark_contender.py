@@ -16,7 +16,7 @@ from pyspark import cloudpickle
 from pyspark.sql import SparkSession
 from pyspark.sql.functions import arrow_udf, pandas_udf, udf
 
-WARM_UP_RUNS = 3
+WARM_UP_RUNS = 12
 TIMED_RUNS = 5
 # A run this long gains nothing from warming up, and is made once.
 LONG_RUN_MILLIS = 20_000

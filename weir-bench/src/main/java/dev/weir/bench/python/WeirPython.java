@@ -6,6 +6,10 @@ import java.io.IOException;
 
 /** Weir's side. It also makes the table and the models, which PySpark then reads. */
 public final class WeirPython {
+  /** As for PySpark. A run is short, so the JIT compiler needs many. */
+  private static final int WARM_UP_RUNS = 12;
+
+  private static final int TIMED_RUNS = 5;
   private static final String FACTS =
       """
       select id, pmod(xxhash64(id, 7), 100) + 1 as weight, concat('site-', pmod(xxhash64(id, 8), 1000)) as site,
@@ -25,7 +29,9 @@ public final class WeirPython {
       for (PythonWorkload workload : PythonWorkload.matching(arguments[0])) {
         weir.session().run(registration(workload));
         Timing.median(
-                3, 5, () -> Timing.of(workload.name(), () -> (long) weir.answer(workload.query())))
+                WARM_UP_RUNS,
+                TIMED_RUNS,
+                () -> Timing.of(workload.name(), () -> (long) weir.answer(workload.query())))
             .print();
       }
     }

@@ -111,7 +111,8 @@ public final class BatchedCalls extends AbstractIterator<InternalRow> {
           arguments.add(row);
           full = ++calls == wantedRows || arguments.isFull();
         }
-        UnsafeRow kept = keep.apply(row).copy();
+        UnsafeRow kept = keep.apply(row);
+        kept = kept.numFields() == 0 ? kept : kept.copy();
         batch.kept.add(kept);
         keptBytes += kept.getSizeInBytes();
         full |= batch.kept.size() == MOST_ROWS || keptBytes > MOST_KEPT_BYTES;

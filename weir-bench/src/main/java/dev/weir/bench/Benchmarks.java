@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.weir.bench.models.ModelBenchmarks;
+import dev.weir.bench.python.PythonBenchmarks;
 import dev.weir.bench.streams.StreamBenchmarks;
 import java.util.List;
 import java.util.Locale;
@@ -53,6 +54,7 @@ public final class Benchmarks implements Callable<Integer> {
       CheckTime.measure();
     }
     ModelBenchmarks.run(pattern);
+    PythonBenchmarks.run(pattern);
     streams.run(pattern);
     return 0;
   }

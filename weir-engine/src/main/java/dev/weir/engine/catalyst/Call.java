@@ -57,10 +57,6 @@ public final class Call {
     private Resolved(Expression expression) {
       this.expression = expression;
     }
-
-    public static Resolved as(Expression expression) {
-      return new Resolved(expression);
-    }
   }
 
   public String function() {
@@ -181,6 +177,10 @@ public final class Call {
 
   public QueryException refuse(String reason) {
     return new QueryException(SqlPlace.of(CurrentOrigin.get()), reason);
+  }
+
+  public Resolved to(Expression expression) {
+    return new Resolved(expression);
   }
 
   public Resolved toScalar(BoundMethod method) {

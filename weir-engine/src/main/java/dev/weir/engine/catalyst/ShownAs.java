@@ -34,7 +34,7 @@ public final class ShownAs extends ExpressionNode {
                     org.apache.spark.sql.catalyst.util.package$.MODULE$.toPrettySQL(
                         argument, false))
             .collect(joining(", ", "(", ")"));
-    return Call.Resolved.as(new ShownAs(call.function() + arguments, value));
+    return call.to(new ShownAs(call.function() + arguments, value));
   }
 
   @Override

@@ -1,11 +1,15 @@
 package dev.weir.engine.catalyst;
 
+import static dev.weir.engine.runtime.Scala.seq;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
 import dev.weir.engine.catalyst.aggregate.LiveAggregateStrategy;
 import dev.weir.engine.catalyst.coercion.TextJoinKeys;
 import dev.weir.engine.catalyst.kafka.PruneValueFields;
+import dev.weir.engine.catalyst.python.CallInBatches;
+import dev.weir.engine.catalyst.python.CallsIntoProjections;
+import dev.weir.engine.catalyst.python.KeepCallsInPlace;
 import dev.weir.engine.catalyst.stream.Dimension;
 import dev.weir.engine.catalyst.stream.StreamState;
 import dev.weir.engine.runtime.LocalFiles;
@@ -59,6 +63,8 @@ public final class SparkRuntime implements AutoCloseable {
             Scala.map(Map.of()));
     pristine = new WeirSessionState(root, scala.Option.empty()).build();
     builtIns.forEach(function -> function.addTo(pristine.functionRegistry()));
+    // This is the one hook that comes after all of Spark's own optimizations.
+    pristine.experimentalMethods().extraOptimizations_$eq(seq(List.of(new CallsIntoProjections())));
   }
 
   /** Returns the settings in which Weir differs from Spark. A user's own win. */
@@ -110,10 +116,12 @@ public final class SparkRuntime implements AutoCloseable {
     extensions.injectPostHocResolutionRule(session -> new TextJoinKeys());
     extensions.injectPlanNormalizationRule(session -> new Dimension.Choose());
     extensions.injectPlanNormalizationRule(session -> new PinnedClock(session.sparkContext()));
+    extensions.injectPlanNormalizationRule(session -> new KeepCallsInPlace());
     extensions.injectOptimizerRule(session -> new PruneValueFields());
     extensions.injectPlannerStrategy(session -> new LiveAggregateStrategy());
     extensions.injectPlannerStrategy(session -> new StreamState.Strategy());
     extensions.injectPlannerStrategy(session -> new SharedScan());
+    extensions.injectColumnar(session -> onFinishedPlans(new CallInBatches()));
     extensions.injectColumnar(session -> onFinishedPlans(new RepeatedTimes.Remember()));
     extensions.injectColumnar(session -> onFinishedPlans(new PlainScanRows()));
     return extensions;

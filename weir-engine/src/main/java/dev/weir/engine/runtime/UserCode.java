@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.io.IOException;
 import java.io.Serializable;
 import java.lang.reflect.InvocationTargetException;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -72,7 +73,7 @@ public record UserCode(
                     cause instanceof ConversionException ? cause.getMessage() : cause.toString())
             .collect(joining("; caused by "));
     // The cause is kept as text: the driver may not be able to load its class.
-    UserCodeException failure = new UserCodeException(this, line, asWritten(causes));
+    UserCodeException failure = new UserCodeException(this, line, asWritten(causes), List.of());
     failure.setStackTrace(thrown.getStackTrace());
     return failure;
   }

@@ -7,16 +7,16 @@ import dev.weir.engine.core.Job;
 import dev.weir.engine.core.NestedScript;
 import dev.weir.engine.core.Result;
 import dev.weir.engine.core.RunningStream;
+import dev.weir.engine.files.Locations;
 import dev.weir.lang.options.OptionSet;
 import dev.weir.lang.options.Options;
-
-import dev.weir.engine.files.Locations;
 import dev.weir.lang.run.Turn;
 import dev.weir.lang.syntax.Script;
 import dev.weir.lang.syntax.Statement;
 import dev.weir.lang.text.Rendered;
 import dev.weir.lang.text.Span;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -157,8 +157,8 @@ final class StatementCaller implements Caller {
   public Invocation invocation(Rendered path) {
     return new Invocation(
         path,
-        Options.bind(List.of(), OptionSet.of(), renderer),
-        renderer,
+        Options.bind(List.of(), OptionSet.of(), turn.renderer()),
+        turn.renderer(),
         context.locations(),
         context.catalog(),
         this);

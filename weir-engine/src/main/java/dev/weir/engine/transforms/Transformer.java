@@ -2,7 +2,6 @@ package dev.weir.engine.transforms;
 
 import static org.apache.spark.sql.functions.array;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.weir.engine.catalyst.FunctionDefinition;
 import dev.weir.engine.catalyst.models.RawColumns;
@@ -182,19 +181,7 @@ public abstract class Transformer<L extends Learned> implements Transform {
     }
 
     private Optional<Dataset<Row>> describe(Workspace workspace, L what) {
-      JsonNode fields = new ObjectMapper().valueToTree(what);
-      return Optional.of(
-          workspace.textTable(
-              Report.COLUMNS,
-              fields.properties().stream()
-                  .map(
-                      field ->
-                          List.of(
-                              field.getKey(),
-                              field.getValue().isValueNode()
-                                  ? field.getValue().asText()
-                                  : field.getValue().toString()))
-                  .toList()));
+      return Report.ofFields(workspace, new ObjectMapper().valueToTree(what));
     }
   }
 }

@@ -47,14 +47,13 @@ public final class ModelCalls {
   }
 
   public FunctionDefinition givingRaw() {
-    return call -> Call.Resolved.as(score(call, Score.Output.RAW));
+    return call -> call.to(score(call, Score.Output.RAW));
   }
 
   /** Returns the function from raw scores to an output. */
   public FunctionDefinition finishing(Score.Output output) {
     return call ->
-        Call.Resolved.as(
-            new Score(call.function(), scoring(call), output, true, call.arguments().get(0)));
+        call.to(new Score(call.function(), scoring(call), output, true, call.arguments().get(0)));
   }
 
   public FunctionDefinition givingCluster() {
@@ -74,7 +73,7 @@ public final class ModelCalls {
 
   /** Returns the function from a class to its label. */
   public static FunctionDefinition labelling(List<String> labels, DataType type) {
-    return call -> Call.Resolved.as(labelOf(call.arguments().get(0), labels, type));
+    return call -> call.to(labelOf(call.arguments().get(0), labels, type));
   }
 
   private static Expression labelOf(Expression chosen, List<String> labels, DataType type) {

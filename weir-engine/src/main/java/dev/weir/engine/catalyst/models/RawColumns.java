@@ -170,11 +170,11 @@ public record RawColumns(List<FeatureColumn> columns, boolean oneHot) {
 
   /** Returns the function that numbers a column's values, by their text. */
   public static FunctionDefinition numbering(List<@Nullable String> known) {
-    return call -> Call.Resolved.as(category(known, call.arguments().get(0)));
+    return call -> call.to(category(known, call.arguments().get(0)));
   }
 
   /** Returns the function that gives the vector itself. */
   public FunctionDefinition encoder() {
-    return call -> Call.Resolved.as(vector(call));
+    return call -> call.to(vector(call));
   }
 }

@@ -50,7 +50,7 @@ public final class VectorOf extends ExpressionNode {
 
   /** Resolves a call whose one argument is an array of numbers, or a vector already. */
   public static Call.Resolved fromArray(Call call) {
-    return Call.Resolved.as(
+    return call.to(
         of(call)
             .orElseThrow(
                 () -> call.misfit(List.of("(array<double>)"), call.arguments().size() == 1)));

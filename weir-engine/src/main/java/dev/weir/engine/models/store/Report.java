@@ -1,11 +1,13 @@
 package dev.weir.engine.models.store;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Joiner;
 import dev.weir.engine.core.Workspace;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -22,6 +24,17 @@ public final class Report {
 
   public Report(Workspace workspace) {
     this.workspace = workspace;
+  }
+
+  /** Returns a table that has a row for each field of an object. */
+  public static Optional<Dataset<Row>> ofFields(Workspace workspace, JsonNode object) {
+    Report report = new Report(workspace);
+    for (Map.Entry<String, JsonNode> field : object.properties()) {
+      JsonNode value = field.getValue();
+      report.rows.add(
+          List.of(field.getKey(), value.isValueNode() ? value.asText() : value.toString()));
+    }
+    return report.table();
   }
 
   /** Adds a fit of the training in this folder, under the name that {@code algIndex} takes. */

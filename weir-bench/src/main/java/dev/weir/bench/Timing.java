@@ -2,6 +2,7 @@ package dev.weir.bench;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Stopwatch;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.concurrent.Callable;
 /** How long one form of a workload took on one engine, and its answer. */
 public record Timing(String workload, long millis, String answer) {
   private static final int WARM_UP_RUNS = 3;
+  private static final Duration WARM_UP = Duration.ofSeconds(5);
   private static final int TIMED_RUNS = 5;
   private static final double TOLERANCE = 1e-9;
 
@@ -22,6 +24,15 @@ public record Timing(String workload, long millis, String answer) {
 
   public static void measure(String workload, Callable<Double> query) throws Exception {
     median(WARM_UP_RUNS, TIMED_RUNS, () -> of(workload, query)).print();
+  }
+
+  /** For work whose length varies a hundredfold: warms up for a time, and then times three runs. */
+  public static void measureWarm(String workload, Callable<Double> query) throws Exception {
+    Stopwatch warming = Stopwatch.createStarted();
+    while (warming.elapsed().compareTo(WARM_UP) < 0) {
+      query.call();
+    }
+    median(0, 3, () -> of(workload, query)).print();
   }
 
   /** Fails unless the answers are the same number, but for the order of a sum. */

@@ -2,9 +2,7 @@ package dev.weir.bench.models;
 
 import dev.weir.bench.SparkContender;
 import dev.weir.bench.Timing;
-import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.apache.spark.ml.Model;
 import org.apache.spark.ml.classification.GBTClassificationModel;
 import org.apache.spark.ml.classification.LogisticRegressionModel;
@@ -20,9 +18,6 @@ import org.apache.spark.sql.functions;
 
 /** Times the same saved models in plain Spark, computing no column but the prediction. */
 final class MllibScoring {
-  /** One run of this length warms up enough, and three more are timed. */
-  private static final Duration LONG_RUN = Duration.ofSeconds(3);
-
   private MllibScoring() {}
 
   public static void main(String[] arguments) throws Exception {
@@ -35,12 +30,8 @@ final class MllibScoring {
         Model<?> model = load(shape);
         for (Column features : List.of(assembled, rows.col("features"))) {
           Dataset<Row> scored = model.transform(rows.select(features.as("features")));
-          Callable<Double> query = () -> scored.selectExpr("sum(prediction)").head().getDouble(0);
-          if (Timing.of(shape.name(), query).millis() < LONG_RUN.toMillis()) {
-            Timing.measure(shape.name(), query);
-          } else {
-            Timing.median(0, 3, () -> Timing.of(shape.name(), query)).print();
-          }
+          Timing.measureWarm(
+              shape.name(), () -> scored.selectExpr("sum(prediction)").head().getDouble(0));
         }
       }
     }

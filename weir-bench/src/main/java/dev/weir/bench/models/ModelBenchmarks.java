@@ -30,10 +30,13 @@ public final class ModelBenchmarks {
     return Jvm.run(HEAP, contender, pattern).stream().map(Timing::parse).toList();
   }
 
-  /** Each list has two timings a model: from columns, then from stored vectors. */
+  /**
+   * Each list has two timings a model: from columns, then from stored vectors. Weir's ends with
+   * those of reading alone.
+   */
   private static void compare(List<Timing> weir, List<Timing> mllib) {
     System.out.println("| Model | Weir, ms | MLlib, ms | Ratio |\n|---|---|---|---|");
-    for (int at = 0; at < weir.size(); at += 2) {
+    for (int at = 0; at < mllib.size(); at += 2) {
       weir.get(at).requireAnswerOf(mllib.get(at));
       weir.get(at + 1).requireAnswerOf(mllib.get(at + 1));
       System.out.printf(
@@ -46,6 +49,11 @@ public final class ModelBenchmarks {
           mllib.get(at + 1).millis(),
           (double) mllib.get(at).millis() / weir.get(at).millis(),
           (double) mllib.get(at + 1).millis() / weir.get(at + 1).millis());
+    }
+    for (int at = mllib.size(); at < weir.size(); at += 2) {
+      System.out.printf(
+          "| %s | %d / %d | | |%n",
+          weir.get(at).workload(), weir.get(at).millis(), weir.get(at + 1).millis());
     }
   }
 }

@@ -20,7 +20,17 @@ final class WeirScoring {
               select 1;
               """
                   .formatted(shape.table().folder(), features, shape.algorithm(), shape.folder()));
-          Timing.measure(shape.name(), () -> weir.answer("select sum(prediction) from scored"));
+          Timing.measureWarm(shape.name(), () -> weir.answer("select sum(prediction) from scored"));
+        }
+      }
+      for (Shape.Table table :
+          Shape.matching(arguments[0]).stream().map(Shape::table).distinct().toList()) {
+        weir.run("load parquet.`%s` as rows; select 1;".formatted(table.folder()));
+        for (String value :
+            List.of("sum(" + String.join(" + ", table.columns()) + ")", "count(features)")) {
+          Timing.measureWarm(
+              "reading %,d rows, with no model".formatted(table.rows()),
+              () -> weir.answer("select " + value + " from rows"));
         }
       }
     }

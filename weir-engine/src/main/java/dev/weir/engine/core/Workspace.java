@@ -2,6 +2,7 @@ package dev.weir.engine.core;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Maps;
 import com.google.common.io.Closer;
 import dev.weir.engine.catalyst.FlinkSyntax;
 import dev.weir.engine.catalyst.FunctionDefinition;
@@ -42,6 +43,7 @@ public final class Workspace implements Closeable {
   private final Cache<String, Rendered> queries = recent();
   private final Cache<String, Rendered> codeByContent = recent();
   private final Set<String> functions = ConcurrentHashMap.newKeySet();
+  private final Map<String, String> mainByCompanion = new ConcurrentHashMap<>();
   private final Set<String> installedPackages = new HashSet<>();
   private final Map<String, Rendered> codeByPackage = new ConcurrentHashMap<>();
   private final Map<String, Dataset<Row>> rehearsedSaves = new ConcurrentHashMap<>();
@@ -72,6 +74,7 @@ public final class Workspace implements Closeable {
     copy.queries.putAll(queries.asMap());
     copy.codeByContent.putAll(codeByContent.asMap());
     copy.functions.addAll(functions);
+    copy.mainByCompanion.putAll(mainByCompanion);
     copy.codeByPackage.putAll(codeByPackage);
     return copy;
   }
@@ -147,8 +150,25 @@ public final class Workspace implements Closeable {
 
   /** Installs a function that has no classes of its own. */
   public void install(String name, FunctionDefinition definition) {
+    dropCompanions(name);
     sql.registerFunction(name, definition);
     functions.add(name.toLowerCase(Locale.ROOT));
+  }
+
+  /** Installs a function such as a model's {@code f_label}, which goes when {@code f} does. */
+  public void installBeside(String main, String suffix, FunctionDefinition definition) {
+    install(main + suffix, definition);
+    mainByCompanion.put((main + suffix).toLowerCase(Locale.ROOT), main);
+  }
+
+  private void dropCompanions(String name) {
+    mainByCompanion.remove(name.toLowerCase(Locale.ROOT));
+    for (String companion :
+        List.copyOf(Maps.filterValues(mainByCompanion, name::equalsIgnoreCase).keySet())) {
+      mainByCompanion.remove(companion);
+      functions.remove(companion);
+      sql.dropFunction(companion);
+    }
   }
 
   public void uninstall(Rendered function) {
@@ -157,6 +177,7 @@ public final class Workspace implements Closeable {
           function.position(),
           Suggestions.unknown("registered function", function.text(), functions));
     }
+    dropCompanions(function.text());
     sql.dropFunction(function.text());
   }
 

@@ -63,7 +63,7 @@ record SavedModel(Transform trainer, List<Task> tasks) implements Predictor {
     return using(
         invocation,
         (workspace, model, choice) -> {
-          model.functions(name.text()).forEach(workspace::install);
+          model.register(workspace, name.text());
           return Explanation.of(workspace, model, choice);
         });
   }

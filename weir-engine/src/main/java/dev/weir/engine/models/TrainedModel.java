@@ -13,7 +13,6 @@ import dev.weir.engine.runtime.models.FeatureColumn;
 import dev.weir.lang.text.Position;
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.apache.hadoop.fs.Path;
@@ -75,20 +74,15 @@ record TrainedModel(SparkSession spark, Algorithm algorithm, Model<?> model, Enc
     return new ModelCalls(spark, model, features(), encoding.rawColumns());
   }
 
-  /** Returns the functions that {@code register} makes, by name. */
-  Map<String, FunctionDefinition> functions(String name) {
+  void register(Workspace workspace, String name) {
     ModelCalls calls = calls();
     Labels labels = encoding.labels();
-    if (labels == null) {
-      return Map.of(name, prediction(calls));
+    workspace.install(
+        name, labels == null ? prediction(calls) : calls.giving(Score.Output.PROBABILITIES));
+    if (labels != null) {
+      workspace.installBeside(name, "_raw", calls.givingProbabilitiesInArray());
+      workspace.installBeside(name, "_label", calls.givingLabel(labels.values(), labels.sqlType()));
     }
-    return Map.of(
-        name,
-        calls.giving(Score.Output.PROBABILITIES),
-        name + "_raw",
-        calls.givingProbabilitiesInArray(),
-        name + "_label",
-        calls.givingLabel(labels.values(), labels.sqlType()));
   }
 
   private FunctionDefinition prediction(ModelCalls calls) {

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from weir_worker import arguments, batches, frames
+from weir_worker import arguments, batches, categories, frames
 from weir_worker.failures import Refusal
 
 # Sparse vectors are made dense, so wide ones go a few at a time.
@@ -16,11 +16,14 @@ MOST_CELLS = 8_000_000
 
 
 class Features:
-    def __init__(self, model: Any, pass_nulls: bool) -> None:
+    def __init__(self, model: Any, pass_nulls: bool, widened: list[str]) -> None:
+        """The widened columns had whole numbers and nulls in training, and so were floats."""
         names = getattr(model, "feature_names_in_", None)
         self.names: list[str] | None = None if names is None else [str(name) for name in names]
         self.count: int | None = getattr(model, "n_features_in_", None)
         self._pass_nulls = pass_nulls
+        self._widened = widened
+        self._text_categories = categories.are_text(model, self.names or [])
 
     def check(self, given: list[pa.Array], column_names: list[str]) -> None:
         """Finds the mistakes that show without any row."""
@@ -29,7 +32,7 @@ class Features:
             if pa.types.is_list(kind) and not _is_number(kind.value_type):
                 raise Refusal("the model takes an array of numbers; pass other values in a struct")
             return
-        self._columns(given)
+        columns = self._columns(given)
         wanted = [name.lower() for name in self.names or ()]
         for at, name in enumerate(column_names):
             if name.lower() in wanted and name.lower() != wanted[at]:
@@ -37,8 +40,19 @@ class Features:
                     f"argument {at + 1} is '{name}', where the model takes '{wanted[at]}'; "
                     "put them in its order, or in a struct(...), which is matched by name"
                 )
+        for name, column in zip(self.names or (), columns):
+            self._check_category(name, column.type)
 
-    def scorable(self, batch: pa.RecordBatch) -> Any:
+    def _check_category(self, name: str, kind: pa.DataType) -> None:
+        """An encoder that ignores unknown values would take '2' and 2 for different ones."""
+        is_text = pa.types.is_string(kind)
+        if self._text_categories.get(name, is_text) != is_text and not pa.types.is_null(kind):
+            raise Refusal(
+                f"the model's categories of '{name}' are {'not ' if is_text else ''}text, "
+                f"and it is given {kind}; cast the column to the type that it had in training"
+            )
+
+    def _scorable(self, batch: pa.RecordBatch) -> Any:
         """Marks the rows that the model is asked about."""
         given = batch.columns
         if self._is_packed(given) or self._is_struct(given):
@@ -55,13 +69,35 @@ class Features:
             marks[owners[~batches.is_valid(given[0].values)]] = False
         return marks
 
+    def alike(self, batch: pa.RecordBatch) -> Iterator[Any]:
+        """Marks the scorable rows, in groups that have their nulls in the same columns.
+
+        One null turns a column of whole numbers into floats, for the other rows too.
+        """
+        marks = self._scorable(batch)
+        changeable = [
+            batches.is_valid(column)
+            for column in ([] if self._is_packed(batch.columns) else self._columns(batch.columns))
+            if self._pass_nulls and column.null_count and _changes_with_nulls(column.type)
+        ]
+        if not changeable:
+            yield marks
+            return
+        _, groups = np.unique(np.column_stack(changeable), axis=0, return_inverse=True)
+        for group in np.unique(groups):
+            yield marks & (groups.ravel() == group)
+
     def portions(self, given: list[pa.Array]) -> Iterator[Any]:
         if self._is_packed(given):
             yield from map(self.named, self._matrices(given[0]))
             return
         columns = self._columns(given)
         if self.names:
-            yield frames.to_frame(self.names, columns)
+            frame = frames.to_frame(self.names, columns)
+            for name, column in zip(self.names, columns):
+                if name in self._widened and pa.types.is_integer(column.type):
+                    frame[name] = frame[name].astype(float)
+            yield frame
             return
         values = [frames.without_decimals(each).to_numpy(zero_copy_only=False) for each in columns]
         # A pipeline that starts with a text vectorizer takes a plain sequence of documents.
@@ -134,6 +170,10 @@ def _position(name: str, fields: list[str]) -> int:
 def _is_number(kind: pa.DataType) -> bool:
     tests = (pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal, pa.types.is_boolean)
     return pa.types.is_null(kind) or any(test(kind) for test in tests)
+
+
+def _changes_with_nulls(kind: pa.DataType) -> bool:
+    return bool(pa.types.is_integer(kind) or pa.types.is_boolean(kind))
 
 
 def _lengths(lists: pa.Array) -> Any:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import io
+import json
 import pickle
 from typing import Any
 
@@ -19,7 +20,7 @@ SQL_TYPES = {bool: "boolean", int: "bigint", float: "double", str: "string"}
 
 
 def start(setup: Message) -> Model:
-    return Model(_load(setup.payload), setup.header["method"], setup.header["passNulls"])
+    return Model(_load(setup.payload), setup.header)
 
 
 def _load(saved: bytes) -> Any:
@@ -49,12 +50,12 @@ def require_fitted(model: Any) -> None:
 
 
 class Model:
-    def __init__(self, model: Any, method: str, pass_nulls: bool) -> None:
+    def __init__(self, model: Any, setup: dict[str, Any]) -> None:
         require_fitted(model)
         self._model = model
-        self._method = method
-        self._score = script.method_of(model, method)
-        self._features = Features(model, pass_nulls)
+        self._method = setup["method"]
+        self._score = script.method_of(model, self._method)
+        self._features = Features(model, setup["passNulls"], json.loads(setup["widened"]))
 
     def describe(self) -> dict[str, Any]:
         return {"result": self._result_type(), "features": self._features.names}
@@ -75,12 +76,14 @@ class Model:
         if "columnNames" in request.header:
             self._features.check(batch.columns, request.header["columnNames"])
             return Message({})
-        scored = self._features.scorable(batch)
         found = [pa.array([], result.arrow)]
-        if scored.any():
-            for portion in self._features.portions(batches.only(batch, scored).columns):
-                found.append(self._column(portion, result))
-        return batches.reply(batches.spread(pa.concat_arrays(found), scored))
+        places = np.full(batch.num_rows, -1)
+        for rows in self._features.alike(batch):
+            if rows.any():
+                places[rows] = places.max() + 1 + np.arange(rows.sum())
+                for portion in self._features.portions(batches.only(batch, rows).columns):
+                    found.append(self._column(portion, result))
+        return batches.reply(pa.concat_arrays(found).take(pa.array(places, mask=places < 0)))
 
     def _column(self, portion: Any, result: results.ResultType) -> pa.Array:
         scores = np.asarray(self._score(portion))

@@ -36,7 +36,7 @@ class Training:
         if request.payload:
             self._batches.append(batches.read(request))
             return Message({})
-        frame = self._take_frame()
+        frame, widened = self._take_frame()
         module = script.run(self._code, df=frame)
         model, metrics = _outcome(self._code, module, frame)
         if not any(hasattr(model, method) for method in ("predict", "transform")):
@@ -48,15 +48,22 @@ class Training:
             raise Refusal(f"the metrics must be a dict of numbers, not {results.shown(metrics)}")
         header = {
             "estimator": f"{type(model).__module__}.{type(model).__qualname__}",
+            "widened": widened,
             # As text, since JSON has no NaN.
             "metrics": {str(name): _java_text(float(value)) for name, value in metrics.items()},
         }
         return Message(header, _pickled(model, module))
 
-    def _take_frame(self) -> Any:
+    def _take_frame(self) -> tuple[Any, list[str]]:
+        """Also names the columns of whole numbers that pandas makes floats, for their nulls."""
         table = pa.Table.from_batches(self._batches)
         self._batches.clear()
-        return frames.to_frame(table.column_names, table.columns)
+        widened = [
+            name
+            for name, column in zip(table.column_names, table.columns)
+            if pa.types.is_integer(column.type) and column.null_count
+        ]
+        return frames.to_frame(table.column_names, table.columns), widened
 
 
 def _outcome(code: CodeType, module: ModuleType, frame: Any) -> tuple[Any, Any]:

@@ -72,6 +72,21 @@ class ModelFolderTest {
   }
 
   @Test
+  void opensWhereSparkWouldSeeAPattern() throws IOException {
+    Files.move(home.resolve("model"), home.resolve("copy [1]{a}"));
+    assertSlope("copy [1]{a}", "", 2);
+  }
+
+  @Test
+  void aTransformerDoesNotReplaceAModel() {
+    TestEngine.rows(session, TRAIN.formatted(3, "where keepVersion='false'"));
+    assertThat(
+            TestEngine.error(session, "train t as ScalerInPlace.`model` where inputCols='label';"))
+        .contains("this would replace the model in 'model'");
+    assertSlope("model", "", 3);
+  }
+
+  @Test
   void namesTheFileThatIsDamagedOrMissing() throws IOException {
     TestEngine.rows(session, TRAIN.formatted(3, ""));
     Path data = partFile("model/_model_1/model/0/data");

@@ -91,15 +91,26 @@ public record Journal(int version, List<String> removed, List<String> added) {
   }
 
   static void move(FileSystem files, Path from, Path to) throws IOException {
-    if (!files.exists(from)) {
-      return;
+    // Where a rename is a copy, it may have been cut off half way. Asked in this order, the two
+    // questions never take another process's finished move for that.
+    if (files.exists(to) && files.exists(from)) {
+      files.delete(to, false);
     }
-    // Where a rename is a copy, it may have been cut off half way.
-    files.delete(to, false);
-    if (!files.mkdirs(to.getParent()) || !files.rename(from, to)) {
+    if (!moved(files, from, to)) {
       throw new IOException(
           "cannot move %s to %s; the save will be finished by the next load or save of this path"
               .formatted(from, to));
+    }
+  }
+
+  /** A reader of the path may be making the same move just now. */
+  private static boolean moved(FileSystem files, Path from, Path to) throws IOException {
+    try {
+      return !files.exists(from)
+          || (files.mkdirs(to.getParent()) && files.rename(from, to))
+          || !files.exists(from);
+    } catch (FileNotFoundException gone) {
+      return !files.exists(from);
     }
   }
 

@@ -2,17 +2,22 @@ package dev.weir.engine.models;
 
 import static java.util.Objects.requireNonNull;
 import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.count;
+import static org.apache.spark.sql.functions.count_if;
 import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.unwrap_udt;
 
 import dev.weir.engine.catalyst.Columns;
 import dev.weir.engine.catalyst.models.ModelCalls;
 import dev.weir.engine.catalyst.models.Score;
+import dev.weir.lang.errors.ScriptException;
+import dev.weir.lang.text.Rendered;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.spark.ml.evaluation.BinaryClassificationEvaluator;
 import org.apache.spark.ml.evaluation.ClusteringEvaluator;
 import org.apache.spark.ml.evaluation.MulticlassClassificationEvaluator;
@@ -26,6 +31,42 @@ import org.apache.spark.sql.Row;
 /** Judges a model on a table, with the scoring that {@code predict} uses and MLlib's metrics. */
 final class Evaluation {
   private Evaluation() {}
+
+  /** Refuses, before any fit, a table on which the metrics would mean nothing. */
+  static void check(Examples judge, Examples trained, Lesson lesson, Consumer<String> notices) {
+    int size = judge.check();
+    if (size != lesson.vectorSize()) {
+      throw new ScriptException(
+          judge.name().position(),
+          "the vectors in '%s' have %d features, and those in '%s' have %d"
+              .formatted(judge.name(), size, trained.name(), lesson.vectorSize()));
+    }
+    if (!lesson.labelsFound().isEmpty()) {
+      checkLabels(
+          judge,
+          trained,
+          new Labels(lesson.labelsFound(), trained.label().orElseThrow().dataType().sql()),
+          notices);
+    }
+  }
+
+  private static void checkLabels(
+      Examples judge, Examples trained, Labels known, Consumer<String> notices) {
+    Column isNew =
+        known.classOf(judge.table(), judge.label().orElseThrow()).equalTo(known.values().size());
+    Row counts = judge.table().select(count_if(isNew), count(lit(1))).head();
+    Rendered name = judge.name();
+    if (counts.getLong(0) == counts.getLong(1)) {
+      throw new ScriptException(
+          name.position(),
+          "no row of '%s' has a label that '%s' has".formatted(name, trained.name()));
+    }
+    if (counts.getLong(0) > 0) {
+      notices.accept(
+          "%d of the %d rows of '%s' have a label that '%s' lacks, and count as wrong"
+              .formatted(counts.getLong(0), counts.getLong(1), name, trained.name()));
+    }
+  }
 
   static Map<String, Double> of(TrainedModel model, Examples examples, boolean binary) {
     Encoding encoding = model.encoding();

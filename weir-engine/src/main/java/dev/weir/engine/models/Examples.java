@@ -94,6 +94,10 @@ final class Examples {
     return field;
   }
 
+  Rendered name() {
+    return name;
+  }
+
   Dataset<Row> table() {
     return table;
   }

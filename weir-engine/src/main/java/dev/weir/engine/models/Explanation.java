@@ -8,6 +8,7 @@ import dev.weir.engine.models.store.Report;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.spark.ml.Model;
 import org.apache.spark.ml.classification.ClassificationModel;
 import org.apache.spark.ml.classification.GBTClassificationModel;
@@ -39,7 +40,14 @@ final class Explanation {
     addOwnFacts(model, facts);
     Encoding encoding = trained.encoding();
     if (!encoding.columns().isEmpty()) {
-      facts.put("features", encoding.featureNames());
+      List<String> names = encoding.featureNames();
+      facts.put("features", names);
+      for (String fact : List.of("featureImportances", "coefficients")) {
+        if (facts.get(fact) instanceof Vector values) {
+          IntStream.range(0, names.size())
+              .forEach(index -> facts.put(fact + "." + names.get(index), values.apply(index)));
+        }
+      }
     }
     if (encoding.labels() != null) {
       facts.put("labels", encoding.labels().values());

@@ -8,7 +8,6 @@ import dev.weir.engine.core.Tables;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.models.store.Fit;
 import dev.weir.engine.runtime.models.FeatureColumn;
-import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.text.Rendered;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -106,7 +105,7 @@ final class Fitting implements AutoCloseable {
               Lesson learned = Lesson.from(examples, candidate, this::notice);
               judge
                   .filter(other -> other != examples)
-                  .ifPresent(other -> checkJudge(other, learned));
+                  .ifPresent(other -> Evaluation.check(other, examples, learned, this::notice));
               return learned;
             });
     Encoding encoding = lesson.encodingFor(examples, candidate, this::notice);
@@ -142,16 +141,6 @@ final class Fitting implements AutoCloseable {
               candidate.asWritten());
       return new Outcome(candidate.algorithm(), fit, model);
     };
-  }
-
-  private void checkJudge(Examples judge, Lesson lesson) {
-    int size = judge.check();
-    if (size != lesson.vectorSize()) {
-      throw new ScriptException(
-          judgedOn.orElseThrow().position(),
-          "the vectors in '%s' have %d features, and those in '%s' have %d"
-              .formatted(judgedOn.get(), size, tableName, lesson.vectorSize()));
-    }
   }
 
   private TrainedModel fit(

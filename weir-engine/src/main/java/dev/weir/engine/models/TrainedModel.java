@@ -4,6 +4,7 @@ import dev.weir.engine.catalyst.Columns;
 import dev.weir.engine.catalyst.FunctionDefinition;
 import dev.weir.engine.catalyst.models.ModelCalls;
 import dev.weir.engine.catalyst.models.Score;
+import dev.weir.engine.core.ClassNames;
 import dev.weir.engine.core.Tables;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.models.store.Draft;
@@ -37,7 +38,8 @@ record TrainedModel(SparkSession spark, Algorithm algorithm, Model<?> model, Enc
                   .orElseThrow(() -> new IOException("Weir has no algorithm " + fit.estimator()));
           Model<?> model =
               algorithm.load(
-                  workspace.spark(), new Path(folder, Fit.modelFolder(fit.index())).toString());
+                  workspace.spark(),
+                  Training.forSpark(new Path(folder, Fit.modelFolder(fit.index()))));
           Labels numbered =
               model instanceof ClassificationModel<?, ?> classifier
                   ? Labels.numbered(classifier.numClasses())
@@ -120,7 +122,14 @@ record TrainedModel(SparkSession spark, Algorithm algorithm, Model<?> model, Enc
             scored, title, ModelCalls.labelling(labels.values(), labels.sqlType()), chosen);
     boolean numeric = labels.sqlType() instanceof NumericType;
     Dataset<Row> result = adding(scored, "rawPredictionCol", Tables.column(raw), place);
-    result = adding(result, "probabilityCol", finish.apply(Score.Output.PROBABILITIES), place);
+    result =
+        adding(
+            result,
+            "probabilityCol",
+            finish
+                .apply(Score.Output.PROBABILITIES)
+                .as("probability", ClassNames.of(labels.values())),
+            place);
     result = adding(result, "predictionCol", numeric ? label.cast("double") : chosen, place);
     if (!numeric || !encoding.columns().isEmpty()) {
       result = Tables.adding(result, "predictedLabel", label, place);

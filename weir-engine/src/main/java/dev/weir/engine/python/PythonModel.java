@@ -38,6 +38,9 @@ public final class PythonModel implements Transform {
   static final String NAME = "PythonModel";
   static final String FILE = Fit.modelFolder(0) + "/model.pkl";
 
+  /** A JSON list of the columns whose whole numbers pandas made floats. */
+  static final String WIDENED = "widened";
+
   private static final Duration USUAL_TIMEOUT = Duration.ofDays(1);
   private static final Option<Rendered> CODE =
       Option.code(
@@ -140,6 +143,7 @@ public final class PythonModel implements Transform {
       Message model = worker.ask(request);
 
       Draft.Part part = draft.part(NAME);
+      part.note(WIDENED, model.header().path(WIDENED).toString());
       try (OutputStream out =
           part.files().create(new org.apache.hadoop.fs.Path(part.folder(), FILE))) {
         out.write(model.payload());

@@ -11,8 +11,10 @@ import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Tables;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.functions.python.PythonLaunch;
+import dev.weir.engine.models.store.Fit;
 import dev.weir.engine.models.store.ModelFolder;
 import dev.weir.engine.models.store.Report;
+import dev.weir.engine.models.store.Training;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.options.Option;
 import dev.weir.lang.options.OptionSet;
@@ -130,20 +132,24 @@ final class PythonPredictor implements Predictor {
     PythonLaunch launch = new PythonLaunch(workspace, options, "model", Optional.empty());
     launch.set("method", methodOf(invocation));
     launch.set("passNulls", options.find(PASS_NULLS).orElse(false));
+    launch.set(PythonModel.WIDENED, "[]");
+    byte[] pickle = pickleOf(workspace, invocation, launch);
     return launch.start(
         name,
         "cannot use the model '%s'".formatted(invocation.path()),
         options.find(RESULT),
-        pickleOf(workspace, invocation));
+        pickle);
   }
 
-  private static byte[] pickleOf(Workspace workspace, Invocation invocation) throws IOException {
+  /** Also tells the launch what the training noted. */
+  private static byte[] pickleOf(Workspace workspace, Invocation invocation, PythonLaunch launch)
+      throws IOException {
     Path path = new Path(invocation.locations().resolve(invocation.path()));
     FileSystem files = path.getFileSystem(workspace.sql().hadoop());
     if (!files.exists(path) || files.getFileStatus(path).isDirectory()) {
-      return new ModelFolder(workspace, invocation)
-          .open(PythonModel.NAME)
-          .read((saved, folder) -> bytesOf(saved, new Path(folder, PythonModel.FILE)));
+      Training training = new ModelFolder(workspace, invocation).open(PythonModel.NAME);
+      training.fact(PythonModel.WIDENED).ifPresent(names -> launch.set(PythonModel.WIDENED, names));
+      return training.read((saved, folder) -> bytesOf(saved, new Path(folder, PythonModel.FILE)));
     }
     if (invocation.options().find(ModelFolder.VERSION).isPresent()) {
       throw new ScriptException(
@@ -159,12 +165,16 @@ final class PythonPredictor implements Predictor {
     }
   }
 
+  /** This tells what the training noted. Opening the pickle would run code. */
   @Override
   public Step explain(Invocation invocation) {
-    return loading(
+    return ModelFolder.reading(
         invocation,
-        workspace ->
-            Report.ofFields(
-                workspace, start(workspace, invocation, invocation.path()).description()));
+        workspace -> {
+          Training training = new ModelFolder(workspace, invocation).open(PythonModel.NAME);
+          Report report = new Report(workspace);
+          Fit.read(workspace, training).forEach(fit -> report.add(fit, training.relative(), "0"));
+          return report.table();
+        });
   }
 }

@@ -29,6 +29,8 @@ import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.sql.types.StringType;
 
 /** {@code train ... as ConfusionMatrix}: counts each pair of actual and predicted label. */
 public final class ConfusionMatrix implements Transform {
@@ -80,8 +82,20 @@ public final class ConfusionMatrix implements Transform {
   /** One array gives both labels one type, so that 1 and 1.0 are the same label. */
   private static Dataset<Row> pairs(Workspace workspace, Invocation invocation, Rendered name) {
     Dataset<Row> table = Tables.whole(workspace, name);
+    Column[] labels = {
+      invocation.column(table, ACTUAL, ""), invocation.column(table, PREDICTED, "")
+    };
+    boolean numeric =
+        Stream.of(table.select(labels).schema().fields())
+            .anyMatch(field -> field.dataType() instanceof NumericType);
+    boolean text =
+        Stream.of(table.select(labels).schema().fields())
+            .anyMatch(field -> field.dataType() instanceof StringType);
     Column both =
-        array(invocation.column(table, ACTUAL, ""), invocation.column(table, PREDICTED, ""));
+        array(
+            Stream.of(labels)
+                .map(label -> numeric && text ? label.try_cast("double") : label)
+                .toArray(Column[]::new));
     return table.select(both.getItem(0).as("actual"), both.getItem(1).as("predicted"));
   }
 
@@ -98,9 +112,9 @@ public final class ConfusionMatrix implements Transform {
       if (row.anyNull()) {
         throw new ScriptException(
             name.position(),
-            "the %s label is null in some rows of '%s'"
+            "the %s label is null, or text where the other is a number, in some rows of '%s'"
                 .formatted(row.isNullAt(0) ? "actual" : "predicted", name),
-            "leave those rows out with 'where'");
+            "leave nulls out with 'where'; for a label of text, predict gives predictedLabel");
       }
       labels.put((Comparable<Object>) row.get(0), row.getString(3));
       labels.put((Comparable<Object>) row.get(1), row.getString(4));

@@ -8,7 +8,11 @@ import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.nanvl;
 import static org.apache.spark.sql.functions.when;
 
+import com.google.common.collect.Iterables;
+import com.google.common.math.DoubleMath;
+import com.google.common.primitives.Doubles;
 import dev.weir.engine.catalyst.Columns;
+import dev.weir.engine.core.ClassNames;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Numbers;
 import dev.weir.engine.core.Step;
@@ -30,11 +34,11 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /** {@code run ... as PredictionEva}: how well a column of scores finds one label. */
 public final class PredictionEva implements Transform {
-  private static final StructType COLUMNS = StructType.fromDDL("metrics string, value double");
 
   private static final Option<Rendered> LABEL =
       Option.text("labelCol", "The label; label by default.");
@@ -73,7 +77,10 @@ public final class PredictionEva implements Transform {
   }
 
   private static Optional<Dataset<Row>> result(Workspace workspace, List<Row> rows) {
-    return Optional.of(workspace.spark().createDataFrame(rows, COLUMNS));
+    return Optional.of(
+        workspace
+            .spark()
+            .createDataFrame(rows, StructType.fromDDL("metrics string, value double")));
   }
 
   private static String positive(Invocation invocation) {
@@ -91,13 +98,42 @@ public final class PredictionEva implements Transform {
             label.isNotNull(),
             coalesce(
                 label.try_cast("double").equalTo(number), label.cast("string").equalTo(wanted)));
-    if (Linalg.isVector(table.select(score).schema().fields()[0].dataType())) {
+    StructField field = table.select(score).schema().fields()[0];
+    if (Linalg.isVector(field.dataType())) {
       Column elements = Columns.call(table, "vec_array", BuiltIns.named("vec_array"), score);
-      score = functions.get(elements, number.cast("int"));
+      score = functions.get(elements, lit(elementOf(field, invocation)));
     }
     return table.select(
         nanvl(score.cast("double"), lit(null)).as("score"),
         isPositive.cast("double").as("positive"));
+  }
+
+  private static int elementOf(StructField vector, Invocation invocation) {
+    String wanted = positive(invocation);
+    Double number = Doubles.tryParse(wanted);
+    Optional<List<String>> labels = ClassNames.in(vector);
+    int element =
+        labels
+            .map(
+                all ->
+                    Iterables.indexOf(
+                        all,
+                        label ->
+                            wanted.equals(label)
+                                || (number != null && number.equals(Doubles.tryParse(label)))))
+            .orElse(
+                number != null && DoubleMath.isMathematicalInteger(number)
+                    ? number.intValue()
+                    : -1);
+    if (element < 0) {
+      throw new ScriptException(
+          invocation.placeOf(POSITIVE),
+          "the vector '%s' has no element for the label '%s'".formatted(vector.name(), wanted),
+          labels
+              .map(all -> "labelValue names one of " + String.join(", ", all))
+              .orElse("let probCol name that label's probability alone"));
+    }
+    return element;
   }
 
   private static List<Row> measure(Dataset<Row> scored, Invocation invocation, Rendered name) {

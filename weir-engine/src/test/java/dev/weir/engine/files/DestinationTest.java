@@ -9,6 +9,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
@@ -75,7 +76,34 @@ class DestinationTest {
       new Destination(real, target).finishInterrupted();
       assertThat(visible(table)).containsExactly("_SUCCESS new", "p=2/same new", "p=3/b new");
     }
-    assertThat(changes).isGreaterThan(20);
+    assertThat(changes).isGreaterThan(15);
+  }
+
+  @Test
+  void aMoveThatAnotherProcessMakesMeanwhileLosesNothing(@TempDir java.nio.file.Path folder)
+      throws IOException {
+    FileSystem real = new LocalFiles();
+    real.initialize(URI.create("file:///"), new Configuration());
+    for (int overtakenAt = 0; overtakenAt < 2; overtakenAt++) {
+      java.nio.file.Path table = folder.resolve("table" + overtakenAt);
+      write(table, "rows", "from");
+      Path from = new Path(table.resolve("from").toUri());
+      Path to = new Path(table.resolve("to").toUri());
+      AtomicInteger looksLeft = new AtomicInteger(overtakenAt);
+      FileSystem overtaken =
+          new FilterFileSystem(real) {
+            @Override
+            public boolean exists(Path path) throws IOException {
+              boolean was = fs.exists(path);
+              if (looksLeft.getAndDecrement() == 0) {
+                fs.rename(from, to);
+              }
+              return was;
+            }
+          };
+      Journal.move(overtaken, from, to);
+      assertThat(visible(table)).containsExactly("to rows");
+    }
   }
 
   private static void write(java.nio.file.Path folder, String content, String... names)

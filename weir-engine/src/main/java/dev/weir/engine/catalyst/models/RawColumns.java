@@ -11,6 +11,7 @@ import dev.weir.engine.runtime.QueryException;
 import dev.weir.engine.runtime.models.Categories;
 import dev.weir.engine.runtime.models.FeatureColumn;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.Add;
@@ -30,7 +31,6 @@ import org.apache.spark.sql.catalyst.expressions.StringTrim;
 import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.FractionalType;
 import org.apache.spark.sql.types.NullType;
 import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StringType;
@@ -71,6 +71,7 @@ public record RawColumns(List<FeatureColumn> columns, boolean oneHot) {
         throw misfit(call);
       }
       refuseOtherOrder(call, names);
+      refuseStranger(call, names, places);
       places = IntStream.range(0, names.size()).boxed().toList();
     }
     return places.stream()
@@ -80,6 +81,20 @@ public record RawColumns(List<FeatureColumn> columns, boolean oneHot) {
                     ? made.valExprs().apply(place)
                     : new GetStructField(struct, place, scala.Option.empty()))
         .toList();
+  }
+
+  /** Among fields that have their features' names, one of another name is a slip. */
+  private void refuseStranger(Call call, List<String> names, List<Integer> places) {
+    for (int place = 0; place < places.size(); place++) {
+      // Spark calls a value that has no name col1, col2 and so on.
+      if (places.get(place) < 0
+          && Collections.max(places) >= 0
+          && !names.get(place).equals("col" + (place + 1))) {
+        throw call.refuse(
+            "function '%s' takes %s, and is given '%s' but no '%s'"
+                .formatted(call.function(), form(), names.get(place), columns.get(place).name()));
+      }
+    }
   }
 
   private void refuseOtherOrder(Call call, List<String> names) {
@@ -136,9 +151,11 @@ public record RawColumns(List<FeatureColumn> columns, boolean oneHot) {
     return size == values.size() ? VectorOf.dense(values) : VectorOf.sparse(size, values, indices);
   }
 
-  /** A fraction's text, such as 1.0, would match no category and be scored as an unseen one. */
+  /** As text, 501 and true would not match the categories 00501 and True, and count as unseen. */
   private static void check(Call call, FeatureColumn column, DataType type) {
-    if (!takes(type) || (!column.holdsNumbers() && type instanceof FractionalType)) {
+    if (!(column.holdsNumbers()
+        ? takes(type)
+        : (type instanceof StringType || type instanceof NullType))) {
       throw call.refuse(
           "the feature '%s' was %s in training, and cannot be given %s"
               .formatted(

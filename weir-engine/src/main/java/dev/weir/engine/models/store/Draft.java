@@ -1,9 +1,11 @@
 package dev.weir.engine.models.store;
 
 import dev.weir.engine.core.StagedSave;
+import dev.weir.engine.files.Journal;
 import dev.weir.lang.errors.ScriptException;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -112,11 +114,17 @@ public final class Draft implements Closeable {
     if (!numbered) {
       addEarlierTraining(replaced);
     }
-    save.commit(
+    Journal plan =
         save.files()
             .plan(
                 old ->
-                    replaced.stream().anyMatch(part -> ("/" + old + "/").startsWith(part + "/"))));
+                    replaced.stream().anyMatch(part -> ("/" + old + "/").startsWith(part + "/")));
+    // The manifest goes first, so that a reader who comes between two moves finds files missing.
+    List<String> added =
+        plan.added().stream()
+            .sorted(Comparator.comparing(file -> !file.endsWith(Manifest.FILE)))
+            .toList();
+    save.commit(new Journal(plan.version(), plan.removed(), added));
   }
 
   /** Where there is no earlier training, a folder named like the new ones is someone else's. */
@@ -132,6 +140,13 @@ public final class Draft implements Closeable {
       }
     }
     for (Training training : earlier) {
+      if (replaced.stream().noneMatch(name -> name.endsWith("/model"))
+          && files.exists(new Path(target.root() + training.relative() + "/model"))) {
+        throw new ScriptException(
+            target.written().position(),
+            "this would replace the model in '%s'".formatted(target.written()),
+            "give each operator a folder of its own");
+      }
       Stream.of("model", "meta", Manifest.FILE)
           .forEach(name -> replaced.add(training.relative() + "/" + name));
     }

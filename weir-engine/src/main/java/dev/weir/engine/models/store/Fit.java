@@ -29,7 +29,7 @@ public record Fit(
     Instant start,
     Instant end,
     Map<String, String> parameters) {
-  private static final String FOLDER = "meta/0";
+  static final String FOLDER = "meta/0";
 
   public static final StructType COLUMNS =
       StructType.fromDDL(
@@ -63,7 +63,7 @@ public record Fit(
                     .spark()
                     .read()
                     .schema(COLUMNS)
-                    .parquet(new Path(folder, FOLDER).toString())
+                    .parquet(Training.forSpark(new Path(folder, FOLDER)))
                     .collectAsList()
                     .stream()
                     .map(Fit::of)

@@ -199,7 +199,9 @@ public final class ModelFolder {
     boolean holdsOne = false;
     for (FileStatus entry : files.listStatus(folder)) {
       String name = entry.getPath().getName();
-      holdsOne |= name.equals("meta") || name.equals(Manifest.FILE);
+      holdsOne |=
+          name.equals(Manifest.FILE)
+              || (name.equals("meta") && files.exists(new Path(folder, Fit.FOLDER)));
       if (name.matches(NUMBERED + "\\d{1,9}")) {
         Optional<Integer> version = Optional.of(Integer.valueOf(name.substring(NUMBERED.length())));
         found.add(new Training(files, entry.getPath(), written(), relative + "/" + name, version));

@@ -41,6 +41,11 @@ public final class Training {
     return version;
   }
 
+  /** Returns a folder's name as Spark's readers need it, who take every path for a pattern. */
+  public static String forSpark(Path folder) {
+    return folder.toString().replaceAll("[\\\\*?\\[\\]{}]", "\\\\$0");
+  }
+
   /** Returns the algorithm, if this is a part of a training by AutoML. */
   public Optional<String> member() {
     return Optional.of(relative)

@@ -48,7 +48,7 @@ public final class ModelCommand implements Command {
                 Fit.read(workspace, training)
                     .forEach(fit -> rows.add(fit.row(training.relative())));
               }
-              return Optional.of(workspace.spark().createDataFrame(rows, Fit.COLUMNS));
+              return Optional.of(workspace.spark().createDataFrame(rows, Fit.columns()));
             }));
   }
 }

@@ -31,12 +31,15 @@ public record Fit(
     Map<String, String> parameters) {
   static final String FOLDER = "meta/0";
 
-  public static final StructType COLUMNS =
-      StructType.fromDDL(
-          """
+  private static final String COLUMNS =
+      """
           modelPath string, algIndex int, alg string, metrics array<struct<name: string, value: double>>,
           status string, message string, startTime bigint, endTime bigint, trainParams map<string, string>
-          """);
+          """;
+
+  public static StructType columns() {
+    return StructType.fromDDL(COLUMNS);
+  }
 
   /** Returns the folder of a group's model within its training. */
   public static String modelFolder(int index) {
@@ -48,7 +51,7 @@ public record Fit(
     String relative = part.relative();
     workspace
         .spark()
-        .createDataFrame(fits.stream().map(fit -> fit.row(relative)).toList(), COLUMNS)
+        .createDataFrame(fits.stream().map(fit -> fit.row(relative)).toList(), columns())
         .coalesce(1)
         .write()
         .parquet(new Path(part.folder(), FOLDER).toString());
@@ -62,7 +65,7 @@ public record Fit(
                 workspace
                     .spark()
                     .read()
-                    .schema(COLUMNS)
+                    .schema(columns())
                     .parquet(Training.forSpark(new Path(folder, FOLDER)))
                     .collectAsList()
                     .stream()
@@ -91,7 +94,7 @@ public record Fit(
     return failure.isPresent() ? "fail" : "success";
   }
 
-  /** Returns the row of {@link #COLUMNS}, for a training in this folder. */
+  /** Returns the row of {@link #columns}, for a training in this folder. */
   public Row row(String relative) {
     return RowFactory.create(
         relative + "/" + modelFolder(index),

@@ -26,7 +26,7 @@ public final class Benchmarks implements Callable<Integer> {
       arity = "0..1",
       paramLabel = "PATTERN",
       description =
-          "Picks benchmarks by name; all by default. Those of streams start with \"events:\".")
+          "Picks benchmarks by name; all by default. Some start with events:, models: or python:.")
   private String pattern = ".*";
 
   @Mixin private StreamBenchmarks streams = new StreamBenchmarks();

@@ -25,7 +25,6 @@ final class MllibScoring {
       for (Shape shape : Shape.matching(arguments[0])) {
         Dataset<Row> rows = spark.read().parquet(shape.table().folder().toString());
         Column[] columns = shape.table().columns().stream().map(rows::col).toArray(Column[]::new);
-        // This is faster than VectorAssembler.
         Column assembled = org.apache.spark.ml.functions.array_to_vector(functions.array(columns));
         Model<?> model = load(shape);
         for (Column features : List.of(assembled, rows.col("features"))) {

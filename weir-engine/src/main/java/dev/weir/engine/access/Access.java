@@ -16,6 +16,9 @@ public record Access(Kind kind, String name) {
     /** A Kafka topic, named as {@code servers/topic}. */
     READ_TOPIC,
     WRITE_TOPIC,
+    /** A table of a database, the lake or the catalog, named without any login. */
+    READ_TABLE,
+    WRITE_TABLE,
     /** A request to a web server, named without its login and query. */
     CALL_URL,
     /** A statement for Spark SQL, whose name is its text. */

@@ -14,20 +14,14 @@ public record Catalog(
     Declarations<Predictor> predictors,
     Declarations<FunctionSource> functionSources,
     Declarations<Command> commands) {
-  private static final String OTHER_FORMATS =
-      """
-      text orc avro xml libsvm binaryFile image excel FS Rest jdbc delta hive
-      streamJDBC rate es mongo hbase solr redis binlog carbondata
-      modelExample _mlsql_ Everything
-      """;
+  private static final String OTHER_FORMATS = "es mongo hbase solr redis binlog carbondata";
   private static final String OTHER_OPERATORS =
       """
       LDA ALSInPlace TfIdfInPlace Word2VecInPlace FeatureExtractInPlace PatternDistribution Ray
       GBTs LSVM FPGrowth PageRank StringIndex StandardScaler XGBoostExt SendMessage FeishuMessageExt
-      JsonExpandExt TreeBuildExt DataSummary SyntaxAnalyzeExt JDBC
       """;
 
-  private static final String OTHER_COMMANDS = "delta kafkaTool callback python ray";
+  private static final String OTHER_COMMANDS = "python ray";
 
   public static Catalog load() {
     List<Transform> transforms = provided(Transform.class);

@@ -164,6 +164,7 @@ final class Failures {
               failure.message().contains("Unexpected table relation")
                   ? "this table's rows cannot be changed in place; select the new rows, and save those"
                   : failure.message());
+      case "USER_RAISED_EXCEPTION" -> new Diagnostic(place, failure.sentence());
       case "PARSE_SYNTAX_ERROR" -> syntaxError(failure, place);
       default ->
           new Diagnostic(place, UserCode.asWritten(failure.message()))

@@ -1,6 +1,6 @@
 dev.weir.engine.commands.DescCommand
 dev.weir.engine.commands.ExplainCommand
-dev.weir.engine.commands.ShowCommand
+dev.weir.engine.describe.ShowCommand
 dev.weir.engine.commands.KillCommand
 dev.weir.engine.models.ModelCommand
 dev.weir.engine.commands.BranchCommand
@@ -20,3 +20,6 @@ dev.weir.engine.commands.assertions.RowAssertion$NotNull
 dev.weir.engine.commands.assertions.RowAssertion$UniqueKey
 dev.weir.engine.commands.assertions.RowAssertion$UniqueKeys
 dev.weir.engine.commands.assertions.RowAssertion$Holds
+dev.weir.engine.delta.DeltaCommand
+dev.weir.engine.streams.CallbackCommand
+dev.weir.engine.kafka.KafkaToolCommand

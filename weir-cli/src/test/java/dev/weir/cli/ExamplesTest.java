@@ -2,14 +2,24 @@ package dev.weir.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.engine.Engine;
+import dev.weir.engine.Request;
+import dev.weir.engine.Session;
+import dev.weir.lang.results.JsonLinesPrinter;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -20,6 +30,8 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class ExamplesTest {
   private static final Pattern SQL_BLOCK = Pattern.compile("```sql\n(.*?)```", Pattern.DOTALL);
+
+  private static Engine engine;
 
   static List<Path> pages() throws IOException {
     List<Path> pages = new ArrayList<>();
@@ -54,6 +66,23 @@ class ExamplesTest {
         .toList();
   }
 
+  /** It has a metastore, which one page needs and no other may be disturbed by. */
+  @BeforeAll
+  static void start(@TempDir Path first) throws IOException {
+    System.setProperty("weir.cache", "target/test-cache");
+    engine =
+        new Engine(
+            Engine.Config.local().withSettings(Map.of("streaming.enableHiveSupport", "true")));
+    try (Session session = engine.openSession("anonymous", Optional.of(first.toString()))) {
+      session.run("select 1 as one;");
+    }
+  }
+
+  @AfterAll
+  static void stop() throws IOException {
+    engine.close();
+  }
+
   @ParameterizedTest
   @MethodSource("pages")
   void printsWhatItSays(Path page, @TempDir Path home) throws Exception {
@@ -63,9 +92,20 @@ class ExamplesTest {
       if (script.contains("lang=\"python\"") || script.contains("PythonModel.")) {
         Weir.assumePython();
       }
-      Files.writeString(home.resolve("page.byzer"), script);
-      Weir run = Weir.run(home, "run", "page.byzer", "--format", "jsonl");
-      assertThat(run.out().lines()).as(run.err()).isNotEmpty().isEqualTo(Weir.expectedRows(script));
+      StringWriter out = new StringWriter();
+      try (Session session = engine.openSession("anonymous", Optional.of(home.toString()))) {
+        session.run(Request.of(page.getFileName().toString(), script), new JsonLinesPrinter(out));
+      }
+      assertThat(out.toString().lines()).isNotEmpty().isEqualTo(Weir.expectedRows(script));
     }
+  }
+
+  @Test
+  void theFirstCommandOfTheReadmeWorks() throws Exception {
+    String example = "examples/fares.byzer";
+    Weir run = Weir.run(Weir.CHECKOUT, "run", example, "--format", "jsonl");
+    assertThat(run.out().lines())
+        .as(run.err())
+        .isEqualTo(Weir.expectedRows(Files.readString(Weir.CHECKOUT.resolve(example))));
   }
 }

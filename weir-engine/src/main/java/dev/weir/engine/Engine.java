@@ -6,12 +6,15 @@ import dev.weir.engine.catalyst.SparkRuntime;
 import dev.weir.engine.catalyst.SqlSession;
 import dev.weir.engine.core.Catalog;
 import dev.weir.engine.core.CheckpointsInUse;
+import dev.weir.engine.core.Lake;
 import dev.weir.engine.core.UserJars;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.files.Locations;
 import dev.weir.engine.functions.BuiltIns;
+import dev.weir.engine.hive.Metastore;
 import dev.weir.lang.errors.Secrets;
 import dev.weir.lang.run.VariableStore;
+import dev.weir.lang.syntax.Script;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -46,6 +49,7 @@ public final class Engine implements Closeable {
   private final CheckpointsInUse checkpoints = new CheckpointsInUse();
   private final UserJars jars;
   private @Nullable SparkRuntime spark;
+  private boolean hiveIsNamed;
 
   public Engine(Config config) throws IOException {
     this.config = config;
@@ -65,7 +69,8 @@ public final class Engine implements Closeable {
 
   /** Opens a session. With a home, every path in its scripts lies under that folder. */
   public Session openSession(String owner, Optional<String> home) {
-    return new Session(this, owner, new Locations(home));
+    return new Session(
+        this, owner, new Locations(home, Optional.ofNullable(config.settings().get(Lake.SETTING))));
   }
 
   /** Returns the values that must be masked in whatever is shown or logged. */
@@ -85,18 +90,27 @@ public final class Engine implements Closeable {
     return applicationVariables;
   }
 
+  /** Notes what a script needs of Spark, in case it is the one that starts it. */
+  synchronized void expect(Script script) {
+    hiveIsNamed |= spark == null && Metastore.isNamedBy(script);
+  }
+
   Workspace newWorkspace(Locations locations) {
-    SqlSession sql = spark().newSession();
+    SqlSession sql = spark(locations).newSession();
     jars.paths().forEach(jar -> sql.spark().addArtifact(jar.toUri()));
     // The input for operators that need none.
     sql.defineTable("command", sql.oneRow("a", 1));
     return new Workspace(sql, locations, jars, checkpoints);
   }
 
-  private synchronized SparkRuntime spark() {
+  private synchronized SparkRuntime spark(Locations locations) {
     if (spark == null) {
       try {
-        spark = new SparkRuntime(config.master(), config.settings(), BuiltIns.all());
+        spark =
+            new SparkRuntime(
+                config.master(),
+                Metastore.settings(config.settings(), locations, hiveIsNamed),
+                BuiltIns.all());
       } catch (Exception failure) { // Spark throws checked exceptions without declaring them.
         throw new EngineException(
             "Spark did not start: " + SparkFailure.of(failure).message(), failure);

@@ -114,9 +114,11 @@ public final class Session implements Closeable {
     request.variables().forEach((name, value) -> own.set(name, Text.ofData(value), Scope.REQUEST));
     request.variables().forEach(engine.secrets()::addIfNamedLikeOne);
     ScriptClock clock = request.clock().orElseGet(() -> ScriptClock.at(Instant.now()));
+    Script script = Script.parse(request.source());
+    engine.expect(script);
     return new ScriptContext(
         context,
-        Script.parse(request.source()),
+        script,
         new Environment(own, clock, owner, context.locations().home(), engine.secrets()),
         request.progress());
   }

@@ -43,7 +43,11 @@ class PythonTest {
 
   @BeforeAll
   static void needPython() throws Exception {
-    assumeTrue(new ProcessBuilder("../.ci/has-python").start().waitFor() == 0, "needs Python");
+    assumeTrue(hasPython(), "needs Python");
+  }
+
+  static boolean hasPython() throws Exception {
+    return new ProcessBuilder("../.ci/has-python").start().waitFor() == 0;
   }
 
   @TestFactory

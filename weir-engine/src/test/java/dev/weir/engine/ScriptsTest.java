@@ -18,13 +18,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Runs the scripts under {@code src/test/scripts}, with the fast paths on and off.
+ * Runs the scripts under {@code src/test/scripts}, with the fast paths on and off. A file that
+ * starts with {@code -- once} meets no fast path, and runs only with them on.
  *
  * <p>A file is one session. Each {@code -- case: name} starts a script, which is followed by its
  * rows as {@code -- expect: json}, or by parts of its message as {@code -- error: text} and the
@@ -42,10 +44,16 @@ class ScriptsTest {
       for (Path file :
           files
               .sorted()
-              .filter(path -> path.toString().contains(System.getProperty("script", "")))
+              .filter(
+                  path ->
+                      Pattern.compile(System.getProperty("script", ""))
+                          .matcher(path.getFileName().toString())
+                          .find())
               .toList()) {
         tests.addAll(casesOf(file, true, homes));
-        tests.addAll(casesOf(file, false, homes));
+        if (!Files.readString(file).startsWith("-- once")) {
+          tests.addAll(casesOf(file, false, homes));
+        }
       }
     }
     return tests.stream();

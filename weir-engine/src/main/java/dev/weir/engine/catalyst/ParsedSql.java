@@ -1,15 +1,26 @@
 package dev.weir.engine.catalyst;
 
+import static dev.weir.engine.runtime.Scala.list;
+
+import dev.weir.engine.runtime.QueryException;
+import dev.weir.engine.runtime.SqlPlace;
+import java.util.List;
 import java.util.Optional;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedAlias;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedIdentifier;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.catalyst.plans.logical.CreateView;
 import org.apache.spark.sql.catalyst.plans.logical.InsertIntoDir;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
 import org.apache.spark.sql.catalyst.plans.logical.ParsedStatement;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.V2CreateTablePlan;
+import org.apache.spark.sql.classic.ExpressionUtils;
 import org.apache.spark.sql.execution.CommandExecutionMode;
 import org.apache.spark.sql.execution.command.CreateViewCommand;
 import org.apache.spark.sql.execution.datasources.CreateTempViewUsing;
@@ -59,5 +70,21 @@ public final class ParsedSql {
   /** Checks every name and type, and runs nothing. */
   public void resolve() {
     spark.sessionState().executePlan(plan, CommandExecutionMode.SKIP()).assertAnalyzed();
+  }
+
+  public List<String> tablesRead() {
+    return TablesRead.of(plan);
+  }
+
+  /** Returns the items of a "select" that has no other clause. */
+  public List<Column> selected() {
+    if (!(plan instanceof Project select && select.child() instanceof OneRowRelation)) {
+      throw new QueryException(
+          SqlPlace.of(plan.origin()), "expected only expressions, with commas between them");
+    }
+    return list(select.projectList()).stream()
+        .map(item -> item instanceof UnresolvedAlias unnamed ? unnamed.child() : (Expression) item)
+        .map(ExpressionUtils::column)
+        .toList();
   }
 }

@@ -35,7 +35,7 @@ import org.apache.spark.util.ShutdownHookManager;
 /** One running Spark: its start-only settings, Weir's rules in their order, and its sessions. */
 public final class SparkRuntime implements AutoCloseable {
   private static final String EXECUTOR_JARS =
-      "(weir-engine|flink|spark-(sql|token-provider)-kafka|kafka-clients|commons-pool2)-.*\\.jar";
+      "(weir-engine|flink|spark-(sql|token-provider)-kafka|kafka-clients|commons-pool2|delta|httpclient5|httpcore5)-.*\\.jar";
 
   private final Path scratch;
   private final SparkSession root;
@@ -49,6 +49,15 @@ public final class SparkRuntime implements AutoCloseable {
     SparkConf conf = new SparkConf().setMaster(master).setAppName("Weir");
     settings.forEach(conf::set);
     defaults(master).forEach(conf::setIfMissing);
+    boolean hasMetastore = conf.get("spark.sql.catalogImplementation", "").equals("hive");
+    if (hasMetastore) {
+      // Any of its tables may be Delta's.
+      DeltaRules.switchOn(conf::setIfMissing);
+      conf.setIfMissing(
+          "spark.hadoop.hive.exec.scratchdir", scratch.resolve("hive").toUri().toString());
+    } else if (master.startsWith("local")) {
+      conf.setIfMissing("spark.sql.warehouse.dir", scratch.resolve("warehouse").toUri().toString());
+    }
     if (!master.matches("local(\\[.*)?")) {
       conf.set("spark.jars", executorJars() + "," + conf.get("spark.jars", ""));
     }
@@ -61,7 +70,10 @@ public final class SparkRuntime implements AutoCloseable {
             extensions(),
             Scala.map(Map.of()),
             Scala.map(Map.of()));
-    pristine = new WeirSessionState(root, scala.Option.empty()).build();
+    pristine =
+        hasMetastore
+            ? SessionStates.Hive.first(root)
+            : new SessionStates.Plain(root, scala.Option.empty()).build();
     builtIns.forEach(function -> function.addTo(pristine.functionRegistry()));
     // This is the one hook that comes after all of Spark's own optimizations.
     pristine.experimentalMethods().extraOptimizations_$eq(seq(List.of(new CallsIntoProjections())));
@@ -73,6 +85,7 @@ public final class SparkRuntime implements AutoCloseable {
     defaults.put("spark.ui.enabled", "false");
     defaults.put("spark.driver.maxResultSize", "0");
     defaults.put("spark.hadoop.fs.file.impl", LocalFiles.class.getName());
+    defaults.put("spark.delta.logStore.file.impl", "dev.weir.engine.runtime.delta.LocalLogStore");
     // A wide stream generates more than the default of 100 classes, and would compile them anew in
     // each batch.
     defaults.put("spark.sql.codegen.cache.maxEntries", "1000");
@@ -84,7 +97,7 @@ public final class SparkRuntime implements AutoCloseable {
     if (master.startsWith("local")) {
       defaults.put("spark.driver.host", "127.0.0.1");
       defaults.put("spark.driver.bindAddress", "127.0.0.1");
-      defaults.put("spark.sql.warehouse.dir", scratch.resolve("warehouse").toUri().toString());
+      defaults.put("spark.databricks.delta.snapshotPartitions", "1");
       // One task a core, where the data allows: each further one repeats every group's partial
       // state.
       defaults.put("spark.sql.files.maxPartitionBytes", "512m");
@@ -97,10 +110,7 @@ public final class SparkRuntime implements AutoCloseable {
     return defaults;
   }
 
-  /**
-   * Executors have Spark already, and need only the engine, Flink's base classes and Kafka's
-   * connector.
-   */
+  /** Executors have Spark already, and need only the engine and the libraries that Spark lacks. */
   private static String executorJars() {
     return Splitter.on(File.pathSeparator)
         .splitToStream(System.getProperty("java.class.path"))
@@ -113,6 +123,7 @@ public final class SparkRuntime implements AutoCloseable {
 
   private static SparkSessionExtensions extensions() {
     SparkSessionExtensions extensions = new SparkSessionExtensions();
+    DeltaRules.injectInto(extensions);
     extensions.injectPostHocResolutionRule(session -> new TextJoinKeys());
     extensions.injectPlanNormalizationRule(session -> new Dimension.Choose());
     extensions.injectPlanNormalizationRule(session -> new PinnedClock(session.sparkContext()));

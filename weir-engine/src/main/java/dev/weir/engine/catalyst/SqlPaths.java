@@ -8,31 +8,40 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedIdentifier;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedTable;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedTableOrView;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.UnresolvedTableSpec;
 
 /** Resolves the paths that SQL itself names, as {@code load} and {@code save} resolve theirs. */
 final class SqlPaths {
   private static final Set<String> FILE_FORMATS =
-      Set.of("parquet", "json", "csv", "orc", "text", "xml", "binaryfile");
+      Set.of(
+          "parquet", "json", "csv", "orc", "avro", "libsvm", "image", "text", "xml", "binaryfile");
 
   private SqlPaths() {}
 
   /** Paths lie in a node's plain fields, which Catalyst does not walk. */
-  static LogicalPlan resolveIn(LogicalPlan node, UnaryOperator<String> paths) {
+  static LogicalPlan resolveIn(LogicalPlan node, BinaryOperator<String> ofFormat) {
+    UnaryOperator<String> paths = path -> ofFormat.apply("", path);
     Object[] fields =
         IntStream.range(0, node.productArity()).mapToObj(node::productElement).toArray();
     Object[] resolved = fields.clone();
-    if (node instanceof UnresolvedRelation table && table.multipartIdentifier().size() == 2) {
-      String format = table.multipartIdentifier().head();
-      if (FILE_FORMATS.contains(format.toLowerCase(Locale.ROOT))) {
-        resolved[0] = seq(List.of(format, paths.apply(table.multipartIdentifier().last())));
-      }
+    List<String> name = nameIn(node);
+    String format = name.size() == 2 ? name.get(0).toLowerCase(Locale.ROOT) : "";
+    if (format.equals("delta")
+        || (node instanceof UnresolvedRelation && FILE_FORMATS.contains(format))) {
+      resolved[0] = seq(List.of(name.get(0), ofFormat.apply(format, name.get(1))));
     }
     for (int index = 0; index < fields.length; index++) {
+      if (fields[index] instanceof UnresolvedRelation target && !node.children().contains(target)) {
+        resolved[index] = resolveIn(target, ofFormat);
+      }
       if (fields[index] instanceof UnresolvedTableSpec spec && spec.location().isDefined()) {
         Object[] parts =
             IntStream.range(0, spec.productArity()).mapToObj(spec::productElement).toArray();
@@ -62,5 +71,20 @@ final class SqlPaths {
       }
     }
     return Arrays.equals(fields, resolved) ? node : node.makeCopy(resolved);
+  }
+
+  private static List<String> nameIn(LogicalPlan node) {
+    if (node instanceof UnresolvedRelation table) {
+      return list(table.multipartIdentifier());
+    }
+    if (node instanceof UnresolvedIdentifier table) {
+      return list(table.nameParts());
+    }
+    if (node instanceof UnresolvedTable table) {
+      return list(table.multipartIdentifier());
+    }
+    return node instanceof UnresolvedTableOrView table
+        ? list(table.multipartIdentifier())
+        : List.of();
   }
 }

@@ -18,8 +18,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.TreeMap;
+import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.SparkContext;
@@ -70,6 +73,9 @@ import scala.jdk.javaapi.CollectionConverters;
 
 /** A Spark session, with the few things that Weir needs from beneath its public API. */
 public final class SqlSession implements AutoCloseable {
+  private static final Pattern MENTIONS_DELTA =
+      Pattern.compile("(?i)\\b(using\\s+`?delta\\b|delta`?\\s*\\.)");
+
   private final org.apache.spark.sql.classic.SparkSession spark;
 
   private final FunctionRegistry builtIns;
@@ -141,7 +147,23 @@ public final class SqlSession implements AutoCloseable {
     return spark.sessionState().newHadoopConf();
   }
 
-  public ParsedSql parse(String sql, UnaryOperator<String> paths) {
+  /** Lets this session, and those copied from it later, work with Delta tables. */
+  public void useDelta() {
+    DeltaRules.switchOn(spark.conf()::set);
+  }
+
+  /** Returns another session's table, to be run with this one's settings. */
+  public Dataset<Row> adopt(Dataset<Row> table) {
+    return org.apache.spark.sql.classic.Dataset.ofRows(spark, table.queryExecution().analyzed());
+  }
+
+  /**
+   * Parses a statement. Each path in it is handed to {@code paths}, after its format if it has one.
+   */
+  public ParsedSql parse(String sql, BinaryOperator<String> paths) {
+    if (MENTIONS_DELTA.matcher(sql).find()) {
+      useDelta();
+    }
     try {
       return new ParsedSql(
           spark,
@@ -183,12 +205,15 @@ public final class SqlSession implements AutoCloseable {
         .exists(info -> TableCall.class.getName().equals(info.getClassName()));
   }
 
+  /** Returns the settings that have been given a value, by name. */
+  public Map<String, String> settings() {
+    return new TreeMap<>(CollectionConverters.asJava(spark.conf().getAll()));
+  }
+
   /** Returns the settings that are neither Spark's nor Weir's. */
   public Map<String, String> ownSettings() {
     return Map.copyOf(
-        Maps.filterKeys(
-            CollectionConverters.asJava(spark.conf().getAll()),
-            key -> !key.startsWith("spark.") && !key.startsWith("weir.")));
+        Maps.filterKeys(settings(), key -> !key.startsWith("spark.") && !key.startsWith("weir.")));
   }
 
   /**

@@ -8,7 +8,6 @@ import dev.weir.engine.core.NotRehearsedException;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Workspace;
 import dev.weir.lang.errors.ScriptException;
-import dev.weir.lang.errors.Secrets;
 import dev.weir.lang.text.Rendered;
 import dev.weir.lang.text.SqlLexicon;
 import java.util.BitSet;
@@ -16,11 +15,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import scala.jdk.javaapi.CollectionConverters;
 
 /** {@code !profiler}. */
 public final class ProfilerCommand extends PlainCommand {
@@ -97,9 +94,7 @@ public final class ProfilerCommand extends PlainCommand {
   }
 
   private static Dataset<Row> settings(Workspace workspace, Caller caller) {
-    Map<String, String> all =
-        new TreeMap<>(CollectionConverters.asJava(workspace.spark().conf().getAll()));
-    all.replaceAll((key, value) -> Secrets.isSecretName(key) ? "***" : caller.masked(value));
+    Map<String, String> all = workspace.maskedSettings(caller);
     return workspace.textTable(
         List.of("key", "value"),
         all.entrySet().stream().map(each -> List.of(each.getKey(), each.getValue())).toList());

@@ -4,6 +4,7 @@ import dev.weir.engine.files.Locations;
 import dev.weir.lang.run.Turn;
 import dev.weir.lang.text.Rendered;
 import dev.weir.lang.text.Span;
+import java.util.List;
 import java.util.Optional;
 
 /** The statement that asked for some work, and the way to tell its user how that goes. */
@@ -36,6 +37,12 @@ public interface Caller {
   Turn turn();
 
   Locations locations();
+
+  /** Returns a setting as the engine or an earlier statement gave it. */
+  Optional<String> setting(String name);
+
+  /** Returns those who wait to hear of the script's next stream, which takes them all. */
+  List<StreamListener> listenersOfNextStream();
 
   /** Returns the name or alias by which a command was called. */
   String commandName();

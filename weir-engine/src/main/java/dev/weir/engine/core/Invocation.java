@@ -37,6 +37,10 @@ public record Invocation(
     return new Invocation(other, options, renderer, locations, catalog, caller);
   }
 
+  public Invocation without(Option<?> option) {
+    return new Invocation(path, options.without(option), renderer, locations, catalog, caller);
+  }
+
   /** Returns where an option was written, or else the path. */
   public Position placeOf(Option<?> option) {
     return options.find(Option.text(option.name(), "")).orElse(path).position();

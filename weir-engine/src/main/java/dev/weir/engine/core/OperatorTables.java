@@ -23,6 +23,17 @@ public final class OperatorTables {
             .toList());
   }
 
+  public static Step example(Transform operator) {
+    return Step.ofRows(
+        List.of("name", "value"),
+        List.of(
+            List.of("name", operator.name()),
+            List.of("codeExample", operator.example()),
+            List.of("codeType", "sql"),
+            List.of("doc", operator.description()),
+            List.of("docType", "text")));
+  }
+
   public static Step parameters(Transform operator) {
     Set<String> grouped = operator.parameters();
     Map<String, String> defaults = operator.defaults();

@@ -51,7 +51,17 @@ public final class Tables {
 
   /** Refers to a column whose name may hold dots or quotes. */
   public static Column column(String name) {
-    return functions.col("`" + name.replace("`", "``") + "`");
+    return functions.col(quoted(name));
+  }
+
+  public static String quoted(String name) {
+    return "`" + name.replace("`", "``") + "`";
+  }
+
+  public static Column[] columns(Dataset<Row> table, List<String> names, Position place) {
+    return names.stream()
+        .map(name -> column(field(table, name, place).name()))
+        .toArray(Column[]::new);
   }
 
   /** Adds a column, and never in the place of one that is there. */

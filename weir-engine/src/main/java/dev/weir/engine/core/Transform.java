@@ -1,6 +1,11 @@
 package dev.weir.engine.core;
 
+import com.google.common.io.Resources;
 import dev.weir.lang.text.Rendered;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URL;
+import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -8,6 +13,16 @@ import java.util.Set;
 /** An operator that {@code train} and {@code run} apply to a table. */
 public interface Transform extends Declaration {
   Step run(Invocation invocation, Rendered table);
+
+  /** Returns a script that shows its use, and needs nothing else to run. */
+  default String example() {
+    URL script = getClass().getResource("/dev/weir/engine/examples/" + name() + ".byzer");
+    try {
+      return script == null ? "" : Resources.toString(script, StandardCharsets.UTF_8);
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
 
   /** Returns what applies the model that this saves, if it saves one. */
   default Optional<Predictor> predictor() {

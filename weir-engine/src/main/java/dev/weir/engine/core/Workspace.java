@@ -11,7 +11,9 @@ import dev.weir.engine.catalyst.SqlSession;
 import dev.weir.engine.files.Locations;
 import dev.weir.engine.runtime.UserCode;
 import dev.weir.lang.errors.ScriptException;
+import dev.weir.lang.errors.Secrets;
 import dev.weir.lang.errors.Suggestions;
+import dev.weir.lang.text.Position;
 import dev.weir.lang.text.Rendered;
 import java.io.Closeable;
 import java.io.IOException;
@@ -102,7 +104,19 @@ public final class Workspace implements Closeable {
   public ParsedSql parse(Rendered query) {
     String text = FlinkSyntax.forSpark(query.text());
     queries.put(text, query);
-    return sql.parse(text, path -> locations.resolve(path, query.position()));
+    return sql.parse(
+        text,
+        (format, path) ->
+            format.equals("delta")
+                ? deltaFolder(path, query.position())
+                : locations.resolve(path, query.position()));
+  }
+
+  /** Delta takes a relative path for a table's name. */
+  private String deltaFolder(String path, Position place) {
+    Optional<String> lake =
+        Optional.ofNullable(sql.settings().get(Lake.SETTING)).filter(folder -> !path.contains("/"));
+    return Locations.qualified(new Lake(lake, locations).folderOf(path, place), sql.hadoop());
   }
 
   /** Returns the query of this text with its origins, if it ran here recently. */
@@ -115,6 +129,13 @@ public final class Workspace implements Closeable {
       throw new UnknownTableException(name.text(), name.position());
     }
     return sql.table(name.text());
+  }
+
+  /** Returns the settings that have been given a value, without their secrets. */
+  public Map<String, String> maskedSettings(Caller caller) {
+    Map<String, String> settings = sql.settings();
+    settings.replaceAll((key, value) -> Secrets.isSecretName(key) ? "***" : caller.masked(value));
+    return settings;
   }
 
   /** Returns a table of text columns. */

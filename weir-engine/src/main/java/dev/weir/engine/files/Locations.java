@@ -22,8 +22,11 @@ public final class Locations {
   private static final Pattern URL = Pattern.compile("^[A-Za-z][A-Za-z0-9+.-]*:/");
 
   private final String home;
+  private final Optional<String> shared;
 
-  public Locations(Optional<String> home) {
+  /** The shared folder is the engine's lake, which lies under nobody's home. */
+  public Locations(Optional<String> home, Optional<String> shared) {
+    this.shared = shared;
     this.home =
         home.map(
                 folder ->
@@ -58,6 +61,19 @@ public final class Locations {
       throw new ScriptException(place, "a path under the home folder cannot contain '..'");
     }
     return path.startsWith(home) ? path : home + StringUtils.stripStart(path, "/");
+  }
+
+  public String resolveUnlessShared(String folder, Position place) {
+    return shared.filter(folder::equals).orElseGet(() -> resolve(folder, place));
+  }
+
+  /** Returns a resolved path with its file system, and from the root. */
+  public static String qualified(String path, Configuration hadoop) {
+    try {
+      return new Path(path).getFileSystem(hadoop).makeQualified(new Path(path)).toString();
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
   }
 
   /**

@@ -3,6 +3,7 @@ package dev.weir.engine.kafka;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.weir.engine.core.Invocation;
 import dev.weir.lang.errors.ScriptException;
@@ -17,16 +18,20 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 
 /**
@@ -58,6 +63,12 @@ final class Brokers {
     options.keySet().removeIf(name -> !name.startsWith(PREFIX));
   }
 
+  Brokers(Rendered servers) {
+    this.servers = servers;
+    this.patienceMillis = USUAL_PATIENCE_MILLIS;
+    options.put(SERVERS.name(), servers.text());
+  }
+
   /** Returns the options for Kafka's clients, as Spark takes them. */
   Map<String, String> options() {
     return Map.copyOf(options);
@@ -79,6 +90,33 @@ final class Brokers {
             await(admin.describeTopics(topics).allTopicNames()).values().stream()
                 .mapToInt(topic -> topic.partitions().size())
                 .sum());
+  }
+
+  /** Returns where the last so many records of each partition begin. */
+  Map<Integer, Long> offsetsOfLast(int count, Rendered topic) {
+    Set<String> known = topics();
+    if (!known.contains(topic.text())) {
+      throw unknownTopic(topic.text(), topic.position(), known);
+    }
+    List<TopicPartition> partitions =
+        IntStream.range(0, partitionCount(List.of(topic.text())))
+            .mapToObj(index -> new TopicPartition(topic.text(), index))
+            .toList();
+    return ask(
+        admin -> {
+          var first =
+              await(admin.listOffsets(Maps.toMap(partitions, each -> OffsetSpec.earliest())).all());
+          Map<Integer, Long> offsets = new TreeMap<>();
+          await(admin.listOffsets(Maps.toMap(partitions, each -> OffsetSpec.latest())).all())
+              .forEach(
+                  (partition, end) ->
+                      offsets.put(
+                          partition.partition(),
+                          Math.max(
+                              requireNonNull(first.get(partition)).offset(),
+                              end.offset() - count)));
+          return offsets;
+        });
   }
 
   /** Refuses a topic that is missing, unless the broker may create it for the first record. */

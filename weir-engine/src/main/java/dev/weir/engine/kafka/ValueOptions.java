@@ -14,6 +14,7 @@ import dev.weir.lang.text.Rendered;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -51,13 +52,35 @@ final class ValueOptions {
     boolean decodes =
         Stream.concat(Stream.of(FORMAT, SCHEMA), FOR_PARSER.stream())
             .anyMatch(option -> given.find(option).isPresent());
-    return WatermarkOptions.mark(decodes ? decoding(records, invocation) : records, invocation);
+    Optional<StructType> registered =
+        invocation
+            .renderer()
+            .findVariable(variableFor(invocation.path().text()), invocation.path().position())
+            .map(SCHEMA.parser());
+    return WatermarkOptions.mark(
+        decodes || registered.isPresent() ? decoding(records, invocation, registered) : records,
+        invocation);
   }
 
-  private static Step decoding(Step records, Invocation invocation) {
+  /** Returns the variable in which !kafkaTool leaves a topic's schema. */
+  static String variableFor(String topic) {
+    return "kafka.schema." + topic;
+  }
+
+  private static Step decoding(
+      Step records, Invocation invocation, Optional<StructType> registered) {
     Options given = invocation.options();
-    ValueFormat.Syntax syntax = invocation.required(FORMAT);
-    StructType schema = invocation.required(SCHEMA).asNullable();
+    ValueFormat.Syntax syntax =
+        given
+            .find(FORMAT)
+            .or(() -> registered.map(known -> ValueFormat.Syntax.JSON))
+            .orElseGet(() -> invocation.required(FORMAT));
+    StructType schema =
+        given
+            .find(SCHEMA)
+            .or(() -> registered)
+            .orElseGet(() -> invocation.required(SCHEMA))
+            .asNullable();
     Map<String, String> forParser = new HashMap<>();
     FOR_PARSER.forEach(
         option ->

@@ -13,7 +13,6 @@ import dev.weir.engine.catalyst.models.Score;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.text.Rendered;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -83,42 +82,38 @@ final class Evaluation {
         input.withColumn(
             "prediction",
             Columns.call(input, "prediction", calls.giving(Score.Output.PREDICTION), features));
-    List<Double> values = new ArrayList<>();
-    switch (task) {
-      case CLASSIFICATION -> {
-        MulticlassMetrics all = new MulticlassClassificationEvaluator().getMetrics(scored);
-        Collections.addAll(
-            values,
-            all.weightedFMeasure(),
-            all.weightedPrecision(),
-            all.weightedRecall(),
-            all.accuracy());
-        if (binary) {
-          values.add(
-              areaUnderCurve(
-                  input,
-                  Columns.call(input, "auc", calls.giving(Score.Output.PROBABILITIES), features),
-                  requireNonNull(encoding.labels()).values().size() - 1));
-        }
-      }
-      case REGRESSION -> {
-        RegressionMetrics all = new RegressionEvaluator().getMetrics(scored);
-        Collections.addAll(
-            values,
-            all.rootMeanSquaredError(),
-            all.meanSquaredError(),
-            all.r2(),
-            all.meanAbsoluteError());
-      }
-      case CLUSTERING ->
-          values.add(
-              scored.select("prediction").distinct().count() > 1
-                  ? new ClusteringEvaluator().evaluate(scored)
-                  : Double.NaN);
+    List<Double> values = new ArrayList<>(ofPredictions(task, scored));
+    if (task == Task.CLASSIFICATION && binary) {
+      values.add(
+          areaUnderCurve(
+              input,
+              Columns.call(input, "auc", calls.giving(Score.Output.PROBABILITIES), features),
+              requireNonNull(encoding.labels()).values().size() - 1));
     }
     Map<String, Double> metrics = new LinkedHashMap<>();
     values.forEach(value -> metrics.put(task.metrics().get(metrics.size()), value));
     return metrics;
+  }
+
+  /** Returns those of a task's metrics, in their order, that need no probabilities. */
+  static List<Double> ofPredictions(Task task, Dataset<Row> scored) {
+    return switch (task) {
+      case CLASSIFICATION -> {
+        MulticlassMetrics all = new MulticlassClassificationEvaluator().getMetrics(scored);
+        yield List.of(
+            all.weightedFMeasure(), all.weightedPrecision(), all.weightedRecall(), all.accuracy());
+      }
+      case REGRESSION -> {
+        RegressionMetrics all = new RegressionEvaluator().getMetrics(scored);
+        yield List.of(
+            all.rootMeanSquaredError(), all.meanSquaredError(), all.r2(), all.meanAbsoluteError());
+      }
+      case CLUSTERING ->
+          List.of(
+              scored.select("prediction").distinct().count() > 1
+                  ? new ClusteringEvaluator().evaluate(scored)
+                  : Double.NaN);
+    };
   }
 
   private static double areaUnderCurve(Dataset<Row> input, Column probabilities, int positive) {

@@ -12,11 +12,11 @@ import static org.apache.spark.sql.functions.nanvl;
 import static org.apache.spark.sql.functions.nullif;
 import static org.apache.spark.sql.functions.posexplode;
 import static org.apache.spark.sql.functions.row_number;
-import static org.apache.spark.sql.functions.struct;
 import static org.apache.spark.sql.functions.trim;
 import static org.apache.spark.sql.functions.when;
 
 import dev.weir.engine.catalyst.models.RawColumns;
+import dev.weir.engine.core.Cells;
 import dev.weir.engine.core.Tables;
 import dev.weir.engine.runtime.models.FeatureColumn;
 import dev.weir.engine.runtime.types.Linalg;
@@ -34,6 +34,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.expressions.Window;
 import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 import org.jspecify.annotations.Nullable;
@@ -71,16 +72,16 @@ final class FeatureLearning {
 
   List<FeatureColumn> learn(List<String> names) {
     List<StructField> fields = names.stream().map(name -> field(table, name, place)).toList();
-    Row all = table.select(fields.stream().map(this::profile).toArray(Column[]::new)).head();
+    List<Row> all = profiles(fields);
     List<String> categorical =
         IntStream.range(0, fields.size())
-            .filter(index -> isCategory(fields.get(index), all.getStruct(index)))
+            .filter(index -> isCategory(fields.get(index), all.get(index)))
             .mapToObj(index -> fields.get(index).name())
             .toList();
     Map<String, List<@Nullable String>> values = frequentValues(categorical);
     List<FeatureColumn> columns = new ArrayList<>();
     for (StructField field : fields) {
-      Row profile = all.getStruct(columns.size());
+      Row profile = all.get(columns.size());
       List<@Nullable String> frequent = values.get(field.name());
       columns.add(
           frequent == null ? numbers(field, profile) : categories(field.name(), frequent, profile));
@@ -88,19 +89,30 @@ final class FeatureLearning {
     return columns;
   }
 
-  private Column profile(StructField field) {
-    Column value = Tables.column(field.name());
-    boolean isText = field.dataType() instanceof StringType;
-    Column number = nanvl(value.try_cast("double"), lit(null));
-    Column text = isText ? nullif(trim(value), lit("")) : lit(null).cast("string");
-    Column word = when(value.try_cast("double").isNull(), text);
-    return struct(
-        count(lit(1)).as("rows"),
-        count(number).as("numbers"),
-        avg(number).as("mean"),
-        count(word).as("words"),
-        min(word).as("word"),
-        count_if(text.rlike("^0\\d")).as("codes"));
+  /** With a row for each cell, the query stays small for hundreds of columns. */
+  private List<Row> profiles(List<StructField> fields) {
+    Column number = nanvl(col("number"), lit(null));
+    Column text = nullif(trim(col("text")), lit(""));
+    Column word = when(col("number").isNull(), text);
+    return Cells.of(table, fields, FeatureLearning::cell)
+        .groupBy(Cells.POSITION)
+        .agg(
+            count(lit(1)).as("rows"),
+            count(number).as("numbers"),
+            avg(number).as("mean"),
+            count(word).as("words"),
+            min(word).as("word"),
+            count_if(text.rlike("^0\\d")).as("codes"))
+        .collectAsList()
+        .stream()
+        .sorted(Comparator.comparingInt(row -> row.getInt(0)))
+        .toList();
+  }
+
+  private static List<Column> cell(Column value, DataType type) {
+    return List.of(
+        value.try_cast("double").as("number"),
+        (type instanceof StringType ? value : lit(null)).cast("string").as("text"));
   }
 
   /**

@@ -69,6 +69,18 @@ public abstract class ModelSource implements DataSource {
     }
   }
 
+  /** {@code load modelExample}. */
+  public static final class Example extends ModelSource {
+    public Example() {
+      super("modelExample", "A script that shows the use of the operator in the path.");
+    }
+
+    @Override
+    public Step load(Invocation invocation) {
+      return OperatorTables.example(invocation.catalog().transforms().find(invocation.path()));
+    }
+  }
+
   /** {@code load modelExplain}. */
   public static final class Explain extends ModelSource {
     public Explain() {
@@ -98,13 +110,15 @@ public abstract class ModelSource implements DataSource {
                 new Listing()::load,
                 "params",
                 invocation -> new Params().load(invocation.at(invocation.required(ALGORITHM))),
+                "example",
+                invocation -> new Example().load(invocation.at(invocation.required(ALGORITHM))),
                 "explain",
                 invocation -> explain(invocation.at(invocation.required(PATH)))));
 
     public Any() {
       super(
           "model",
-          "modelList, modelParams or modelExplain, as the path says: list, params, explain.");
+          "modelList, modelParams, modelExample or modelExplain, as the path says: list, params, example, explain.");
     }
 
     @Override

@@ -101,7 +101,8 @@ final class Checker implements Backend {
   @Override
   public void execute(Statement statement, Turn turn) {
     try {
-      Optional<Step> step = Steps.prepare(statement, script, turn, this::checkSyntax);
+      Optional<Step> step =
+          Steps.prepare(statement, script, turn, this::checkSyntax, () -> settings);
       step.ifPresentOrElse(writes::add, () -> writes.addUnknown(statement));
       step.flatMap(Step::table).ifPresent(table -> ownTables.add(table.text()));
     } catch (ScriptException mistake) {

@@ -36,7 +36,8 @@ final class DryRunner extends SessionBackend {
   @Override
   public void execute(Statement statement, Turn turn) {
     Optional<Rendered> written = Steps.tableOf(statement).map(turn.renderer()::text);
-    Optional<Step> step = Steps.prepare(statement, script, turn, sql -> {});
+    Optional<Step> step =
+        Steps.prepare(statement, script, turn, sql -> {}, workspace.sql()::settings);
     Optional<String> table = step.flatMap(Step::table).or(() -> written).map(Rendered::text);
     if (step.isEmpty()) {
       skippedAny = true;

@@ -177,6 +177,9 @@ final class Failures {
 
   private Diagnostic unknownFunction(String name, Position place) {
     Diagnostic bare = new Diagnostic(place, "unknown function '" + name + "'");
+    if (name.matches("(?i)parse|crawler_\\w+")) {
+      return new Diagnostic(place, "the function '" + name + "' is not supported");
+    }
     return switch (name.toLowerCase(Locale.ROOT)) {
       case "tumble", "hop", "session", "tumble_start", "tumble_end", "hop_start", "hop_end" ->
           bare.withNote(

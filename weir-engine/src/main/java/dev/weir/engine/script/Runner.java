@@ -48,12 +48,17 @@ final class Runner extends SessionBackend {
   @Override
   public void execute(Statement statement, Turn turn) {
     // Spark parses the SQL when the step runs.
-    Step step = Steps.prepare(statement, script, turn, sql -> {}).orElseThrow();
+    Step step =
+        Steps.prepare(statement, script, turn, sql -> {}, workspace.sql()::settings).orElseThrow();
     Optional<Dataset<Row>> result =
         perform(step.action(), step.table()).filter(table -> !(sink instanceof NoResult));
     if (turn.isLast()) {
       result.ifPresent(
-          table -> deliver(table, new StatementCaller(script, statement, turn, sql -> {})));
+          table ->
+              deliver(
+                  table,
+                  new StatementCaller(
+                      script, statement, turn, sql -> {}, workspace.sql()::settings)));
     }
   }
 

@@ -3,6 +3,7 @@ package dev.weir.engine.script;
 import dev.weir.engine.access.Access;
 import dev.weir.engine.core.Catalog;
 import dev.weir.engine.core.Result;
+import dev.weir.engine.core.StreamListener;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.files.Locations;
 import dev.weir.lang.errors.Diagnostic;
@@ -38,6 +39,7 @@ public final class ScriptContext {
   private final Set<String> undefinedTables = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
   private final IncludeReader includes = new IncludeReader(this);
   private final List<Runnable> cleanUps = new ArrayList<>();
+  private final List<StreamListener> listenersOfNextStream = new ArrayList<>();
   private Optional<Result> lastResult = Optional.empty();
   private long saves;
 
@@ -88,6 +90,10 @@ public final class ScriptContext {
   /** Waits for the streams that a session's scripts left running, and throws the first failure. */
   public static void awaitStreams(Workspace workspace) {
     workspace.streams().awaitAll(Failures.in(workspace)::explain);
+  }
+
+  List<StreamListener> listenersOfNextStream() {
+    return listenersOfNextStream;
   }
 
   void authorize(List<Access> wanted, Position place) {

@@ -7,6 +7,7 @@ import dev.weir.engine.core.Job;
 import dev.weir.engine.core.NestedScript;
 import dev.weir.engine.core.Result;
 import dev.weir.engine.core.RunningStream;
+import dev.weir.engine.core.StreamListener;
 import dev.weir.engine.files.Locations;
 import dev.weir.lang.options.OptionSet;
 import dev.weir.lang.options.Options;
@@ -17,8 +18,10 @@ import dev.weir.lang.text.Rendered;
 import dev.weir.lang.text.Span;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** One statement of a script, as the formats see it. */
 final class StatementCaller implements Caller {
@@ -28,10 +31,16 @@ final class StatementCaller implements Caller {
   private final Statement statement;
   private final Turn turn;
   private final Consumer<Rendered> sqlCheck;
+  private final Supplier<Map<String, String>> settings;
   private Optional<Job> stream = Optional.empty();
 
   StatementCaller(
-      ScriptContext context, Statement statement, Turn turn, Consumer<Rendered> sqlCheck) {
+      ScriptContext context,
+      Statement statement,
+      Turn turn,
+      Consumer<Rendered> sqlCheck,
+      Supplier<Map<String, String>> settings) {
+    this.settings = settings;
     this.context = context;
     this.statement = statement;
     this.turn = turn;
@@ -97,6 +106,16 @@ final class StatementCaller implements Caller {
   @Override
   public Locations locations() {
     return context.locations();
+  }
+
+  @Override
+  public Optional<String> setting(String name) {
+    return Optional.ofNullable(settings.get().get(name)).filter(value -> !value.isEmpty());
+  }
+
+  @Override
+  public List<StreamListener> listenersOfNextStream() {
+    return context.listenersOfNextStream();
   }
 
   @Override

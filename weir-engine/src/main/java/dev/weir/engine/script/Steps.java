@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -75,9 +76,13 @@ final class Steps {
 
   /** Returns empty if the statement depends on a value that is not known yet. */
   static Optional<Step> prepare(
-      Statement statement, ScriptContext script, Turn turn, Consumer<Rendered> sqlCheck) {
+      Statement statement,
+      ScriptContext script,
+      Turn turn,
+      Consumer<Rendered> sqlCheck,
+      Supplier<Map<String, String>> settings) {
     Optional<Step> step =
-        new Steps(script, new StatementCaller(script, statement, turn, sqlCheck))
+        new Steps(script, new StatementCaller(script, statement, turn, sqlCheck, settings))
             .prepare(statement)
             .filter(ready -> turn.renderer().isAllKnown());
     step.ifPresent(ready -> script.authorize(ready.access(), statement.span().position()));

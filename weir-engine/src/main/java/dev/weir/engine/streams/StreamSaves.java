@@ -85,10 +85,14 @@ public final class StreamSaves {
     Closer held = Closer.create();
     try {
       held.register(workspace.checkpoints().take(checkpoint, workspace.sql().hadoop()));
+      Announcer announcer =
+          held.register(new Announcer(List.copyOf(caller.listenersOfNextStream())));
+      caller.listenersOfNextStream().clear();
       StreamRun run =
           held.register(new StreamRun(workspace.sql(), table, options.settings(), caller::notice));
       run.open(checkpoint);
       RunningStream stream = workspace.streams().add(run, held, caller);
+      announcer.listenTo(stream.job().name(), run.columns().sparkSession());
       held = Closer.create();
       return stream;
     } finally {

@@ -67,10 +67,7 @@ public final class TableRepartition implements Transform {
     return Step.of(
         workspace -> {
           Dataset<Row> table = workspace.table(name);
-          Column[] keys =
-              columns.stream()
-                  .map(column -> Tables.column(Tables.field(table, column, place).name()))
-                  .toArray(Column[]::new);
+          Column[] keys = Tables.columns(table, columns, place);
           return Optional.of(
               byRange ? table.repartitionByRange(count, keys) : table.repartition(count, keys));
         });

@@ -64,6 +64,13 @@ public final class Options {
     return Optional.ofNullable(values.get(option.name())).map(option.parser());
   }
 
+  public Options without(Option<?> option) {
+    Options rest = new Options();
+    rest.values.putAll(values);
+    rest.values.remove(option.name());
+    return rest;
+  }
+
   /** Returns a copy of every option as text, to hand on to a library. */
   public Map<String, String> asText() {
     Map<String, String> text = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);

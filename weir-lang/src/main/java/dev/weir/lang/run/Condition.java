@@ -66,16 +66,25 @@ public final class Condition {
 
   /** Defines the condition's variables, and returns empty if its outcome is not known yet. */
   Optional<Boolean> holds(Rendered text) {
+    return outcome(text, sql -> asTruth("select ", sql)).map(Boolean::parseBoolean);
+  }
+
+  Optional<String> valueOf(Rendered text) {
+    return outcome(text, sql -> wrapped("select (", sql, "\n)"));
+  }
+
+  private Optional<String> outcome(Rendered text, UnaryOperator<Rendered> asQuery) {
     // If a part fails, a check goes on, and should not also report every use of its variables.
     Set<String> unknownSoFar = new HashSet<>(madeIn(text));
     try {
-      return text.isKnown() ? evaluate(text, unknownSoFar) : Optional.empty();
+      return text.isKnown() ? evaluate(text, asQuery, unknownSoFar) : Optional.empty();
     } finally {
       unknownSoFar.forEach(name -> names.variables().set(name, Text.unknown(), Scope.REQUEST));
     }
   }
 
-  private Optional<Boolean> evaluate(Rendered text, Set<String> unknownSoFar) {
+  private Optional<String> evaluate(
+      Rendered text, UnaryOperator<Rendered> asQuery, Set<String> unknownSoFar) {
     List<Rendered> parts =
         PART.matcher(outsideQuotes(text))
             .results()
@@ -89,8 +98,7 @@ public final class Condition {
       define(part);
       unknownSoFar.removeAll(madeIn(part));
     }
-    return row(parts.get(parts.size() - 1), sql -> asTruth("select ", sql))
-        .map(row -> Boolean.parseBoolean(row.get(0).text()));
+    return row(parts.get(parts.size() - 1), asQuery).map(row -> row.get(0).text());
   }
 
   private void define(Rendered part) {
@@ -136,11 +144,15 @@ public final class Condition {
   }
 
   private static Rendered asTruth(String before, Rendered expression) {
+    return wrapped(before + "coalesce(cast((", expression, "\n) as boolean), false)");
+  }
+
+  private static Rendered wrapped(String before, Rendered expression, String after) {
     int length = expression.text().length();
     return new Rendered.Builder(expression.position())
-        .computed(before + "coalesce(cast((", expression.positionOf(0))
+        .computed(before, expression.positionOf(0))
         .part(expression, 0, length)
-        .computed("\n) as boolean), false)", expression.positionOf(length))
+        .computed(after, expression.positionOf(length))
         .build();
   }
 

@@ -62,4 +62,9 @@ public final class Turn {
   public boolean usedVariables() {
     return names.lookups() > lookupsBefore;
   }
+
+  /** Evaluates an expression in the same way, and returns its value as text. */
+  public Optional<String> valueOf(Rendered expression) {
+    return new Condition(names.scratchCopy()).valueOf(expression);
+  }
 }

@@ -23,6 +23,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.connector.read.streaming.Offset;
 import org.apache.spark.sql.connector.read.streaming.ReadLimit;
 import org.apache.spark.sql.connector.read.streaming.SparkDataStream;
+import org.apache.spark.sql.connector.read.streaming.SupportsAdmissionControl;
 import org.apache.spark.sql.execution.datasources.DataSource;
 import org.apache.spark.sql.execution.datasources.InMemoryFileIndex;
 import org.apache.spark.sql.execution.datasources.NoopCache$;
@@ -110,6 +111,13 @@ final class Backlog {
    */
   private boolean isBehind(SparkDataStream source) {
     StreamExecutionContext batch = execution.getLatestExecutionContext();
+    if (source.getClass().getName().startsWith("org.apache.spark.sql.delta.")) {
+      // Delta does not report how far it goes, and has to be asked.
+      Offset taken = Scala.optional(batch.endOffsets().get(source)).orElse(null);
+      Offset latest =
+          ((SupportsAdmissionControl) source).latestOffset(taken, ReadLimit.allAvailable());
+      return latest != null && (taken == null || !latest.json().equals(taken.json()));
+    }
     return batch.latestOffsets().isEmpty()
         || (batch.latestOffsets().contains(source)
             && !offsetIn(batch.latestOffsets(), source)

@@ -14,4 +14,18 @@ public @interface SqlFunction {
 
   /** What it gives. */
   String gives();
+
+  /** Whether equal arguments always give the same result, and no more happens. */
+  boolean deterministic() default true;
+
+  /** What the method takes as a last parameter, which the call does not show. */
+  Context alsoTakes() default Context.NOTHING;
+
+  /** What a session knows. */
+  enum Context {
+    NOTHING,
+    TIME_ZONE,
+    /** The script's time, in milliseconds. */
+    NOW
+  }
 }

@@ -9,16 +9,21 @@ import dev.weir.engine.runtime.stream.Batch;
 import java.util.List;
 import org.apache.spark.sql.catalyst.analysis.Analyzer;
 import org.apache.spark.sql.catalyst.analysis.AnsiTypeCoercion;
+import org.apache.spark.sql.catalyst.analysis.RelationCache;
 import org.apache.spark.sql.catalyst.optimizer.InferFiltersFromConstraints$;
 import org.apache.spark.sql.catalyst.optimizer.Optimizer;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.catalyst.rules.RuleExecutor;
+import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.connector.catalog.CatalogManager;
+import org.apache.spark.sql.hive.HiveSessionStateBuilder;
 import org.apache.spark.sql.internal.BaseSessionStateBuilder;
 import org.apache.spark.sql.internal.SessionState;
 import org.apache.spark.sql.internal.SessionStateBuilder;
 import scala.Function1;
 import scala.Function2;
+import scala.Option;
 import scala.collection.immutable.Seq;
 import scala.runtime.BoxedUnit;
 
@@ -26,25 +31,60 @@ import scala.runtime.BoxedUnit;
  * Spark's session state, with {@link TextAndNumbers} ahead of its own coercions, and {@link
  * CarefulInference} in place of its own. No extension point reaches there.
  */
-final class WeirSessionState extends SessionStateBuilder {
-  WeirSessionState(
-      org.apache.spark.sql.classic.SparkSession session, scala.Option<SessionState> parent) {
-    super(session, parent);
+final class SessionStates {
+  private SessionStates() {}
+
+  /** For a catalog in memory. */
+  static final class Plain extends SessionStateBuilder {
+    Plain(SparkSession session, Option<SessionState> parent) {
+      super(session, parent);
+    }
+
+    @Override
+    public Function2<SparkSession, Option<SessionState>, BaseSessionStateBuilder> newBuilder() {
+      return Plain::new;
+    }
+
+    @Override
+    public Analyzer analyzer() {
+      return analyzerLike(super.analyzer(), sharedRelationCache());
+    }
+
+    @Override
+    public Optimizer optimizer() {
+      return optimizerLike(super.optimizer(), catalogManager());
+    }
   }
 
-  @Override
-  public Function2<
-          org.apache.spark.sql.classic.SparkSession,
-          scala.Option<SessionState>,
-          BaseSessionStateBuilder>
-      newBuilder() {
-    return WeirSessionState::new;
+  /** For a Hive metastore. */
+  static final class Hive extends HiveSessionStateBuilder {
+    private Hive(SparkSession session, Option<SessionState> parent) {
+      super(session, parent);
+    }
+
+    /** Its caller names none of Hive's classes, and so loads none until it is called. */
+    static SessionState first(SparkSession session) {
+      return new Hive(session, Option.empty()).build();
+    }
+
+    @Override
+    public Function2<SparkSession, Option<SessionState>, BaseSessionStateBuilder> newBuilder() {
+      return Hive::new;
+    }
+
+    @Override
+    public Analyzer analyzer() {
+      return analyzerLike(super.analyzer(), sharedRelationCache());
+    }
+
+    @Override
+    public Optimizer optimizer() {
+      return optimizerLike(super.optimizer(), catalogManager());
+    }
   }
 
-  @Override
-  public Analyzer analyzer() {
-    Analyzer spark = super.analyzer();
-    return new Analyzer(catalogManager(), sharedRelationCache()) {
+  private static Analyzer analyzerLike(Analyzer spark, RelationCache relations) {
+    return new Analyzer(spark.catalogManager(), relations) {
       @Override
       public Seq<Rule<LogicalPlan>> hintResolutionRules() {
         return spark.hintResolutionRules();
@@ -73,15 +113,13 @@ final class WeirSessionState extends SessionStateBuilder {
                 new Batch(
                     batch.name(),
                     batch.strategy(),
-                    Scala.each(batch.rules(), WeirSessionState::withTextFirst)));
+                    Scala.each(batch.rules(), SessionStates::withTextFirst)));
       }
     };
   }
 
-  @Override
-  public Optimizer optimizer() {
-    Optimizer spark = super.optimizer();
-    return new Optimizer(catalogManager()) {
+  private static Optimizer optimizerLike(Optimizer spark, CatalogManager catalogs) {
+    return new Optimizer(catalogs) {
       @Override
       public Seq<String> nonExcludableRules() {
         return spark.nonExcludableRules();
@@ -95,7 +133,7 @@ final class WeirSessionState extends SessionStateBuilder {
                 new Batch(
                     batch.name(),
                     batch.strategy(),
-                    Scala.each(batch.rules(), WeirSessionState::withCarefulInference)));
+                    Scala.each(batch.rules(), SessionStates::withCarefulInference)));
       }
     };
   }

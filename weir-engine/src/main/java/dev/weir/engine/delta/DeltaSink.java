@@ -1,0 +1,161 @@
+package dev.weir.engine.delta;
+
+import dev.weir.engine.core.DataSink;
+import dev.weir.engine.core.Invocation;
+import dev.weir.engine.core.Step;
+import dev.weir.engine.core.Tables;
+import dev.weir.engine.core.Upserts;
+import dev.weir.engine.core.Workspace;
+import dev.weir.engine.streams.StreamOptions;
+import dev.weir.engine.streams.StreamSaves;
+import dev.weir.lang.errors.ScriptException;
+import dev.weir.lang.options.Option;
+import dev.weir.lang.options.OptionSet;
+import dev.weir.lang.text.Rendered;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SaveMode;
+
+/** {@code save ... as delta}. */
+public final class DeltaSink implements DataSink {
+  static final Option<Boolean> MORE_COLUMNS =
+      Option.flag("mergeSchema", "Whether new columns are added to the table.");
+  static final Option<Boolean> NEW_COLUMNS =
+      Option.flag(
+          "overwriteSchema",
+          "Whether an overwrite replaces the table's columns and partitions too.");
+  static final Option<Integer> FILE_COUNT =
+      Option.count("fileNum", "How many files to write, in each partition at most.", 1);
+  private static final Option<Rendered> REPLACED =
+      Option.text(
+          "replaceWhere", "An overwrite replaces only the rows for which this condition holds.");
+  private static final Option<Rendered> MODE =
+      new Option<>(
+          "mode",
+          "What a stream writes for each batch; append by default. With path, the path is a folder even if there is a lake.",
+          "append, changelog, complete, update, path",
+          false,
+          value -> value);
+  private static final List<String> DELTAS_OWN =
+      List.of(
+          "partitionOverwriteMode",
+          "userMetadata",
+          "compression",
+          "maxRecordsPerFile",
+          "optimizeWrite",
+          "txnAppId",
+          "txnVersion");
+
+  @Override
+  public String name() {
+    return "delta";
+  }
+
+  @Override
+  public List<String> aliases() {
+    return List.of("rate");
+  }
+
+  @Override
+  public String description() {
+    return "A Delta table, to which each save or batch is one commit.";
+  }
+
+  @Override
+  public OptionSet options() {
+    return OptionSet.of(
+            MODE,
+            Upserts.ID_COLS,
+            Upserts.ID_COL,
+            Upserts.ORDER_COL,
+            MORE_COLUMNS,
+            NEW_COLUMNS,
+            REPLACED,
+            FILE_COUNT)
+        .and(
+            StreamOptions.ALL.declared().stream()
+                .filter(option -> !option.name().equals(MODE.name()))
+                .toArray(Option<?>[]::new))
+        .handingOn(() -> DELTAS_OWN, "delta.");
+  }
+
+  @Override
+  public Step save(Invocation written, Saving saving) {
+    boolean isPath =
+        written
+            .options()
+            .find(MODE)
+            .filter(mode -> mode.text().equalsIgnoreCase("path"))
+            .isPresent();
+    Invocation invocation = isPath ? written.without(MODE) : written;
+    DeltaFolder folder = DeltaFolder.of(invocation.path(), invocation.caller(), isPath);
+    StreamOptions stream = StreamOptions.of(invocation);
+    Optional<Upserts> key = Upserts.of(invocation, stream.mode());
+    Step.Action save =
+        workspace -> {
+          DeltaWriter writer = new DeltaWriter(workspace, folder, invocation, saving.partitionBy());
+          Dataset<Row> table = tableOf(workspace, saving);
+          if (table.isStreaming()) {
+            StreamSaves.start(
+                workspace,
+                table,
+                stream,
+                invocation.caller(),
+                new DeltaStream(writer, table, stream, key)::open);
+          } else {
+            save(writer, key.isPresent() ? table : stream.asOnlyBatch(table), saving.mode(), key);
+          }
+          return Optional.empty();
+        };
+    Step.Action rehearsal =
+        workspace -> {
+          DeltaWriter writer = new DeltaWriter(workspace, folder, invocation, saving.partitionBy());
+          Dataset<Row> table = tableOf(workspace, saving);
+          key.ifPresent(
+              ids ->
+                  ids.onePerKey(
+                      table.isStreaming()
+                          ? workspace.spark().createDataFrame(List.<Row>of(), table.schema())
+                          : table));
+          Dataset<Row> stored =
+              table.isStreaming()
+                  ? new DeltaStream(writer, table, stream, key)
+                      .stored(StreamSaves.rehearse(workspace, table, stream))
+                  : writer.fitted(
+                      key.isPresent() ? table : stream.asOnlyBatch(table), saving.mode());
+          if (writer.existing(table).isEmpty() || saving.mode() == SaveMode.Overwrite) {
+            workspace.rehearseSave(folder.path(), stored);
+          }
+          return Optional.empty();
+        };
+    return stream.authorizing(folder.writing(Step.of(save).rehearsedBy(rehearsal)));
+  }
+
+  private static Dataset<Row> tableOf(Workspace workspace, Saving saving) {
+    workspace.sql().useDelta();
+    Dataset<Row> table = workspace.table(saving.table());
+    saving.partitionBy().forEach(column -> Tables.field(table, column.text(), column.position()));
+    return table;
+  }
+
+  private static void save(
+      DeltaWriter writer, Dataset<Row> table, SaveMode mode, Optional<Upserts> key)
+      throws IOException {
+    if (mode == SaveMode.Append && key.isPresent()) {
+      writer.upsert(table, key.get());
+    } else if (mode == SaveMode.Append
+        || mode == SaveMode.Overwrite
+        || writer.existing(table).isEmpty()) {
+      writer.write(key.map(ids -> ids.onePerKey(table)).orElse(table), mode, Map.of());
+    } else if (mode == SaveMode.ErrorIfExists) {
+      throw new ScriptException(
+          writer.folder().written().position(),
+          "the Delta table '%s' already exists".formatted(writer.folder().written()),
+          "'save overwrite' replaces its rows, and 'save append' adds to them");
+    }
+  }
+}

@@ -1,0 +1,101 @@
+package dev.weir.engine.delta;
+
+import dev.weir.engine.catalyst.stream.OutputMode;
+import dev.weir.engine.catalyst.stream.StreamRun;
+import dev.weir.engine.catalyst.stream.StreamSources;
+import dev.weir.engine.core.Upserts;
+import dev.weir.engine.streams.StreamOptions;
+import dev.weir.lang.errors.ScriptException;
+import dev.weir.lang.text.Position;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SaveMode;
+
+/** Writes each batch of a stream into a Delta table, exactly once. */
+final class DeltaStream implements StreamRun.BatchWriter {
+  private final DeltaWriter writer;
+  private final OutputMode mode;
+  private final Optional<Upserts> key;
+  private boolean hasWritten;
+
+  /** Refuses a stream that the table cannot take. */
+  DeltaStream(DeltaWriter writer, Dataset<Row> table, StreamOptions options, Optional<Upserts> key)
+      throws IOException {
+    this.writer = writer;
+    this.mode = options.mode();
+    this.key = key;
+    if (options.checkpoint().isEmpty()) {
+      throw new ScriptException(
+          place(),
+          "a stream into delta needs the option checkpointLocation, so that it can resume");
+    }
+    if (mode == OutputMode.UPDATE && key.isEmpty()) {
+      throw new ScriptException(
+          place(), "mode=\"update\" needs the option idCols, to know which rows it replaces");
+    }
+    Path folder = writer.folder().qualified(writer.workspace());
+    if (StreamSources.folders(table).stream().map(Path::new).anyMatch(folder::equals)) {
+      throw new ScriptException(place(), "a stream cannot be saved into a table that it reads");
+    }
+  }
+
+  private Position place() {
+    return writer.folder().written().position();
+  }
+
+  /** Returns the columns that the table gets of those that the sink is given. */
+  Dataset<Row> stored(Dataset<Row> columns) throws IOException {
+    key.ifPresent(ids -> ids.keysIn(columns));
+    return writer.fitted(
+        mode == OutputMode.CHANGELOG && key.isPresent()
+            ? columns.drop(Upserts.OP, "_batch")
+            : columns,
+        mode == OutputMode.COMPLETE ? SaveMode.Overwrite : SaveMode.Append);
+  }
+
+  StreamRun.BatchWriter open(Dataset<Row> columns, boolean resumes) throws IOException {
+    stored(columns);
+    if (mode == OutputMode.CHANGELOG
+        && !resumes
+        && writer.existing(columns).filter(table -> !table.toDF().isEmpty()).isPresent()) {
+      throw new ScriptException(
+          place(),
+          "the table '%s' already has rows, and this stream starts from a new checkpoint"
+              .formatted(writer.folder().written()),
+          "a changelog must start in an empty table, or the table would not equal its result");
+    }
+    return this;
+  }
+
+  /** Delta reads the rows twice for a merge, and not at all for a batch that it has already. */
+  @Override
+  public void write(Dataset<Row> rows, String streamId, long batch) throws IOException {
+    rows.persist();
+    try {
+      boolean isEmpty = rows.count() == 0;
+      if (mode == OutputMode.COMPLETE) {
+        writer.write(
+            key.map(ids -> ids.onePerKey(rows)).orElse(rows), SaveMode.Overwrite, Map.of());
+      } else if (!isEmpty || (!hasWritten && writer.existing(rows).isEmpty())) {
+        add(rows, Map.of("txnAppId", "weir-" + streamId, "txnVersion", Long.toString(batch)));
+      }
+      hasWritten = true;
+    } finally {
+      rows.unpersist();
+    }
+  }
+
+  private void add(Dataset<Row> rows, Map<String, String> onlyOnce) throws IOException {
+    if (key.isEmpty()) {
+      writer.write(rows, SaveMode.Append, onlyOnce);
+    } else if (mode == OutputMode.CHANGELOG) {
+      writer.apply(rows, key.get());
+    } else {
+      writer.upsert(rows, key.get());
+    }
+  }
+}

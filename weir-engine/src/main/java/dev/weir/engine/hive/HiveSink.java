@@ -1,0 +1,178 @@
+package dev.weir.engine.hive;
+
+import dev.weir.engine.access.Access;
+import dev.weir.engine.catalyst.SqlSession;
+import dev.weir.engine.core.DataSink;
+import dev.weir.engine.core.ExistingColumns;
+import dev.weir.engine.core.Invocation;
+import dev.weir.engine.core.Step;
+import dev.weir.engine.core.Tables;
+import dev.weir.engine.core.Workspace;
+import dev.weir.lang.errors.ScriptException;
+import dev.weir.lang.options.Option;
+import dev.weir.lang.options.OptionSet;
+import dev.weir.lang.text.Position;
+import dev.weir.lang.text.Rendered;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.DataFrameWriter;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SaveMode;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructType;
+
+/** {@code save ... as hive}. */
+public final class HiveSink implements DataSink {
+  private static final Option<Rendered> FORMAT =
+      Option.text("file_format", "The format of a new table's files; parquet by default.");
+  private static final Option<Integer> FILE_COUNT =
+      Option.count("fileNum", "How many files to write, in each partition at most.", 1);
+  private static final Option<Boolean> DYNAMIC =
+      Option.choice(
+          "partitionOverwriteMode",
+          "With dynamic, an overwrite replaces only the partitions that it writes.",
+          Map.of("static", false, "dynamic", true));
+  private static final String DYNAMIC_SETTING = "spark.sql.sources.partitionOverwriteMode";
+
+  @Override
+  public String name() {
+    return "hive";
+  }
+
+  @Override
+  public String description() {
+    return "A table of the catalog, named as database.table.";
+  }
+
+  @Override
+  public OptionSet options() {
+    return OptionSet.of(FORMAT, FILE_COUNT, DYNAMIC, CatalogTable.IN_CATALOG)
+        .handingOn(
+            () ->
+                List.of(
+                    "compression",
+                    "fileFormat",
+                    "header",
+                    "sep",
+                    "delimiter",
+                    "maxRecordsPerFile"));
+  }
+
+  @Override
+  public Step save(Invocation invocation, Saving saving) {
+    if (CatalogTable.isInLake(invocation)) {
+      return invocation
+          .catalog()
+          .sinks()
+          .find("delta", invocation.path().position())
+          .save(invocation, saving);
+    }
+    CatalogTable target = CatalogTable.of(invocation.path());
+    return Step.of(
+            workspace -> {
+              save(workspace, rowsOf(workspace, invocation, saving), target, invocation, saving);
+              return Optional.empty();
+            })
+        .rehearsedBy(
+            workspace -> {
+              workspace.rehearseSave(target.accessName(), rowsOf(workspace, invocation, saving));
+              return Optional.empty();
+            })
+        .needing(Access.Kind.WRITE_TABLE, target.accessName());
+  }
+
+  private static Dataset<Row> rowsOf(Workspace workspace, Invocation invocation, Saving saving) {
+    if (!Metastore.isOn(workspace)) {
+      throw new ScriptException(
+          invocation.path().position(),
+          "Spark was started without a metastore, so this table would be gone when Weir ends",
+          "start Weir with --conf " + Metastore.SETTING + "=true");
+    }
+    Dataset<Row> table = Tables.whole(workspace, saving.table());
+    saving.partitionBy().forEach(column -> Tables.field(table, column.text(), column.position()));
+    return invocation.options().find(FILE_COUNT).map(table::repartition).orElse(table);
+  }
+
+  private static void save(
+      Workspace workspace,
+      Dataset<Row> rows,
+      CatalogTable target,
+      Invocation invocation,
+      Saving saving) {
+    SparkSession spark = workspace.spark();
+    boolean dynamic =
+        !saving.partitionBy().isEmpty()
+            && invocation
+                .options()
+                .find(DYNAMIC)
+                .orElseGet(() -> spark.conf().get(DYNAMIC_SETTING).equalsIgnoreCase("dynamic"));
+    if (!target.exists(spark)) {
+      create(rows, target, invocation, saving);
+    } else if (saving.mode() == SaveMode.ErrorIfExists) {
+      throw new ScriptException(
+          invocation.path().position(),
+          "the table '%s' already exists".formatted(invocation.path()),
+          "'save overwrite' replaces it, and 'save append' adds to it");
+    } else if (saving.mode() == SaveMode.Overwrite && !dynamic) {
+      // Spark's own overwrite drops the table before it writes.
+      target.draft().drop(spark);
+      create(rows, target.draft(), invocation, saving);
+      target.takeOverDraft(spark);
+    } else if (saving.mode() != SaveMode.Ignore) {
+      insert(workspace, rows, target, saving);
+    }
+  }
+
+  private static void create(
+      Dataset<Row> rows, CatalogTable table, Invocation invocation, Saving saving) {
+    Map<String, String> options = invocation.options().asText();
+    Stream.of(FORMAT, FILE_COUNT, DYNAMIC, CatalogTable.IN_CATALOG)
+        .forEach(own -> options.remove(own.name()));
+    DataFrameWriter<Row> writer =
+        rows.write()
+            .format(invocation.options().find(FORMAT).map(Rendered::text).orElse("parquet"))
+            .options(options);
+    if (!saving.partitionBy().isEmpty()) {
+      writer.partitionBy(saving.partitionBy().stream().map(Rendered::text).toArray(String[]::new));
+    }
+    writer.saveAsTable(table.identifier(rows.sparkSession()));
+  }
+
+  /** An insert goes by position, so the columns are put in the table's order. */
+  private static void insert(
+      Workspace workspace, Dataset<Row> rows, CatalogTable target, Saving saving) {
+    SparkSession spark = workspace.spark();
+    String name = target.identifier(spark);
+    StructType stored = spark.table(name).schema();
+    Position place = target.written().position();
+    if (!ExistingColumns.missing(stored, rows.schema()).isEmpty()
+        || stored.size() != rows.schema().size()) {
+      throw new ScriptException(
+          place,
+          "the table '%s' has the columns %s, and these rows have %s"
+              .formatted(target.written(), List.of(stored.fieldNames()), List.of(rows.columns())));
+    }
+    if (saving.mode() == SaveMode.Overwrite && !isPartitioned(spark, name)) {
+      throw new ScriptException(
+          place, "the table '%s' has no partitions to replace".formatted(target.written()));
+    }
+    Dataset<Row> ordered =
+        ExistingColumns.fit(rows, stored, place)
+            .select(Stream.of(stored.fieldNames()).map(Tables::column).toArray(Column[]::new));
+    // An insert reads this from its session, and not from its options.
+    try (SqlSession own = workspace.sql().copy()) {
+      own.spark().conf().set(DYNAMIC_SETTING, "dynamic");
+      own.spark().conf().set("hive.exec.dynamic.partition.mode", "nonstrict");
+      own.adopt(ordered).write().mode(saving.mode()).insertInto(name);
+    }
+    spark.catalog().refreshTable(name);
+  }
+
+  private static boolean isPartitioned(SparkSession spark, String table) {
+    return !spark.sql("describe " + table).where("col_name = '# Partition Information'").isEmpty();
+  }
+}

@@ -1,4 +1,5 @@
 package dev.weir.bench;
+import dev.weir.bench.tables.TableBenchmarks;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -55,6 +56,7 @@ public final class Benchmarks implements Callable<Integer> {
     }
     ModelBenchmarks.run(pattern);
     PythonBenchmarks.run(pattern);
+    TableBenchmarks.run(pattern);
     streams.run(pattern);
     return 0;
   }

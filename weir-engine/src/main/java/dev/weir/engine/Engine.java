@@ -49,7 +49,7 @@ public final class Engine implements Closeable {
   private final CheckpointsInUse checkpoints = new CheckpointsInUse();
   private final UserJars jars;
   private @Nullable SparkRuntime spark;
-  private boolean hiveIsNamed;
+  private boolean needsMetastore;
 
   public Engine(Config config) throws IOException {
     this.config = config;
@@ -92,7 +92,7 @@ public final class Engine implements Closeable {
 
   /** Notes what a script needs of Spark, in case it is the one that starts it. */
   synchronized void expect(Script script) {
-    hiveIsNamed |= spark == null && Metastore.isNamedBy(script);
+    needsMetastore |= spark == null && Metastore.isNeededBy(script);
   }
 
   Workspace newWorkspace(Locations locations) {
@@ -109,7 +109,7 @@ public final class Engine implements Closeable {
         spark =
             new SparkRuntime(
                 config.master(),
-                Metastore.settings(config.settings(), locations, hiveIsNamed),
+                Metastore.settings(config.settings(), locations, needsMetastore),
                 BuiltIns.all());
       } catch (Exception failure) { // Spark throws checked exceptions without declaring them.
         throw new EngineException(

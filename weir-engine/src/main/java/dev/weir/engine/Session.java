@@ -65,7 +65,9 @@ public final class Session implements Closeable {
 
   /** Runs a script, and hands the result of its last statement, if that has one, to the sink. */
   public void run(Request request, ResultSink sink) {
-    contextOf(request).run(sink);
+    ScriptContext script = contextOf(request);
+    engine.expect(script.script());
+    script.run(sink);
   }
 
   /**
@@ -114,11 +116,9 @@ public final class Session implements Closeable {
     request.variables().forEach((name, value) -> own.set(name, Text.ofData(value), Scope.REQUEST));
     request.variables().forEach(engine.secrets()::addIfNamedLikeOne);
     ScriptClock clock = request.clock().orElseGet(() -> ScriptClock.at(Instant.now()));
-    Script script = Script.parse(request.source());
-    engine.expect(script);
     return new ScriptContext(
         context,
-        script,
+        Script.parse(request.source()),
         new Environment(own, clock, owner, context.locations().home(), engine.secrets()),
         request.progress());
   }

@@ -171,7 +171,7 @@ public final class SqlSession implements AutoCloseable {
               spark.sessionState().sqlParser().parsePlan(sql),
               node ->
                   LateralJoins.asGenerator(
-                      WindowsOf.fromCall(SqlPaths.resolveIn(node, paths)), this::isTableFunction)));
+                      WindowsOf.fromCall(SqlPaths.resolveIn(GrammarCalls.byName(node, this::isRegistered), paths)), this::isTableFunction)));
     } catch (ParseException malformed) {
       throw new IllegalArgumentException(malformed);
     }
@@ -195,6 +195,11 @@ public final class SqlSession implements AutoCloseable {
                                     cte._1(), (SubqueryAlias) rewrite(cte._2(), change), cte._3())),
                         with.allowRecursion())
                     : change.apply(node)));
+  }
+
+  private boolean isRegistered(String name) {
+    FunctionIdentifier function = new FunctionIdentifier(name);
+    return !spark.sessionState().functionRegistry().lookupFunction(function).equals(builtIns.lookupFunction(function));
   }
 
   private boolean isTableFunction(String name) {

@@ -86,12 +86,6 @@ public final class HiveSink implements DataSink {
   }
 
   private static Dataset<Row> rowsOf(Workspace workspace, Invocation invocation, Saving saving) {
-    if (!Metastore.isOn(workspace)) {
-      throw new ScriptException(
-          invocation.path().position(),
-          "Spark was started without a metastore, so this table would be gone when Weir ends",
-          "start Weir with --conf " + Metastore.SETTING + "=true");
-    }
     Dataset<Row> table = Tables.whole(workspace, saving.table());
     saving.partitionBy().forEach(column -> Tables.field(table, column.text(), column.position()));
     return invocation.options().find(FILE_COUNT).map(table::repartition).orElse(table);
@@ -103,6 +97,12 @@ public final class HiveSink implements DataSink {
       CatalogTable target,
       Invocation invocation,
       Saving saving) {
+    if (!Metastore.isOn(workspace)) {
+      throw new ScriptException(
+          invocation.path().position(),
+          "Spark was started without a metastore, so this table would be gone when Weir ends",
+          "start Weir with --conf " + Metastore.SETTING + "=true");
+    }
     SparkSession spark = workspace.spark();
     boolean dynamic =
         !saving.partitionBy().isEmpty()

@@ -21,10 +21,10 @@ public final class Metastore {
 
   /**
    * Returns the settings to start Spark with. Unless they say otherwise, there is a metastore if
-   * the first script names the format, or if an earlier one has left one in the warehouse.
+   * the first script saves a table into it, or if an earlier one has left one in the warehouse.
    */
   public static Map<String, String> settings(
-      Map<String, String> given, Locations locations, boolean namedByScript) {
+      Map<String, String> given, Locations locations, boolean isNeeded) {
     File warehouse = new File(locations.home() + WAREHOUSE).getAbsoluteFile();
     File database = new File(warehouse, DATABASE);
     boolean isLocal = !locations.home().contains(":/");
@@ -33,7 +33,7 @@ public final class Metastore {
             ? Boolean.parseBoolean(given.get(SETTING))
             : given
                 .getOrDefault(
-                    SPARKS_SETTING, isLocal && (namedByScript || database.exists()) ? "hive" : "")
+                    SPARKS_SETTING, isLocal && (isNeeded || database.exists()) ? "hive" : "")
                 .equals("hive");
     if (!wanted) {
       return given;
@@ -54,15 +54,10 @@ public final class Metastore {
     return settings;
   }
 
-  public static boolean isNamedBy(Script script) {
+  public static boolean isNeededBy(Script script) {
     return script
         .allStatements()
-        .map(
-            statement ->
-                statement instanceof Statement.Load load
-                    ? load.source()
-                    : statement instanceof Statement.Save save ? save.sink() : null)
-        .anyMatch(target -> target != null && target.kind().text().equalsIgnoreCase("hive"));
+        .anyMatch(statement -> statement instanceof Statement.Save save && save.sink().kind().text().equalsIgnoreCase("hive"));
   }
 
   static boolean isOn(Workspace workspace) {

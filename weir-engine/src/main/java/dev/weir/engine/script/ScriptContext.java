@@ -171,7 +171,7 @@ public final class ScriptContext {
     return session.locations();
   }
 
-  Script script() {
+  public Script script() {
     return script;
   }
 

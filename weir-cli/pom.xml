@@ -23,7 +23,7 @@
       <version>4.7.7</version>
     </dependency>
     <dependency>
-      <!-- For signals; the same jar that Scala's compiler brings. -->
+      <!-- For the shell and signals; the same jar that Scala's compiler brings. -->
       <groupId>org.jline</groupId>
       <artifactId>jline</artifactId>
       <version>3.29.0</version>

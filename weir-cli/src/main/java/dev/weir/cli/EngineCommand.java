@@ -82,7 +82,11 @@ abstract class EngineCommand implements Callable<Integer> {
   }
 
   final Request request(Path file, Progress progress) {
-    return new Request(read(file), variables, now.map(this::clock), progress);
+    return request(read(file), progress);
+  }
+
+  final Request request(Source source, Progress progress) {
+    return new Request(source, variables, now.map(this::clock), progress);
   }
 
   final String describe(RuntimeException failure, Secrets secrets) {

@@ -33,6 +33,7 @@ public final class Main {
         .addSubcommand(new RunCommand(terminal))
         .addSubcommand(new CheckCommand(terminal))
         .addSubcommand(new TestCommand(terminal))
+        .addSubcommand(new ShellCommand(terminal))
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setExpandAtFiles(false)
         .setOut(new PrintWriter(terminal.out(), true))

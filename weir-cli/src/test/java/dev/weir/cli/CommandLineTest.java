@@ -1,4 +1,5 @@
 package dev.weir.cli;
+import java.nio.charset.StandardCharsets;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -115,5 +116,29 @@ class CommandLineTest {
     Weir run = Weir.run(folder, arguments.split(" "));
     assertThat(run.status()).isEqualTo(2);
     assertThat(run.err()).contains(message);
+  }
+
+  @Test
+  void theShellKeepsItsSessionThroughAMistake() throws Exception {
+    script(
+        """
+        set city='北京';
+        select '${city};' as city
+          as places; -- a comment
+        select nothing from places;
+        !if "true";
+          select concat(city, '\\\\') as city from places as places;
+        !fi;
+        select * from places""");
+    Path out = folder.resolve("out");
+    Process shell =
+        Weir.command(Weir.CHECKOUT.resolve("bin/weir"), folder, Map.of(), "shell")
+            .redirectInput(folder.resolve("job.byzer").toFile())
+            .redirectOutput(out.toFile())
+            .start();
+    String err = new String(shell.getErrorStream().readAllBytes(), StandardCharsets.UTF_8);
+    assertThat(shell.waitFor()).as(err).isEqualTo(1);
+    assertThat(err).contains("input 3, line 1", "nothing").doesNotContain("->  ");
+    assertThat(out).content(StandardCharsets.UTF_8).isEqualTo("city\n-----\n北京;\n(1 row)\ncity\n------\n北京;\\\n(1 row)\n");
   }
 }

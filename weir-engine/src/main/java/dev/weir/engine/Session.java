@@ -1,5 +1,7 @@
 package dev.weir.engine;
 
+import dev.weir.engine.completion.Completion;
+import dev.weir.engine.completion.Suggestion;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.files.Locations;
 import dev.weir.engine.functions.Instances;
@@ -19,6 +21,7 @@ import dev.weir.lang.template.Text;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.apache.spark.sql.Dataset;
@@ -35,6 +38,7 @@ public final class Session implements Closeable {
   private final SessionContext context;
   private final VariableStore variables = new VariableStore();
   private @Nullable Workspace workspace;
+  private @Nullable Variables kept;
 
   Session(Engine engine, String owner, Locations locations) {
     this.engine = engine;
@@ -111,8 +115,33 @@ public final class Session implements Closeable {
     ScriptContext.awaitStreams(context.workspace().get());
   }
 
+  /** Throws the failure of a stream in the background, if one has failed since the last call. */
+  public void failIfStreamFailed() {
+    ScriptContext.failIfStreamFailed(context.workspace().get());
+  }
+
+  /** From now on each script continues the one before it, and so sees all of its variables. */
+  public synchronized void keepVariables() {
+    kept = nextVariables();
+  }
+
+  /** Returns the words that fit at a place in a script that is being typed. */
+  public List<Suggestion> complete(String script, int cursor) {
+    return new Completion(
+            engine.catalog(), context.workspace().get(), nextVariables().names().toList())
+        .at(script, cursor);
+  }
+
+  private synchronized Variables nextVariables() {
+    if (kept == null) {
+      return new Variables(variables, engine.applicationVariables());
+    }
+    kept = kept.continued();
+    return kept;
+  }
+
   private ScriptContext contextOf(Request request) {
-    Variables own = new Variables(variables, engine.applicationVariables());
+    Variables own = nextVariables();
     request.variables().forEach((name, value) -> own.set(name, Text.ofData(value), Scope.REQUEST));
     request.variables().forEach(engine.secrets()::addIfNamedLikeOne);
     ScriptClock clock = request.clock().orElseGet(() -> ScriptClock.at(Instant.now()));

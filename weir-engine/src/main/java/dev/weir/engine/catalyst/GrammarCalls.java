@@ -1,19 +1,19 @@
 package dev.weir.engine.catalyst;
-import org.apache.spark.sql.catalyst.analysis.UnresolvedFunction;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.analysis.UnresolvedFunction$;
 
 import static dev.weir.engine.runtime.Scala.partial;
-import static dev.weir.engine.runtime.Scala.seq;
 
+import java.util.function.Predicate;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedFunction$;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AnyValue;
 import org.apache.spark.sql.catalyst.expressions.aggregate.First;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Last;
-import java.util.function.Predicate;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
-/** Spark's parser makes three aggregates itself, which would hide users' functions of their names. */
+/**
+ * Spark's parser makes three aggregates itself, which would hide users' functions of their names.
+ */
 final class GrammarCalls {
   private GrammarCalls() {}
 
@@ -29,7 +29,8 @@ final class GrammarCalls {
                             || (function instanceof Last last && !last.ignoreNulls())
                             || (function instanceof AnyValue any && !any.ignoreNulls());
                     if (isPlain && isRegistered.test(function.prettyName())) {
-                      return UnresolvedFunction$.MODULE$.apply(function.prettyName(), function.children(), false);
+                      return UnresolvedFunction$.MODULE$.apply(
+                          function.prettyName(), function.children(), false);
                     }
                   }
                   return part;

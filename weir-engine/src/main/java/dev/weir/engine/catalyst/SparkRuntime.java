@@ -53,9 +53,11 @@ public final class SparkRuntime implements AutoCloseable {
     if (hasMetastore) {
       // Any of its tables may be Delta's.
       DeltaRules.switchOn(conf::setIfMissing);
-            // An embedded metastore would leave its log in the working directory.
-      System.getProperties().putIfAbsent("derby.stream.error.file", scratch.resolve("derby.log").toString());
-      conf.setIfMissing("spark.hadoop.hive.exec.scratchdir", scratch.resolve("hive").toUri().toString());
+      // An embedded metastore would leave its log in the working directory.
+      System.getProperties()
+          .putIfAbsent("derby.stream.error.file", scratch.resolve("derby.log").toString());
+      conf.setIfMissing(
+          "spark.hadoop.hive.exec.scratchdir", scratch.resolve("hive").toUri().toString());
     } else if (master.startsWith("local")) {
       conf.setIfMissing("spark.sql.warehouse.dir", scratch.resolve("warehouse").toUri().toString());
     }

@@ -118,6 +118,11 @@ public final class SqlSession implements AutoCloseable {
     }
   }
 
+  /** Cancels a group's jobs, those that are yet to start too. */
+  public void cancel(String jobGroup) {
+    spark.sparkContext().cancelJobGroupAndFutureJobs(jobGroup);
+  }
+
   public ZoneId timeZone() {
     return DateTimeUtils.getZoneId(spark.sessionState().conf().sessionLocalTimeZone());
   }
@@ -171,7 +176,9 @@ public final class SqlSession implements AutoCloseable {
               spark.sessionState().sqlParser().parsePlan(sql),
               node ->
                   LateralJoins.asGenerator(
-                      WindowsOf.fromCall(SqlPaths.resolveIn(GrammarCalls.byName(node, this::isRegistered), paths)), this::isTableFunction)));
+                      WindowsOf.fromCall(
+                          SqlPaths.resolveIn(GrammarCalls.byName(node, this::isRegistered), paths)),
+                      this::isTableFunction)));
     } catch (ParseException malformed) {
       throw new IllegalArgumentException(malformed);
     }
@@ -199,7 +206,11 @@ public final class SqlSession implements AutoCloseable {
 
   private boolean isRegistered(String name) {
     FunctionIdentifier function = new FunctionIdentifier(name);
-    return !spark.sessionState().functionRegistry().lookupFunction(function).equals(builtIns.lookupFunction(function));
+    return !spark
+        .sessionState()
+        .functionRegistry()
+        .lookupFunction(function)
+        .equals(builtIns.lookupFunction(function));
   }
 
   private boolean isTableFunction(String name) {
@@ -275,6 +286,11 @@ public final class SqlSession implements AutoCloseable {
   public Dataset<Row> oneRow(String column, int value) {
     return spark.createDataFrame(
         List.of(RowFactory.create(value)), new StructType().add(column, DataTypes.IntegerType));
+  }
+
+  /** Asks no metastore. */
+  public List<String> temporaryTableNames() {
+    return list(spark.sessionState().catalog().getTempViewNames());
   }
 
   /** Returns the names of the temporary tables, and of those in the current database. */

@@ -27,6 +27,9 @@ public interface Caller {
 
   void started(RunningStream stream);
 
+  /** Runs something, in another thread, if the script is cancelled before it ends. */
+  void whenCancelled(Runnable stop);
+
   /** Reads an option's value as a script, whose mistakes are reported where it was written. */
   NestedScript nest(Rendered code);
 

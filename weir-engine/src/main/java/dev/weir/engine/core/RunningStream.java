@@ -4,6 +4,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.weir.engine.catalyst.stream.StreamRun;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 
@@ -43,6 +44,16 @@ public final class RunningStream implements Closeable {
     while (!over) {
       run.stop();
       over = Uninterruptibles.awaitUninterruptibly(closed, BETWEEN_STOPS);
+    }
+  }
+
+  /** Gives up the present batch, which a later run does again. */
+  public void stopNow() {
+    stopped = true;
+    try {
+      run.interrupt();
+    } catch (IOException stuck) {
+      throw new UncheckedIOException(stuck);
     }
   }
 

@@ -103,6 +103,10 @@ public final class RunningStreams implements Closeable {
     while (!watchers.isEmpty() && failures.isEmpty()) {
       Uninterruptibles.sleepUninterruptibly(TURN);
     }
+    failIfAnyFailed(explain);
+  }
+
+  public void failIfAnyFailed(BiFunction<RuntimeException, Span, RuntimeException> explain) {
     Failure first = failures.poll();
     if (first != null) {
       throw explain.apply(first.cause, first.statement);

@@ -12,6 +12,12 @@ import java.time.Duration;
 public interface Progress {
   Progress SILENT = new Progress() {};
 
+  /** Hands over the way to stop the script, before any of it runs. */
+  default void scriptStarted(Cancellation cancellation) {}
+
+  /** Says that the script's result is a stream, whose changes go on coming after its end. */
+  default void resultFollows(RunningStream stream) {}
+
   /** The last statement's time includes computing its result. */
   default void statementEnded(int line, Duration took) {}
 

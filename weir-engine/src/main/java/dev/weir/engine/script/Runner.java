@@ -1,10 +1,10 @@
 package dev.weir.engine.script;
 
 import dev.weir.engine.catalyst.ResultRows;
-import dev.weir.engine.core.Caller;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.streams.StreamSaves;
+import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.results.ResultSink;
 import dev.weir.lang.run.Turn;
 import dev.weir.lang.syntax.Statement;
@@ -34,7 +34,23 @@ final class Runner extends SessionBackend {
           set.span().position(),
           "this sets only a variable; add where type=\"conf\" to change Spark's setting");
     }
+    refuseIfCancelled(statement);
     super.step(statement, work);
+  }
+
+  /** However the statement noticed that it was cancelled, that is the cause. */
+  @Override
+  void failed(Statement statement, Throwable failure) {
+    if (!(failure instanceof ScriptException)) {
+      refuseIfCancelled(statement);
+    }
+    super.failed(statement, failure);
+  }
+
+  private void refuseIfCancelled(Statement statement) {
+    if (script.cancellation().isCancelled()) {
+      throw new ScriptException(statement.span().position(), "the script was cancelled");
+    }
   }
 
   @Override
@@ -68,10 +84,11 @@ final class Runner extends SessionBackend {
     throw new IllegalStateException("the condition at " + branch.span().position() + " is unknown");
   }
 
-  private void deliver(Dataset<Row> table, Caller caller) {
+  private void deliver(Dataset<Row> table, StatementCaller caller) {
     try {
       if (table.isStreaming()) {
         StreamSaves.deliver(workspace, table, caller, sink);
+        workspace.streams().find(caller.job().id()).ifPresent(progress::resultFollows);
       } else {
         ResultRows.deliver(table, sink);
       }

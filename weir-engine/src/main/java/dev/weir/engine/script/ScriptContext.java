@@ -40,6 +40,7 @@ public final class ScriptContext {
   private final IncludeReader includes = new IncludeReader(this);
   private final List<Runnable> cleanUps = new ArrayList<>();
   private final List<StreamListener> listenersOfNextStream = new ArrayList<>();
+  private final Cancellation cancellation = new Cancellation();
   private Optional<Result> lastResult = Optional.empty();
   private long saves;
 
@@ -58,11 +59,14 @@ public final class ScriptContext {
 
   /** Checks the script, then runs it and hands its last statement's result to the sink. */
   public void run(ResultSink sink) {
-    prepare();
+    progress.scriptStarted(cancellation);
     try {
-      new Interpreter(environment, new Runner(this, session.workspace().get(), sink, progress))
-          .run(script);
+      prepare();
+      Workspace workspace = session.workspace().get();
+      cancellation.whenCancelled(() -> workspace.sql().cancel(id));
+      new Interpreter(environment, new Runner(this, workspace, sink, progress)).run(script);
     } finally {
+      cancellation.scriptEnded();
       cleanUps.forEach(Runnable::run);
     }
   }
@@ -94,6 +98,11 @@ public final class ScriptContext {
 
   List<StreamListener> listenersOfNextStream() {
     return listenersOfNextStream;
+  }
+
+  /** Throws the failure of a stream in the background, if one has failed since the last call. */
+  public static void failIfStreamFailed(Workspace workspace) {
+    workspace.streams().failIfAnyFailed(Failures.in(workspace)::explain);
   }
 
   void authorize(List<Access> wanted, Position place) {
@@ -136,6 +145,10 @@ public final class ScriptContext {
 
   static String keyOf(Rendered query) {
     return query.position() + " " + query.position().callSites() + " " + query.text();
+  }
+
+  Cancellation cancellation() {
+    return cancellation;
   }
 
   IncludeReader includes() {

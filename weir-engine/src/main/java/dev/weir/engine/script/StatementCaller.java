@@ -94,6 +94,11 @@ final class StatementCaller implements Caller {
   }
 
   @Override
+  public void whenCancelled(Runnable stop) {
+    context.cancellation().whenCancelled(stop);
+  }
+
+  @Override
   public NestedScript nest(Rendered code) {
     return new OptionScript(context, code, turn.copyOfVariables());
   }

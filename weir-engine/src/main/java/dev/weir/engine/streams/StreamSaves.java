@@ -63,6 +63,7 @@ public final class StreamSaves {
         resources = Closer.create();
         return;
       }
+      caller.whenCancelled(stream::stopNow);
       if (options.until().get() == StreamOptions.Until.END) {
         run.runToEnd(writer);
       } else {

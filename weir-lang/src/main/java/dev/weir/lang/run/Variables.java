@@ -36,6 +36,13 @@ public final class Variables {
     return copyOver(session, application);
   }
 
+  /** Returns the variables that a further script starts with, where it continues this one. */
+  public Variables continued() {
+    Variables copy = nested();
+    copy.firstValues.clear();
+    return copy;
+  }
+
   /** Returns the wider scopes alone. */
   Variables ofSession() {
     Variables wider = new Variables(session, application);
@@ -101,7 +108,7 @@ public final class Variables {
     return Optional.ofNullable(firstValues.get(name)).or(() -> find(name));
   }
 
-  Stream<String> names() {
+  public Stream<String> names() {
     return narrowestFirst().flatMap(scope -> scope.keySet().stream());
   }
 

@@ -75,6 +75,7 @@ public final class StreamRun implements Closeable {
   private final Consumer<String> notices;
   private final AtomicLong lateRows = new AtomicLong();
   private @Nullable RunContext context;
+  private volatile boolean interrupted;
   private volatile @Nullable StreamingQuery query;
 
   /** Plans the stream, or refuses it. Nothing is written until it starts. */
@@ -186,6 +187,9 @@ public final class StreamRun implements Closeable {
               .start();
       query = started;
       context().started(((StreamingQueryWrapper) started).streamingQuery());
+      if (interrupted) {
+        interrupt();
+      }
     } catch (TimeoutException stillRunning) {
       throw new IOException("another stream is using this checkpoint", stillRunning);
     }
@@ -275,7 +279,9 @@ public final class StreamRun implements Closeable {
     interrupt();
   }
 
-  private void interrupt() throws IOException {
+  /** Stops at once; a run that has not quite started stops as soon as it has. */
+  public void interrupt() throws IOException {
+    interrupted = true;
     StreamingQuery running = query;
     try {
       if (running != null) {

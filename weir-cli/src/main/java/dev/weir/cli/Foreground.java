@@ -1,0 +1,69 @@
+package dev.weir.cli;
+import dev.weir.engine.script.Cancellation;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import dev.weir.engine.script.Progress;
+import dev.weir.engine.core.RunningStream;
+import com.google.common.util.concurrent.Uninterruptibles;
+
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** The input that a shell is running, and what Ctrl-C does to it. */
+final class Foreground implements Progress {
+  private static final int INTERRUPTED = 130;
+  private static final int PRESSES_TO_LEAVE = 3;
+
+  private final Terminal terminal;
+  private final AtomicInteger presses = new AtomicInteger();
+  private volatile @Nullable Cancellation script;
+  private volatile @Nullable RunningStream result;
+
+  Foreground(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public void scriptStarted(Cancellation cancellation) {
+    script = cancellation;
+    if (presses.get() > 0) {
+      cancellation.cancel();
+    }
+  }
+
+  @Override
+  public void notice(int line, String message) {
+    terminal.err().println("note: " + message);
+  }
+
+  @Override
+  public void resultFollows(RunningStream stream) {
+    result = stream;
+  }
+
+  /** A stream that was selected prints its changes until Ctrl-C. */
+  void awaitResult() {
+    RunningStream stream = result;
+    while (stream != null && stream.isRunning()) {
+      if (presses.get() > 0) {
+        stream.stopNow();
+      }
+      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(50));
+    }
+  }
+
+  /** A function that never returns cannot be cancelled, so there is a way out. */
+  void interrupt() {
+    int count = presses.incrementAndGet();
+    if (count == PRESSES_TO_LEAVE) {
+      terminal.silence();
+      System.exit(INTERRUPTED);
+    }
+    if (count == PRESSES_TO_LEAVE - 1) {
+      terminal.err().println("note: still stopping; Ctrl-C again leaves the shell");
+    }
+    Cancellation running = script;
+    if (running != null) {
+      running.cancel();
+    }
+  }
+}

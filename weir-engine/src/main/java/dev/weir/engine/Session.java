@@ -3,6 +3,7 @@ package dev.weir.engine;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.files.Locations;
 import dev.weir.engine.functions.Instances;
+import dev.weir.engine.script.Connections;
 import dev.weir.engine.script.JavaCall;
 import dev.weir.engine.script.NoResult;
 import dev.weir.engine.script.ScriptContext;
@@ -45,7 +46,8 @@ public final class Session implements Closeable {
             engine.config().authorizer(),
             locations,
             () -> workspace(locations),
-            new ConcurrentHashMap<>(engine.config().settings()));
+            new ConcurrentHashMap<>(engine.config().settings()),
+            new Connections());
   }
 
   /**

@@ -19,6 +19,8 @@ public record Access(Kind kind, String name) {
     /** A table of a database, the lake or the catalog, named without any login. */
     READ_TABLE,
     WRITE_TABLE,
+    /** SQL of the user's own for a database, which is named without any login. */
+    RUN_IN_DATABASE,
     /** A request to a web server, named without its login and query. */
     CALL_URL,
     /** A statement for Spark SQL, whose name is its text. */

@@ -1,27 +1,19 @@
 package dev.weir.engine.catalyst;
 
-import com.google.common.collect.Iterators;
 import com.google.common.io.Closer;
 import dev.weir.engine.runtime.JsonRows;
-import dev.weir.engine.runtime.Scala;
 import dev.weir.lang.results.Column;
 import dev.weir.lang.results.ResultSink;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.Iterator;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.spark.SparkEnv;
-import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.execution.CommandResultExec;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SQLExecution;
-import org.apache.spark.storage.RDDBlockId;
-import org.apache.spark.storage.StorageLevel;
-import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * Brings a table's rows to the driver as JSON, in order, without ever holding them all. A query
@@ -70,22 +62,6 @@ public final class ResultRows {
         || query.executedPlan() instanceof CommandResultExec) {
       return json.pack(Arrays.asList(query.executedPlan().executeCollect()).iterator());
     }
-    // Each partition waits on its executor's disk, and is read from there a chunk at a time.
-    JavaRDD<byte[]> packed =
-        json.packEach(query.toRdd().toJavaRDD()).persist(StorageLevel.DISK_ONLY());
-    cleanUp.register(() -> packed.unpersist(false));
-    packed.count();
-    Iterator<Integer> partitions = IntStream.range(0, packed.getNumPartitions()).iterator();
-    return Iterators.concat(Iterators.transform(partitions, partition -> read(packed, partition)));
-  }
-
-  @SuppressWarnings("unchecked")
-  private static Iterator<byte[]> read(JavaRDD<byte[]> packed, int partition) {
-    return Scala.optional(
-            SparkEnv.get()
-                .blockManager()
-                .get(new RDDBlockId(packed.id(), partition), packed.classTag()))
-        .map(block -> (Iterator<byte[]>) (Iterator<?>) CollectionConverters.asJava(block.data()))
-        .orElseGet(() -> packed.collectPartitions(new int[] {partition})[0].iterator());
+    return cleanUp.register(new HeldChunks(json.packEach(query.toRdd().toJavaRDD()))).compute();
   }
 }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Splitter;
 import dev.weir.engine.catalyst.aggregate.LiveAggregateStrategy;
 import dev.weir.engine.catalyst.coercion.TextJoinKeys;
+import dev.weir.engine.catalyst.jdbc.KeyLookupExec;
 import dev.weir.engine.catalyst.kafka.PruneValueFields;
 import dev.weir.engine.catalyst.python.CallInBatches;
 import dev.weir.engine.catalyst.python.CallsIntoProjections;
@@ -35,7 +36,7 @@ import org.apache.spark.util.ShutdownHookManager;
 /** One running Spark: its start-only settings, Weir's rules in their order, and its sessions. */
 public final class SparkRuntime implements AutoCloseable {
   private static final String EXECUTOR_JARS =
-      "(weir-engine|flink|spark-(sql|token-provider)-kafka|kafka-clients|commons-pool2)-.*\\.jar";
+      "(weir-engine|flink|spark-(sql|token-provider)-kafka|kafka-clients|commons-pool2|postgresql|h2)-.*\\.jar";
 
   private final Path scratch;
   private final SparkSession root;
@@ -120,6 +121,7 @@ public final class SparkRuntime implements AutoCloseable {
     extensions.injectOptimizerRule(session -> new PruneValueFields());
     extensions.injectPlannerStrategy(session -> new LiveAggregateStrategy());
     extensions.injectPlannerStrategy(session -> new StreamState.Strategy());
+    extensions.injectPlannerStrategy(session -> new KeyLookupExec.Strategy());
     extensions.injectPlannerStrategy(session -> new SharedScan());
     extensions.injectColumnar(session -> onFinishedPlans(new CallInBatches()));
     extensions.injectColumnar(session -> onFinishedPlans(new RepeatedTimes.Remember()));

@@ -2,6 +2,7 @@ package dev.weir.engine.core;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import dev.weir.lang.text.Rendered;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.stream.Stream;
@@ -44,6 +45,17 @@ public record Catalog(
           .forEach(kind -> kind.refuse(transform.name(), reason));
     }
     return catalog;
+  }
+
+  /** Returns the sources and sinks that take a format's connections, or refuses the format. */
+  public List<Declaration> usersOfConnections(Rendered format) {
+    Declaration named =
+        sinks.reserves(format.text()) && !sources.reserves(format.text())
+            ? sinks.find(format)
+            : sources.find(format);
+    return Stream.<Declaration>concat(sources.all().stream(), sinks.all().stream())
+        .filter(user -> user.connectionFormat().equalsIgnoreCase(named.connectionFormat()))
+        .toList();
   }
 
   private static <T> List<T> provided(Class<T> type) {

@@ -18,6 +18,11 @@ public interface Declaration {
   /** Returns one sentence for {@code !show}. */
   String description();
 
+  /** Returns the format whose connections its paths may start with. */
+  default String connectionFormat() {
+    return name();
+  }
+
   default OptionSet options() {
     return OptionSet.of();
   }

@@ -24,6 +24,7 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Supplier;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -51,6 +52,8 @@ public final class Workspace implements Closeable {
   private final CheckpointsInUse checkpoints;
   private final RunningStreams streams = new RunningStreams();
   private final Queue<Closeable> leftovers = new ConcurrentLinkedQueue<>();
+  private final Map<String, Closeable> keptOpen = new ConcurrentHashMap<>();
+  private Workspace original = this;
 
   public Workspace(
       SqlSession sql, Locations locations, UserJars jars, CheckpointsInUse checkpoints) {
@@ -71,6 +74,7 @@ public final class Workspace implements Closeable {
   /** Returns a workspace that starts like this one, and whose changes stay its own. */
   public Workspace scratchCopy() {
     Workspace copy = new Workspace(sql.copy(), locations, jars, checkpoints);
+    copy.original = original;
     copy.queries.putAll(queries.asMap());
     copy.codeByContent.putAll(codeByContent.asMap());
     copy.functions.addAll(functions);
@@ -216,10 +220,16 @@ public final class Workspace implements Closeable {
     leftovers.add(leftover);
   }
 
+  /** Opens something, such as an embedded database, once for the rest of the session. */
+  public void keepOpen(String name, Supplier<Closeable> open) {
+    original.keptOpen.computeIfAbsent(name, first -> open.get());
+  }
+
   @Override
   public void close() throws IOException {
     try (Closer closer = Closer.create()) {
       closer.register(sql::close);
+      keptOpen.values().forEach(closer::register);
       leftovers.forEach(closer::register);
       closer.register(streams);
     }

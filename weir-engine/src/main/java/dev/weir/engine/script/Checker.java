@@ -11,7 +11,6 @@ import dev.weir.lang.errors.Diagnostic;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.run.Backend;
 import dev.weir.lang.run.Computation;
-import dev.weir.lang.run.Interpreter;
 import dev.weir.lang.run.Turn;
 import dev.weir.lang.syntax.Statement;
 import dev.weir.lang.template.Renderer;
@@ -62,7 +61,7 @@ final class Checker implements Backend {
 
   Checker check() {
     mistakes.addAll(script.script().syntaxErrors());
-    new Interpreter(script.environment().scratchCopy(), this).run(script.script());
+    script.walkAside(this);
     if (!mistakes.isEmpty()) {
       throw new ScriptException(
           mistakes.stream()
@@ -125,7 +124,7 @@ final class Checker implements Backend {
     Optional<Statement.Branch> around = doubtful;
     Map<String, String> before = Map.copyOf(settings);
     doubtful = around.or(() -> Optional.of(branch));
-    walk.run();
+    script.connections().inDoubt(walk);
     doubtful = around;
     settings.entrySet().retainAll(before.entrySet());
   }
@@ -159,6 +158,7 @@ final class Checker implements Backend {
 
   @Override
   public void passedOver(Statement statement) {
+    script.connections().expectOthers();
     writes.addUnknown(statement);
   }
 

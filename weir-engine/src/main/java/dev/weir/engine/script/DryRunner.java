@@ -102,6 +102,7 @@ final class DryRunner extends SessionBackend {
 
   @Override
   public void passedOver(Statement statement) {
+    script.connections().expectOthers();
     skippedAny = true;
     anyTableMayExist = true;
     writes.addUnknown(statement);
@@ -111,7 +112,7 @@ final class DryRunner extends SessionBackend {
   @Override
   public void speculate(Statement.Branch branch, Runnable walk) {
     doubtfulTables.push(new ArrayList<>());
-    walk.run();
+    script.connections().inDoubt(walk);
     doubtfulTables.pop().forEach(this::forget);
   }
 

@@ -30,6 +30,7 @@ final class OptionScript implements NestedScript {
   private final int linesBefore;
   private final Script script;
   private final Variables variables;
+  private final Connections connections;
 
   OptionScript(ScriptContext outer, Rendered code, Variables variables) {
     this.outer = outer;
@@ -40,6 +41,7 @@ final class OptionScript implements NestedScript {
     this.script =
         Script.parse(new Source(start.source().name(), "\n".repeat(linesBefore) + code.text()));
     this.variables = variables;
+    this.connections = outer.connections().copy();
     variables.set(StatementCaller.STREAM_NAME, Text.ofData(""), Scope.REQUEST);
   }
 
@@ -69,7 +71,8 @@ final class OptionScript implements NestedScript {
                   session.authorizer(),
                   session.locations(),
                   workspace,
-                  new HashMap<>(session.settings())),
+                  new HashMap<>(session.settings()),
+                  connections.copy()),
               script,
               new Environment(
                   variables.scratchCopy(),

@@ -8,6 +8,7 @@ import dev.weir.engine.files.Locations;
 import dev.weir.lang.errors.Diagnostic;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.results.ResultSink;
+import dev.weir.lang.run.Backend;
 import dev.weir.lang.run.Computation;
 import dev.weir.lang.run.Environment;
 import dev.weir.lang.run.Interpreter;
@@ -40,6 +41,7 @@ public final class ScriptContext {
   private final List<Runnable> cleanUps = new ArrayList<>();
   private Optional<Result> lastResult = Optional.empty();
   private long saves;
+  private Connections connections;
 
   public ScriptContext(
       SessionContext session, Script script, Environment environment, Progress progress) {
@@ -47,6 +49,7 @@ public final class ScriptContext {
     this.session = session;
     this.script = script;
     this.environment = environment;
+    this.connections = session.connections();
   }
 
   /** Reports every mistake that can be found without Spark. */
@@ -71,8 +74,7 @@ public final class ScriptContext {
   public void dryRun() {
     prepare();
     try (Workspace scratch = session.workspace().get().scratchCopy()) {
-      new Interpreter(environment.scratchCopy(), new DryRunner(this, scratch, progress))
-          .run(script);
+      walkAside(new DryRunner(this, scratch, progress));
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     }
@@ -130,6 +132,20 @@ public final class ScriptContext {
 
   static String keyOf(Rendered query) {
     return query.position() + " " + query.position().callSites() + " " + query.text();
+  }
+
+  Connections connections() {
+    return connections;
+  }
+
+  /** Walks the script in a way that leaves no variable and no connection behind. */
+  void walkAside(Backend backend) {
+    connections = session.connections().copy();
+    try {
+      new Interpreter(environment.scratchCopy(), backend).run(script);
+    } finally {
+      connections = session.connections();
+    }
   }
 
   IncludeReader includes() {

@@ -19,4 +19,5 @@ public record SessionContext(
     Authorizer authorizer,
     Locations locations,
     Supplier<Workspace> workspace,
-    Map<String, String> settings) {}
+    Map<String, String> settings,
+    Connections connections) {}

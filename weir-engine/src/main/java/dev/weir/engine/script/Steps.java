@@ -1,5 +1,6 @@
 package dev.weir.engine.script;
 
+import com.google.common.collect.Lists;
 import dev.weir.engine.access.Access;
 import dev.weir.engine.catalyst.ParsedSql;
 import dev.weir.engine.core.Command;
@@ -14,6 +15,7 @@ import dev.weir.engine.functions.ScriptUdf;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.errors.Suggestions;
 import dev.weir.lang.options.Option;
+import dev.weir.lang.options.OptionSet;
 import dev.weir.lang.options.Options;
 import dev.weir.lang.run.Turn;
 import dev.weir.lang.syntax.Statement;
@@ -126,6 +128,9 @@ final class Steps {
     if (statement instanceof Statement.Command command) {
       return command(command);
     }
+    if (statement instanceof Statement.Connect connect) {
+      return Optional.of(connect(connect));
+    }
     String keyword = statement.span().text().split("\\W", 2)[0].toLowerCase(Locale.ROOT);
     throw new ScriptException(
         statement.span().position(), "the statement '" + keyword + "' is not supported");
@@ -218,6 +223,30 @@ final class Steps {
     }
   }
 
+  /** Stores the options at once, so that a check knows them too. Nothing is opened. */
+  private Step connect(Statement.Connect statement) {
+    Rendered format = renderer.text(statement.format());
+    Rendered name = name(statement.name());
+    if (!format.isKnown() || !name.isKnown()) {
+      script.connections().expectOthers();
+    } else {
+      if (name.text().contains(".")) {
+        throw new ScriptException(name.position(), "a connection's name cannot hold a dot");
+      }
+      List<Declaration> users = script.catalog().usersOfConnections(format);
+      Options options =
+          bind(statement.options(), OptionSet.anyOf(Lists.transform(users, Declaration::options)));
+      script
+          .connections()
+          .define(
+              users.get(0).connectionFormat(),
+              name.text(),
+              new Connections.Connection(
+                  Optional.of(options).filter(all -> renderer.isAllKnown())));
+    }
+    return Step.of(workspace -> Optional.empty());
+  }
+
   private static Step unregister(Rendered function) {
     return Step.of(
         workspace -> {
@@ -282,14 +311,42 @@ final class Steps {
       return Optional.empty();
     }
     T declaration = declarations.find(kind);
-    Options options = Options.bind(target.options(), declaration.options(), renderer);
-    options.asText().forEach(script.environment().secrets()::addIfNamedLikeOne);
-    return renderer.isAllKnown()
-        ? Optional.of(
+    Options own = bind(target.options(), declaration.options());
+    if (!renderer.isAllKnown()) {
+      return Optional.empty();
+    }
+    BiFunction<Rendered, Options, Step> step =
+        (at, options) ->
             prepare.apply(
                 declaration,
                 new Invocation(
-                    path, options, renderer, script.locations(), script.catalog(), caller)))
-        : Optional.empty();
+                    at, options, renderer, script.locations(), script.catalog(), caller));
+    int dot = path.text().indexOf('.');
+    Optional<Connections.Connection> connection =
+        script
+            .connections()
+            .find(declaration.connectionFormat(), StringUtils.left(path.text(), dot));
+    if (connection.isPresent()) {
+      return connection
+          .get()
+          .options()
+          .map(stored -> own.over(stored, declaration.options()))
+          .map(options -> step.apply(path.part(dot + 1, path.text().length()), options));
+    }
+    try {
+      return Optional.of(step.apply(path, own));
+    } catch (ScriptException mistake) {
+      // What is missing may come from a connection that a check could not see.
+      if (dot > 0 && script.connections().othersMayExist()) {
+        return Optional.empty();
+      }
+      throw mistake;
+    }
+  }
+
+  private Options bind(List<Statement.Option> given, OptionSet accepted) {
+    Options options = Options.bind(given, accepted, renderer);
+    options.asText().forEach(script.environment().secrets()::addIfNamedLikeOne);
+    return options;
   }
 }

@@ -5,7 +5,6 @@ import dev.weir.engine.core.DataSink;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Workspace;
-import dev.weir.lang.errors.ScriptException;
 import java.io.IOException;
 import java.util.Optional;
 import org.apache.spark.sql.Dataset;
@@ -23,12 +22,7 @@ public abstract class BatchSink implements DataSink {
 
   /** Refuses options that do not fit a stream. */
   protected void checkForStream(Invocation invocation) {
-    if (StreamOptions.of(invocation).checkpoint().isEmpty()) {
-      throw new ScriptException(
-          invocation.path().position(),
-          "a stream into %s needs the option checkpointLocation, so that it can resume"
-              .formatted(name()));
-    }
+    StreamOptions.of(invocation).requireCheckpoint(invocation, name());
   }
 
   /** Refuses a save that does not fit a batch table. */

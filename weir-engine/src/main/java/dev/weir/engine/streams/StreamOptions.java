@@ -6,6 +6,7 @@ import dev.weir.engine.catalyst.stream.StreamSettings;
 import dev.weir.engine.core.Durations;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Step;
+import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.options.Option;
 import dev.weir.lang.options.OptionSet;
 import dev.weir.lang.options.Options;
@@ -67,6 +68,15 @@ public record StreamOptions(
         given.find(UNTIL),
         Duration.ofSeconds(given.find(DURATION).orElse(0)),
         given.find(CHECKPOINT).map(invocation.locations()::resolve));
+  }
+
+  public void requireCheckpoint(Invocation invocation, String sink) {
+    if (checkpoint.isEmpty()) {
+      throw new ScriptException(
+          invocation.path().position(),
+          "a stream into %s needs the option checkpointLocation, so that it can resume"
+              .formatted(sink));
+    }
   }
 
   /** Adds what the stream itself writes to a step's needs. */

@@ -1,10 +1,12 @@
 package dev.weir.lang.errors;
 
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Values that must not show in errors or logs. Safe to share between threads. */
 public final class Secrets {
@@ -23,6 +25,18 @@ public final class Secrets {
   private static final Pattern LOGIN_SECRET =
       Pattern.compile(SECRET_NAME + "\\s*=\\s*[\\\\\"']*([^\\\\\"'\\s;]+)");
 
+  /** A password before a URL's host: after a colon or, for Oracle, a slash. */
+  private static final Pattern BEFORE_HOST =
+      Pattern.compile(
+          "(://[^\\s/:@\"'`]{0,200}:|:(?:thin|oci):[^\\s/@\"'`]{1,200}/)"
+              + "((?!\\$\\{)[^\\s/?;\"'`]{1,500})(?=@)");
+
+  private static final Pattern URL_PARAMETER =
+      Pattern.compile(
+          "([?&;:][\\w.]{0,40}?(?:(?i:pwd)|"
+              + SECRET_NAME
+              + ")\\d?=)(\\{[^}]*}|(?!\\$\\{)[^\\s&;\"'`\\\\]+)");
+
   /** Shorter values are masked only as whole words, or no message would stay readable. */
   private static final int SHORTEST_INSIDE_WORDS = 4;
 
@@ -39,6 +53,10 @@ public final class Secrets {
       add(value);
     } else if (name.toLowerCase(Locale.ROOT).endsWith("jaas.config")) {
       LOGIN_SECRET.matcher(value).results().forEach(secret -> add(secret.group(1)));
+    } else if (value.startsWith("jdbc:")) {
+      Stream.of(BEFORE_HOST, URL_PARAMETER)
+          .flatMap(place -> place.matcher(value).results())
+          .forEach(secret -> add(secret.group(2)));
     }
   }
 
@@ -62,6 +80,9 @@ public final class Secrets {
           value.length() >= SHORTEST_INSIDE_WORDS
               ? masked.replace(value, MASK)
               : masked.replaceAll("(?<!\\w)" + Pattern.quote(value) + "(?!\\w)", MASK);
+    }
+    for (Pattern place : List.of(BEFORE_HOST, URL_PARAMETER)) {
+      masked = place.matcher(masked).replaceAll("$1" + MASK);
     }
     return masked;
   }

@@ -18,6 +18,14 @@ public record OptionSet(
     return new OptionSet(List.of(declared), List::of, List.of());
   }
 
+  /** Accepts every name that one of these does, and leaves the values unread. */
+  public static OptionSet anyOf(List<OptionSet> sets) {
+    return new OptionSet(
+        List.of(),
+        () -> sets.stream().flatMap(set -> set.names().stream()).toList(),
+        sets.stream().flatMap(set -> set.prefixes.stream()).toList());
+  }
+
   public OptionSet and(Option<?>... more) {
     return new OptionSet(
         Stream.concat(declared.stream(), Stream.of(more)).toList(), foreign, prefixes);

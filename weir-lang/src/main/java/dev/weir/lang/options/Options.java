@@ -60,6 +60,20 @@ public final class Options {
     }
   }
 
+  /** Returns these options, with those of a connection that are accepted here and not given. */
+  public Options over(Options inherited, OptionSet accepted) {
+    Options all = new Options();
+    inherited.values.forEach(
+        (name, value) -> {
+          if (accepted.find(name).isPresent() || accepted.handsOn(name)) {
+            all.values.put(name, value);
+          }
+        });
+    all.values.putAll(values);
+    accepted.declared().forEach(all::find);
+    return all;
+  }
+
   public <T> Optional<T> find(Option<T> option) {
     return Optional.ofNullable(values.get(option.name())).map(option.parser());
   }

@@ -9,6 +9,7 @@ import com.google.common.collect.Streams;
 import com.google.common.hash.Hashing;
 import dev.weir.engine.catalyst.Expressions;
 import dev.weir.engine.catalyst.WindowsOf;
+import dev.weir.engine.catalyst.jdbc.KeyedJoin;
 import dev.weir.engine.runtime.QueryException;
 import dev.weir.engine.runtime.SqlPlace;
 import dev.weir.engine.runtime.stream.Change;
@@ -137,7 +138,10 @@ final class StreamRewrite {
     }
     List<Flow> inputs =
         list(node.children()).stream()
-            .map(child -> rewrite(child, outermost && !groups(node)))
+            .map(
+                child ->
+                    lookedUp(node, child)
+                        .orElseGet(() -> rewrite(child, outermost && !groups(node))))
             .toList();
     if (inputs.stream().anyMatch(Flow::retracts)) {
       requireRepeatable(node, list(node.expressions()), outermost && !groups(node));
@@ -146,6 +150,19 @@ final class StreamRewrite {
       return requireNonNull(limited.remove(node)).plan(inputs.get(0), this, outermost);
     }
     return over(Snapshot.inSubqueries(node, spark), inputs, outermost);
+  }
+
+  /** A database's table that is joined by key is looked up, and so never held whole. */
+  private static Optional<Flow> lookedUp(LogicalPlan parent, LogicalPlan child) {
+    return parent instanceof Join join && !child.isStreaming()
+        ? KeyedJoin.markedTable(
+                join,
+                node ->
+                    node instanceof SubqueryAlias
+                        || node instanceof View
+                        || node instanceof Dimension)
+            .map(Flow::ofInserts)
+        : Optional.empty();
   }
 
   /** Refuses what would differ when a row is taken back, unless no retraction gets past it. */

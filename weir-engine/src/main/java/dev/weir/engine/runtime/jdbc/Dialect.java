@@ -1,0 +1,141 @@
+package dev.weir.engine.runtime.jdbc;
+
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.sql.Types;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.spark.sql.execution.datasources.jdbc.JdbcUtils;
+import org.apache.spark.sql.jdbc.JdbcDialects;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
+
+/** How a kind of database differs. This class is the one for those that Weir does not know. */
+public sealed class Dialect permits Postgres, MySql, H2 {
+  private final String url;
+
+  Dialect(String url) {
+    this.url = url;
+  }
+
+  static Dialect of(String url) {
+    return switch (StringUtils.substringBefore(StringUtils.removeStart(url, "jdbc:"), ":")) {
+      case "postgresql" -> new Postgres(url);
+      case "mysql", "mariadb" -> new MySql(url);
+      case "h2" -> new H2(url);
+      default -> new Dialect(url);
+    };
+  }
+
+  final String url() {
+    return url;
+  }
+
+  /** Returns the driver's properties that Weir sets, unless the URL does. */
+  Map<String, String> driverDefaults() {
+    return Map.of();
+  }
+
+  void setUp(Link link) throws SQLException {}
+
+  /** Returns once what was committed would survive the death of this process. */
+  void makeDurable(Link link) throws SQLException {}
+
+  boolean saysNoSuchTable(SQLException failure) {
+    return JdbcDialects.get(url).isObjectNotFoundException(failure);
+  }
+
+  Field field(Field.Described column) {
+    return column.standard();
+  }
+
+  /** Returns what to select so that a column arrives without loss. */
+  String selected(Field field, String quotedName) {
+    return quotedName;
+  }
+
+  /** Returns how to read a column of a statement that Weir did not write. */
+  public Field asReturned(Field field) {
+    return field;
+  }
+
+  /** Reads an {@link Kind#INSTANT} that was selected so. */
+  @Nullable Instant instant(ResultSet rows, int column) throws SQLException {
+    OffsetDateTime time = rows.getObject(column, OffsetDateTime.class);
+    return time == null ? null : time.toInstant();
+  }
+
+  /** Makes a query fetch this many rows at a time, and not all at once. */
+  void stream(Link link, Statement query, int rows) throws SQLException {
+    query.setFetchSize(rows);
+  }
+
+  /** Binds a value of one of the classes that {@link Kind} lists. */
+  void bind(PreparedStatement statement, int index, Object value) throws SQLException {
+    statement.setObject(index, value);
+  }
+
+  int typeOfNull(Kind kind) {
+    return switch (kind) {
+      case BOOLEAN, FLAG -> Types.BOOLEAN;
+      case WHOLE, DECIMAL, FLOAT, DOUBLE -> Types.NUMERIC;
+      case BYTES -> Types.VARBINARY;
+      case DATE, WALL_TIME, INSTANT -> Types.TIMESTAMP;
+      default -> Types.VARCHAR;
+    };
+  }
+
+  /**
+   * Returns the type for a new table's column.
+   *
+   * @param textKeys how many columns of text the primary key has, or 0 if this is not one of them
+   */
+  public String columnType(Link link, DataType type, int textKeys) throws SQLException {
+    return JdbcUtils.getJdbcType(type, JdbcDialects.get(url)).databaseTypeDefinition();
+  }
+
+  /** Tells whether a rollback undoes a {@code create table} and a {@code truncate}. */
+  public boolean rollsBackDefinitions() {
+    return false;
+  }
+
+  /** Tells whether it has {@code alter table ... rename to}. */
+  public boolean renamesTables() {
+    return false;
+  }
+
+  /** Tells whether a rollback undoes changes to this table's rows, if the database has any. */
+  public boolean rollsBack(Link link, TableName table) throws SQLException {
+    return true;
+  }
+
+  /** Returns the schema in which a name without one finds its table. */
+  public @Nullable String schemaOf(Link link, TableName table) throws SQLException {
+    return link.connection().getSchema();
+  }
+
+  /** Keeps other writers out until the transaction ends, where deleting every row does not. */
+  public void lock(Link link, String table) throws SQLException {}
+
+  /** Returns the statements of an upsert, if Weir knows them. */
+  public Optional<MergeSyntax> mergeSyntax() {
+    return Optional.empty();
+  }
+
+  /** Adds rows to a table. Its name and those of its columns are quoted already. */
+  public void insert(Link link, String table, List<String> columns, Values rows, int batchSize)
+      throws SQLException {
+    String insert =
+        "insert into %s (%s) values (%s)"
+            .formatted(table, String.join(", ", columns), Sql.marks(columns.size()));
+    try (PreparedStatement statement = link.prepare(Sql.of(insert))) {
+      rows.executeInBatches(statement, this, batchSize);
+    }
+  }
+}

@@ -124,6 +124,11 @@ public final class Upserts {
         " has different rows that tie for the greatest " + by.get());
   }
 
+  /** Like {@link #onePerKey}, but spares the shuffle where it can, if the store finds repeats. */
+  public Dataset<Row> leavingRepeatsToStore(Dataset<Row> rows) {
+    return order.isPresent() ? onePerKey(rows) : winners(rows, lit(1), lit(false), "");
+  }
+
   /**
    * Takes one batch of a changelog, with its {@code _op} and {@code _batch}, and returns a row for
    * each key that it touches: {@link #OP}, then the query's columns. {@link #INSERT} says that the

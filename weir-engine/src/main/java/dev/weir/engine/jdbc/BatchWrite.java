@@ -49,7 +49,10 @@ final class BatchWrite {
     if (target.isEmpty()) {
       return false;
     }
-    try (TableSave.Prepared prepared = save.prepare(rows, target.get(), database.zone());
+    try (TableSave.Prepared prepared =
+            mode == SaveMode.Overwrite
+                ? save.prepareToFill(rows, target.get(), database.zone())
+                : save.prepareToAdd(rows, target.get(), database.zone());
         // A server may have dropped the first connection while the query ran.
         Link writer = database.connect()) {
       save.writing().begin(writer);
@@ -112,7 +115,7 @@ final class BatchWrite {
   private void fill(Link link, TableName table, Dataset<Row> rows)
       throws SQLException, IOException {
     try (TableSave.Prepared prepared =
-        save.prepare(rows, save.target(link, table), database.zone())) {
+        save.prepareToFill(rows, save.target(link, table), database.zone())) {
       save.fill(link, prepared);
       link.commit();
     }

@@ -42,7 +42,9 @@ final class Merge {
     this.sameKey = each(keys, "t.%1$s = s.%1$s", " and ");
   }
 
-  /** Applies rows with distinct keys. With an order, a row that is greater in it stays. */
+  /**
+   * Applies rows, and refuses a key that repeats. With an order, a row that is greater in it stays.
+   */
   void upsert(Values rows, Optional<Field> order, int batchSize) throws SQLException {
     stage(columns, String.join(", ", columns), rows, batchSize);
     refuseRepeats("1 = 1");
@@ -94,7 +96,7 @@ final class Merge {
   private void refuseRepeats(String condition) throws SQLException {
     refuseAny(
         "where %s group by %s having count(*) > 1".formatted(condition, each(keys, "s.%s", ", ")),
-        "is in more than one row, as the database compares keys");
+        "is in more than one row, as the database compares keys; remove the repeats, or let the option orderCol pick the winner");
   }
 
   private void refuseAny(String rest, String problem) throws SQLException {

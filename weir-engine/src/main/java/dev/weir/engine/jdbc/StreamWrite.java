@@ -56,7 +56,10 @@ final class StreamWrite implements StreamRun.BatchWriter {
   @Override
   public void write(Dataset<Row> rows, String streamId, long batch) throws IOException {
     // Even a batch that is in the table already must be computed, to advance the stream's state.
-    try (TableSave.Prepared prepared = save.prepare(rows, target, database.zone())) {
+    try (TableSave.Prepared prepared =
+        isComplete()
+            ? save.prepareToFill(rows, target, database.zone())
+            : save.prepareToAdd(rows, target, database.zone())) {
       Login.using(database, save.failure(), link -> writeOnce(link, prepared, streamId, batch));
     }
     isNew = false;

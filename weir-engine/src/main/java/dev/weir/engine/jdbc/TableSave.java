@@ -129,12 +129,24 @@ final class TableSave {
     return target.fields().get(shape.schema().fieldIndex(column));
   }
 
-  /** Runs the query to its end. Nothing is written yet. */
-  Prepared prepare(Dataset<Row> rows, Target target, ZoneId zone) throws IOException {
+  /** Runs the query to its end, for {@link #fill}. Nothing is written yet. */
+  Prepared prepareToFill(Dataset<Row> rows, Target target, ZoneId zone) throws IOException {
+    return prepare(upserts.map(key -> key.onePerKey(rows)).orElse(rows), target, zone);
+  }
+
+  /** Likewise for {@link #add} or, if the rows are changes, {@link #apply}. */
+  Prepared prepareToAdd(Dataset<Row> rows, Target target, ZoneId zone) throws IOException {
+    return prepare(
+        upserts
+            .map(key -> takesChanges ? key.netChanges(rows) : key.leavingRepeatsToStore(rows))
+            .orElse(rows),
+        target,
+        zone);
+  }
+
+  private Prepared prepare(Dataset<Row> reduced, Target target, ZoneId zone) throws IOException {
     List<Column> columns = new ArrayList<>(List.of(target.converted(shape)));
     List<ColumnFit> fits = new ArrayList<>(target.fits(shape, zone));
-    Dataset<Row> reduced =
-        upserts.map(key -> takesChanges ? key.netChanges(rows) : key.onePerKey(rows)).orElse(rows);
     if (takesChanges) {
       columns.add(Tables.column(Upserts.OP));
       fits.add(ColumnFit.unchanged(reduced.schema().apply(Upserts.OP), zone));
@@ -155,19 +167,21 @@ final class TableSave {
     link.execute((truncates ? "truncate table " : "delete from ") + table);
   }
 
-  /** Writes rows to a table that is known to be empty. */
+  /** Inserts rows, with no regard for the keys that the table has. */
   void fill(Link link, Prepared rows) throws SQLException {
-    if (takesChanges) {
-      apply(link, rows, true);
-    } else {
-      insert(link, rows);
-    }
+    link.dialect()
+        .insert(
+            link,
+            rows.target.name().quoted(link),
+            link.quote(Columns.names(rows.target.fields())),
+            rows.values(),
+            writing.batchSize());
   }
 
   /** Writes rows that are no changelog beside those that the table has. */
   void add(Link link, Prepared rows) throws SQLException {
     if (upserts.isEmpty()) {
-      insert(link, rows);
+      fill(link, rows);
       return;
     }
     Optional<Field> order = upserts.get().orderIn(shape).map(name -> fieldFor(name, rows.target));
@@ -178,15 +192,5 @@ final class TableSave {
   void apply(Link link, Prepared changes, boolean holdsOnlyTheResult) throws SQLException {
     new Merge(link, changes.target, keys(changes.target))
         .apply(changes.values(), holdsOnlyTheResult, writing.batchSize());
-  }
-
-  private void insert(Link link, Prepared rows) throws SQLException {
-    link.dialect()
-        .insert(
-            link,
-            rows.target.name().quoted(link),
-            link.quote(Columns.names(rows.target.fields())),
-            rows.values(),
-            writing.batchSize());
   }
 }

@@ -3,6 +3,9 @@ package dev.weir.engine.runtime.jdbc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.sql.SQLException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.copy.CopyIn;
 
@@ -49,9 +52,38 @@ final class Copy {
       part.append(whole.longValue());
     } else if (value instanceof Double number) {
       part.append(number.doubleValue());
+    } else if (value instanceof OffsetDateTime time && hasFourDigitYear(time.toLocalDate())) {
+      appendTime(part, time.toLocalDateTime());
+      part.append(time.getOffset().getId());
+    } else if (value instanceof LocalDateTime time && hasFourDigitYear(time.toLocalDate())) {
+      appendTime(part, time);
     } else {
       appendEscaped(part, PostgresText.of(value));
     }
+  }
+
+  private static boolean hasFourDigitYear(LocalDate date) {
+    return date.getYear() >= 1000 && date.getYear() <= 9999;
+  }
+
+  /** {@code toString} builds four strings on the way. */
+  private static void appendTime(StringBuilder part, LocalDateTime time) {
+    part.append(time.getYear());
+    appendTwoDigits(part, '-', time.getMonthValue());
+    appendTwoDigits(part, '-', time.getDayOfMonth());
+    appendTwoDigits(part, ' ', time.getHour());
+    appendTwoDigits(part, ':', time.getMinute());
+    appendTwoDigits(part, ':', time.getSecond());
+    int nanos = time.getNano();
+    if (nanos != 0) {
+      // The leading 1 keeps the fraction's zeros, and gives way to the point.
+      int point = part.length();
+      part.append(1_000_000_000 + nanos).setCharAt(point, '.');
+    }
+  }
+
+  private static void appendTwoDigits(StringBuilder part, char before, int number) {
+    part.append(before).append((char) ('0' + number / 10)).append((char) ('0' + number % 10));
   }
 
   private static void appendEscaped(StringBuilder part, String text) {

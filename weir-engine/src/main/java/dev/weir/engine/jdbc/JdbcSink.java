@@ -123,7 +123,10 @@ public final class JdbcSink implements DataSink {
         new BatchWrite(save, database.get(), adds ? SaveMode.Append : modeForBatch(), place())
             .rehearse();
       }
-      workspace.rehearseSave(qualifiedName, save.shape());
+      // It is the first save that would have given the table its columns.
+      if (workspace.findRehearsedSave(qualifiedName).isEmpty()) {
+        workspace.rehearseSave(qualifiedName, save.shape());
+      }
       login.rehearseSave(workspace);
       return Optional.empty();
     }

@@ -143,7 +143,7 @@ public final class JdbcSource implements DataSource {
             workspace);
       } catch (DatabaseException | ScriptException failure) {
         Optional<Dataset<Row>> saved =
-            query.isPresent()
+            query.isPresent() || login.wouldHaveRunStatements(workspace)
                 ? Optional.empty()
                 : workspace.findRehearsedSave(table().qualified(login));
         if (saved.isEmpty() && !login.wouldHaveChanged(workspace)) {

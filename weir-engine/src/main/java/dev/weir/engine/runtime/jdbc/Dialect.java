@@ -47,8 +47,11 @@ public sealed class Dialect permits Postgres, MySql, H2 {
   /** Returns once what was committed would survive the death of this process. */
   void makeDurable(Link link) throws SQLException {}
 
+  /** Some drivers, such as SQLite's, say it only in words. */
   boolean saysNoSuchTable(SQLException failure) {
-    return JdbcDialects.get(url).isObjectNotFoundException(failure);
+    return JdbcDialects.get(url).isObjectNotFoundException(failure)
+        || StringUtils.containsAnyIgnoreCase(
+            failure.getMessage(), "no such table", "unknown table");
   }
 
   Field field(Field.Described column) {

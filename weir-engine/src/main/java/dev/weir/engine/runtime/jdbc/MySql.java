@@ -6,8 +6,12 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.TemporalAccessor;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.types.DataType;
@@ -24,6 +28,8 @@ final class MySql extends Dialect {
   private static final int LARGEST_SCALE = 30;
   private static final int SECONDS_CHARACTERS = "yyyy-mm-dd hh:mm:ss".length();
   private static final int NANO_DIGITS = 9;
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT);
 
   MySql(String url) {
     super(url);
@@ -120,14 +126,18 @@ final class MySql extends Dialect {
     query.setFetchSize(isMariaDbs ? rows : Integer.MIN_VALUE);
   }
 
-  /** The drivers would move an instant into a zone of their own choice. */
+  /**
+   * A time is bound as text. The drivers would move an instant into a zone of their own choice, and
+   * MySQL's drops the fraction of a second when the server is MariaDB.
+   */
   @Override
   void bind(PreparedStatement statement, int index, Object value) throws SQLException {
     if (value instanceof Float number) {
       statement.setDouble(index, number.doubleValue());
+    } else if (value instanceof OffsetDateTime || value instanceof LocalDateTime) {
+      statement.setString(index, TIME.format((TemporalAccessor) value));
     } else {
-      statement.setObject(
-          index, value instanceof OffsetDateTime time ? time.toLocalDateTime() : value);
+      statement.setObject(index, value);
     }
   }
 

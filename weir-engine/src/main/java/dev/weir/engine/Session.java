@@ -5,6 +5,7 @@ import dev.weir.engine.completion.Suggestion;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.files.Locations;
 import dev.weir.engine.functions.Instances;
+import dev.weir.engine.script.Connections;
 import dev.weir.engine.script.JavaCall;
 import dev.weir.engine.script.NoResult;
 import dev.weir.engine.script.ScriptContext;
@@ -49,7 +50,8 @@ public final class Session implements Closeable {
             engine.config().authorizer(),
             locations,
             () -> workspace(locations),
-            new ConcurrentHashMap<>(engine.config().settings()));
+            new ConcurrentHashMap<>(engine.config().settings()),
+            new Connections());
   }
 
   /**

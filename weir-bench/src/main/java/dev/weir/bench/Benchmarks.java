@@ -1,4 +1,5 @@
 package dev.weir.bench;
+import dev.weir.bench.files.FileBenchmarks;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -26,7 +27,7 @@ public final class Benchmarks implements Callable<Integer> {
       arity = "0..1",
       paramLabel = "PATTERN",
       description =
-          "Picks benchmarks by name; all by default. Some start with events:, models: or python:.")
+          "Picks benchmarks by name; all by default. Some start with events:, files:, models: or python:.")
   private String pattern = ".*";
 
   @Mixin private StreamBenchmarks streams = new StreamBenchmarks();
@@ -53,6 +54,7 @@ public final class Benchmarks implements Callable<Integer> {
     if (Pattern.compile(pattern).matcher("check").find()) {
       CheckTime.measure();
     }
+    FileBenchmarks.run(pattern);
     ModelBenchmarks.run(pattern);
     PythonBenchmarks.run(pattern);
     streams.run(pattern);

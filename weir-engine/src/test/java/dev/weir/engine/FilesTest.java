@@ -149,6 +149,33 @@ class FilesTest {
   }
 
   @Test
+  void everyRowThatWeirSavesIsDataAndItsNullsOutlastACopy() throws IOException {
+    rows(session, "select * from values ('a', 1), (null, null), (' ', null), ('Total', 1) as t; save t as csv.`out` where fileNum='1'");
+    assertThat(rows(session, "load csv.`out` as back")).hasSize(4);
+    rows(session, "!fs -getmerge out copy.csv");
+    assertThat(rows(session, "load csv.`copy.csv` where skipLastNLines='0' as back")).hasSize(4);
+  }
+
+  @Test
+  void aNameWithBracketsIsNoGlob() throws IOException {
+    write("sales [final].csv", "1\n");
+    write("sales f.csv", "2\n");
+    assertThat(rows(session, "load csv.`sales [final].csv` as t"))
+        .containsExactly("{\"_c0\":\"1\"}");
+  }
+
+  @Test
+  void aLargeFileIsTypedByItsLastRowAndKnowsItsLines() throws IOException {
+    String top = "Report\n\nday;sold\n" + "01/01/2024;1\n".repeat(400_000) + "01/02/2024;1.200\n";
+    String load = "load csv.`in.csv` where header='true' and inferSchema='true' as t;";
+    write("in.csv", top);
+    assertThat(error(session, load)).contains("in.csv, line 400004: '01/02/2024' in column day");
+    write("in.csv", top + "01/13/2024;0,5\n");
+    assertThat(rows(session, load + "select max(day) as day, sum(sold) as sold from t"))
+        .containsExactly("{\"day\":\"2024-01-13\",\"sold\":401200.5}");
+  }
+
+  @Test
   void aFileIsReplacedByAFolderAndNothingElseIsLeft() throws IOException {
     write("in.csv", "1\n");
     assertThat(

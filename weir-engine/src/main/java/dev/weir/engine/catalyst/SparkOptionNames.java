@@ -4,9 +4,12 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.spark.sql.avro.AvroOptions;
 import org.apache.spark.sql.catalyst.csv.CSVOptions;
 import org.apache.spark.sql.catalyst.json.JSONOptions;
+import org.apache.spark.sql.catalyst.xml.XmlOptions;
 import org.apache.spark.sql.execution.datasources.FileIndexOptions;
+import org.apache.spark.sql.execution.datasources.orc.OrcOptions;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetOptions;
 import scala.jdk.javaapi.CollectionConverters;
 
@@ -15,8 +18,12 @@ public final class SparkOptionNames {
   private static final List<String> TO_WRITE =
       List.of("compression", "maxRecordsPerFile", "timeZone");
 
-  /** Weir's readers always read every column's type from every row, into ordinary columns. */
-  private static final Set<String> NOT_HONOURED = Set.of("singleVariantColumn");
+  /**
+   * Weir's readers put values into ordinary columns, and a load opens no file but those at its
+   * path.
+   */
+  private static final Set<String> NOT_HONOURED =
+      Set.of("singleVariantColumn", "useLegacyXMLParser", "rowValidationXSDPath", "avroSchemaUrl");
 
   private SparkOptionNames() {}
 
@@ -32,6 +39,35 @@ public final class SparkOptionNames {
     return toRead(ParquetOptions.getAllOptions());
   }
 
+  public static Collection<String> orcToRead() {
+    return toRead(OrcOptions.getAllOptions());
+  }
+
+  public static Collection<String> avroToRead() {
+    return toRead(AvroOptions.getAllOptions());
+  }
+
+  public static Collection<String> xmlToRead() {
+    return toRead(XmlOptions.getAllOptions());
+  }
+
+  /** Returns those that choose among the files of any format. */
+  public static Collection<String> toListFiles() {
+    return CollectionConverters.asJava(FileIndexOptions.getAllOptions());
+  }
+
+  public static Collection<String> orcToWrite() {
+    return join(OrcOptions.getAllOptions(), TO_WRITE);
+  }
+
+  public static Collection<String> avroToWrite() {
+    return join(AvroOptions.getAllOptions(), TO_WRITE);
+  }
+
+  public static Collection<String> xmlToWrite() {
+    return join(XmlOptions.getAllOptions(), TO_WRITE);
+  }
+
   public static Collection<String> csvToWrite() {
     return join(CSVOptions.getAllOptions(), TO_WRITE);
   }
@@ -45,7 +81,7 @@ public final class SparkOptionNames {
   }
 
   private static Collection<String> toRead(scala.collection.Set<String> own) {
-    return join(own, CollectionConverters.asJava(FileIndexOptions.getAllOptions()));
+    return join(own, toListFiles());
   }
 
   private static Collection<String> join(

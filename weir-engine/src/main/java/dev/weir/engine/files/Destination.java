@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.toSet;
 import java.io.Closeable;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -12,12 +14,15 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
@@ -66,6 +71,29 @@ public final class Destination {
     return files.exists(target) && files.getFileStatus(target).isFile();
   }
 
+  public boolean isFolder() throws IOException {
+    return files.exists(target) && !isFile();
+  }
+
+  /** Opens a destination that is a single file. */
+  public InputStream open() throws IOException {
+    return files.open(target);
+  }
+
+  /** Returns the first of some new files whose name, or one of whose folders, is taken here. */
+  public Optional<String> firstTaken(List<String> added) throws IOException {
+    NavigableSet<String> existing = new TreeSet<>();
+    filesUnder(files, target, "").forEach(file -> existing.add(file + "/"));
+    return added.stream()
+        .filter(
+            file -> {
+              String name = file + "/";
+              return StringUtils.startsWith(existing.ceiling(name), name)
+                  || StringUtils.startsWith(name, existing.floor(name));
+            })
+        .findFirst();
+  }
+
   /** Returns one file that a reader would take, relative to this folder. */
   public Optional<String> anyDataFile() throws IOException {
     return isFile()
@@ -94,9 +122,11 @@ public final class Destination {
   public Staged stageAgain() throws IOException {
     // Inside an existing folder, since its parent may be another device, or closed to this user.
     String id = UUID.randomUUID().toString();
-    boolean inside = files.exists(target) && !isFile();
+
     return new Staged(
-        inside ? new Path(target, WORK + id) : new Path(target.getParent(), siblingPrefix() + id));
+        isFolder()
+            ? new Path(target, WORK + id)
+            : new Path(target.getParent(), siblingPrefix() + id));
   }
 
   private String siblingPrefix() {
@@ -172,6 +202,16 @@ public final class Destination {
     /** Returns where to write the new data. */
     public Path folder() {
       return Journal.newFiles(work);
+    }
+
+    /** Starts a new file that is to be the destination itself, in place of a folder of files. */
+    public OutputStream createSingleFile() throws IOException {
+      return files.create(folder());
+    }
+
+    public Journal planSingleFile() throws IOException {
+      List<String> itself = List.of(Journal.TARGET_ITSELF);
+      return new Journal(isFile() ? itself : List.of(), itself);
     }
 
     /** Plans the swap. Nothing has changed until {@link #commit} is called with it. */

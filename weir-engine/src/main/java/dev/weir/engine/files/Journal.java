@@ -76,7 +76,9 @@ public record Journal(int version, List<String> removed, List<String> added) {
       }
       files.create(marker).close();
     }
-    files.mkdirs(target);
+    if (!added.contains(TARGET_ITSELF)) {
+      files.mkdirs(target);
+    }
     // "_SUCCESS" goes last, since other tools take it for the end of the write.
     for (String name :
         added.stream().sorted(Comparator.comparing(file -> file.equals("_SUCCESS"))).toList()) {

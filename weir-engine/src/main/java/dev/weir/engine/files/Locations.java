@@ -6,6 +6,7 @@ import dev.weir.lang.text.Rendered;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.net.URL;
 import java.util.List;
 import java.util.Optional;
@@ -23,6 +24,9 @@ public final class Locations {
 
   private final String home;
 
+  /** The one URL that may lie outside the home, or nothing. */
+  private final String admitted;
+
   public Locations(Optional<String> home) {
     this.home =
         home.map(
@@ -32,6 +36,29 @@ public final class Locations {
                         : new File(folder).toPath().toAbsolutePath().normalize().toString())
             .map(folder -> folder.endsWith("/") ? folder : folder + "/")
             .orElse("");
+    this.admitted = "";
+  }
+
+  private Locations(String home, String admitted) {
+    this.home = home;
+    this.admitted = admitted;
+  }
+
+  /**
+   * Returns locations in which a URL stands for itself, unless it names the engine's own disk or
+   * the store that holds the homes.
+   */
+  public Locations admitting(String url) {
+    URI store = new Path(url).toUri();
+    URI homes = new Path(home.isEmpty() ? "/" : home).toUri();
+    // A cluster has many names, and a bucket only one.
+    boolean holdsHomes =
+        homes.getScheme() != null
+            && (homes.getScheme().endsWith("hdfs")
+                ? store.getScheme().endsWith("hdfs")
+                : store.getAuthority() == null
+                    || store.getAuthority().equalsIgnoreCase(homes.getAuthority()));
+    return holdsHomes || store.getScheme().equals("file") ? this : new Locations(home, url);
   }
 
   /** Returns the home with a closing slash, or nothing if there is none. */
@@ -47,7 +74,7 @@ public final class Locations {
     if (path.isBlank()) {
       throw new ScriptException(place, "the path is empty");
     }
-    if (home.isEmpty()) {
+    if (home.isEmpty() || path.equals(admitted)) {
       return path;
     }
     if (URL.matcher(path).find() && !path.startsWith(home)) {
@@ -101,6 +128,26 @@ public final class Locations {
     }
   }
 
+  /**
+   * Returns a path for Spark. That of a file such as "sales [final].csv" is not taken for a glob.
+   */
+  public String asPattern(String resolvedPath, Configuration hadoop) {
+    try {
+      Path path = new Path(resolvedPath);
+      String literal = literalPattern(resolvedPath);
+      return !literal.equals(resolvedPath) && path.getFileSystem(hadoop).exists(path)
+          ? literal
+          : resolvedPath;
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  /** Returns the glob that matches only this path. */
+  public static String literalPattern(String path) {
+    return path.replaceAll("[\\\\*?\\[\\]{}]", "\\\\$0");
+  }
+
   /** Completes any save to this path that was cut off, so that a reader never sees half of it. */
   public void settle(String resolvedPath, Configuration hadoop) throws IOException {
     Path path = new Path(resolvedPath);
@@ -108,7 +155,7 @@ public final class Locations {
     for (Path folder = files.makeQualified(path);
         folder != null && !folder.isRoot();
         folder = folder.getParent()) {
-      if (!new GlobPattern(folder.toUri().getPath()).hasWildcard()) {
+      if (files.exists(folder) || !new GlobPattern(folder.toUri().getPath()).hasWildcard()) {
         new Destination(files, folder).finishInterrupted();
         // It may be a partition of what was being saved, or a table in a model's folder.
         if (!folder.getParent().isRoot()) {

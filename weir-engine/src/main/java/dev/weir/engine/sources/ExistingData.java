@@ -1,8 +1,10 @@
 package dev.weir.engine.sources;
 
 import dev.weir.engine.catalyst.SqlSession;
+import dev.weir.engine.core.Tables;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.files.Destination;
+import dev.weir.engine.files.Locations;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.text.Rendered;
 import java.io.IOException;
@@ -16,14 +18,18 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.functions;
+import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /** Refuses a save whose files could not be read together with those that it leaves in place. */
 final class ExistingData {
-  private static final List<String> FORMATS = List.of("csv", "json", "parquet");
+  private static final List<String> FORMATS =
+      List.of("csv", "json", "parquet", "orc", "avro", "xml", "libsvm", "xlsx");
+
+  /** Each file of these states its columns' types. */
+  private static final List<String> TYPED_FORMATS = List.of("parquet", "orc", "avro");
 
   private final Workspace workspace;
   private final Rendered path;
@@ -34,8 +40,23 @@ final class ExistingData {
       Workspace workspace, Rendered path, Destination destination, String relativeFile) {
     this.workspace = workspace;
     this.path = path;
-    this.file = (destination.path() + "/" + relativeFile).replaceAll("[\\\\*?\\[\\]{}]", "\\\\$0");
+    this.file = Locations.literalPattern(destination.path() + "/" + relativeFile);
     this.relativeFile = relativeFile;
+  }
+
+  /** Tells whether a save into a folder is to go ahead, or refuses it if the path is taken. */
+  static boolean admits(SaveMode mode, Destination destination, Rendered path) throws IOException {
+    if (mode == SaveMode.Overwrite || !destination.holdsAnything()) {
+      return true;
+    }
+    boolean isFile = destination.isFile();
+    if (mode == SaveMode.ErrorIfExists || (mode == SaveMode.Append && isFile)) {
+      throw new ScriptException(
+          path.position(),
+          "the path '%s' already exists%s".formatted(path, isFile ? " as a single file" : ""),
+          "'save overwrite' replaces it" + (isFile ? "" : ", and 'save append' adds to it"));
+    }
+    return mode == SaveMode.Append;
   }
 
   /** Takes one file to stand for all, since every earlier save was checked like this. */
@@ -68,8 +89,9 @@ final class ExistingData {
     if (format.equals("csv")) {
       checkColumns(table, partitionBy, options);
     }
-    return format.equals("parquet")
-        ? withTypes(table, workspace.spark().read().parquet(file).schema())
+    return TYPED_FORMATS.contains(format)
+        ? withTypes(
+            table, workspace.spark().read().format(format).options(options).load(file).schema())
         : table;
   }
 
@@ -82,7 +104,7 @@ final class ExistingData {
             workspace
                 .spark()
                 .read()
-                .format(FileSource.CSV_READER)
+                .format(FileSource.CSV_FILES)
                 .options(reading)
                 .load(file)
                 .columns());
@@ -118,11 +140,7 @@ final class ExistingData {
             "its column %s has the type %s, not %s"
                 .formatted(added.name(), type.simpleString(), added.dataType().simpleString()));
       }
-      columns.add(
-          functions
-              .col("`" + added.name().replace("`", "``") + "`")
-              .cast(type.asNullable())
-              .as(added.name()));
+      columns.add(Tables.column(added.name()).cast(type.asNullable()).as(added.name()));
     }
     return table.select(columns.toArray(Column[]::new));
   }

@@ -1,6 +1,7 @@
 package dev.weir.engine.sources;
 
 import dev.weir.engine.core.DataSink;
+import dev.weir.engine.core.FileFormat;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.files.Destination;
@@ -18,7 +19,9 @@ import org.apache.spark.sql.Row;
 /** Writes the files of one {@code save}, as its format and options say. */
 record FileOutput(FileSink format, Invocation invocation, DataSink.Saving saving) {
   Destination destination(Workspace workspace) throws IOException {
-    return invocation.locations().destination(invocation.path(), workspace.sql().hadoop());
+    return invocation
+        .locations()
+        .destination(invocation.path(), FileFormat.hadoop(workspace, invocation));
   }
 
   /** Returns the table with the types of the files that are there, or refuses it. */
@@ -32,9 +35,7 @@ record FileOutput(FileSink format, Invocation invocation, DataSink.Saving saving
   void write(Dataset<Row> table, Path folder) {
     Options given = invocation.options();
     Map<String, String> settings = forSpark();
-    format
-        .defaults(settings, table.columns().length - partitionBy().size())
-        .forEach(settings::putIfAbsent);
+    format.defaults(settings).forEach(settings::putIfAbsent);
     settings.put(FormatOptions.DYNAMIC_OVERWRITE.name(), "static");
     Dataset<Row> encodable =
         given
@@ -48,7 +49,11 @@ record FileOutput(FileSink format, Invocation invocation, DataSink.Saving saving
             .map(encodable::repartition)
             .orElse(encodable)
             .write()
-            .format(format.name())
+            .format(
+                given
+                    .find(FormatOptions.SPARK_FORMAT)
+                    .map(Rendered::text)
+                    .orElse(format.sparkFormat()))
             .options(settings);
     if (!partitionBy().isEmpty()) {
       writer.partitionBy(partitionBy().toArray(String[]::new));
@@ -61,7 +66,7 @@ record FileOutput(FileSink format, Invocation invocation, DataSink.Saving saving
   }
 
   private Map<String, String> forSpark() {
-    Map<String, String> settings = invocation.options().asText();
+    Map<String, String> settings = FormatOptions.forSpark(invocation);
     StreamOptions.ALL.declared().forEach(option -> settings.remove(option.name()));
     return settings;
   }

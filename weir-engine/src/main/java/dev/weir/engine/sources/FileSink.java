@@ -3,6 +3,7 @@ package dev.weir.engine.sources;
 import dev.weir.engine.access.Access;
 import dev.weir.engine.core.DataSink;
 import dev.weir.engine.core.ExactOptions;
+import dev.weir.engine.core.FileFormat;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.StagedSave;
 import dev.weir.engine.core.Step;
@@ -10,10 +11,10 @@ import dev.weir.engine.core.Tables;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.files.Destination;
 import dev.weir.engine.streams.StreamOptions;
-import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.options.OptionSet;
 import dev.weir.lang.options.Options;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +24,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
 
 /** Saves a table as a folder of files, all or nothing. */
-public abstract class FileSink implements DataSink {
+public abstract class FileSink implements DataSink, FileFormat {
   private final String name;
   private final OptionSet options;
 
@@ -34,15 +35,16 @@ public abstract class FileSink implements DataSink {
     }
 
     @Override
-    Map<String, String> defaults(Map<String, String> given, int columns) {
+    String sparkFormat() {
+      return FileSource.CSV_FILES;
+    }
+
+    @Override
+    Map<String, String> defaults(Map<String, String> given) {
       Map<String, String> defaults = new HashMap<>(ExactOptions.TIMES);
       defaults.put("escape", given.getOrDefault("quote", "\""));
       defaults.put("ignoreLeadingWhiteSpace", "false");
       defaults.put("ignoreTrailingWhiteSpace", "false");
-      if (columns == 1) {
-        // A lone null would be a blank line, which Spark leaves out.
-        defaults.put("nullValue", "\"\"");
-      }
       return defaults;
     }
   }
@@ -54,7 +56,7 @@ public abstract class FileSink implements DataSink {
     }
 
     @Override
-    Map<String, String> defaults(Map<String, String> given, int columns) {
+    Map<String, String> defaults(Map<String, String> given) {
       return ExactOptions.JSON;
     }
   }
@@ -69,10 +71,46 @@ public abstract class FileSink implements DataSink {
     public List<String> aliases() {
       return List.of("streamParquet");
     }
+  }
+
+  /** {@code save ... as orc}. */
+  public static final class Orc extends FileSink {
+    public Orc() {
+      super("orc", FormatOptions.ORC_OUT);
+    }
+  }
+
+  /** {@code save ... as avro}. */
+  public static final class Avro extends FileSink {
+    public Avro() {
+      super("avro", FormatOptions.AVRO_OUT);
+    }
+  }
+
+  /** {@code save ... as xml}. */
+  public static final class Xml extends FileSink {
+    public Xml() {
+      super("xml", FormatOptions.XML_OUT);
+    }
 
     @Override
-    Map<String, String> defaults(Map<String, String> given, int columns) {
-      return Map.of();
+    Map<String, String> defaults(Map<String, String> given) {
+      Map<String, String> defaults = new HashMap<>(ExactOptions.TIMES);
+      defaults.put("rowTag", "ROW");
+      // Spark would declare UTF-8, whatever it writes.
+      String encoding = given.getOrDefault("encoding", given.getOrDefault("charset", "UTF-8"));
+      defaults.put(
+          "declaration",
+          "version=\"1.0\" encoding=\"%s\" standalone=\"yes\""
+              .formatted(Charset.forName(encoding).name()));
+      return defaults;
+    }
+  }
+
+  /** {@code save ... as libsvm}. */
+  public static final class LibSvm extends FileSink {
+    public LibSvm() {
+      super("libsvm", FormatOptions.LIBSVM_OUT);
     }
   }
 
@@ -82,7 +120,13 @@ public abstract class FileSink implements DataSink {
   }
 
   /** Returns the options with which Spark's writer loses nothing. */
-  abstract Map<String, String> defaults(Map<String, String> given, int columns);
+  Map<String, String> defaults(Map<String, String> given) {
+    return Map.of();
+  }
+
+  String sparkFormat() {
+    return name;
+  }
 
   @Override
   public final String name() {
@@ -126,7 +170,8 @@ public abstract class FileSink implements DataSink {
                           : stream.asOnlyBatch(table));
                   return Optional.empty();
                 });
-    return stream.authorizing(step.needing(Access.Kind.WRITE_PATH, path));
+    return FormatOptions.authorizing(
+        stream.authorizing(step.needing(Access.Kind.WRITE_PATH, path)), invocation.options());
   }
 
   private static Dataset<Row> tableOf(Workspace workspace, Saving saving) {
@@ -140,18 +185,8 @@ public abstract class FileSink implements DataSink {
     Invocation invocation = output.invocation();
     Saving saving = output.saving();
     Destination destination = output.destination(workspace);
-    if (saving.mode() != SaveMode.Overwrite && destination.holdsAnything()) {
-      if (saving.mode() == SaveMode.Ignore) {
-        return;
-      }
-      if (saving.mode() == SaveMode.ErrorIfExists || destination.isFile()) {
-        throw new ScriptException(
-            invocation.path().position(),
-            "the path '%s' already exists%s"
-                .formatted(invocation.path(), destination.isFile() ? " as a single file" : ""),
-            "'save overwrite' replaces it"
-                + (destination.isFile() ? "" : ", and 'save append' adds to it"));
-      }
+    if (!ExistingData.admits(saving.mode(), destination, invocation.path())) {
+      return;
     }
     Destination.Replace replace = replaced(workspace, invocation.options(), saving);
     Dataset<Row> rows =

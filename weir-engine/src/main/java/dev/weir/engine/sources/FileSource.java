@@ -1,27 +1,25 @@
 package dev.weir.engine.sources;
 
+import com.google.common.base.Splitter;
 import dev.weir.engine.access.Access;
-import dev.weir.engine.catalyst.stream.Dimension;
 import dev.weir.engine.core.DataSource;
+import dev.weir.engine.core.FileFormat;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Step;
-import dev.weir.engine.core.Workspace;
-import dev.weir.lang.errors.ScriptException;
+import dev.weir.engine.excel.ExcelOptions;
 import dev.weir.lang.options.OptionSet;
-import dev.weir.lang.options.Options;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
-import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
 /** Loads a file, a folder or a glob. */
-public abstract class FileSource implements DataSource {
-  static final String CSV_READER = "dev.weir.engine.runtime.text.TextFiles$Csv";
+public abstract class FileSource implements DataSource, FileFormat {
+  static final String CSV_FILES = "dev.weir.engine.runtime.csv.CsvFiles";
 
   private final String name;
   private final String description;
@@ -31,7 +29,7 @@ public abstract class FileSource implements DataSource {
   /** {@code load csv}. */
   public static final class Csv extends FileSource {
     public Csv() {
-      super("csv", "CSV files, by RFC 4180.", CSV_READER, FormatOptions.CSV_IN);
+      super("csv", "CSV files, by RFC 4180.", CSV_FILES, FormatOptions.CSV_IN);
     }
   }
 
@@ -53,12 +51,127 @@ public abstract class FileSource implements DataSource {
     }
   }
 
+  /** {@code load orc}. */
+  public static final class Orc extends FileSource {
+    public Orc() {
+      super("orc", "ORC files.", "orc", FormatOptions.ORC_IN);
+    }
+  }
+
+  /** {@code load avro}. */
+  public static final class Avro extends FileSource {
+    public Avro() {
+      super("avro", "Avro files.", "dev.weir.engine.runtime.AvroFiles", FormatOptions.AVRO_IN);
+    }
+  }
+
+  /** {@code load xml}. */
+  public static final class Xml extends FileSource {
+    public Xml() {
+      super(
+          "xml",
+          "XML files, with one row for each element of a name.",
+          "dev.weir.engine.runtime.xml.XmlFiles",
+          FormatOptions.XML_IN);
+    }
+  }
+
+  /** {@code load excel}. */
+  public static final class Excel extends FileSource {
+    public Excel() {
+      super(
+          "excel",
+          "One sheet of each .xlsx or .xls workbook.",
+          "dev.weir.engine.runtime.excel.ExcelFiles",
+          FormatOptions.EXCEL_IN);
+    }
+
+    @Override
+    void check(Invocation invocation) {
+      ExcelOptions.check(invocation);
+    }
+
+    /** Excel keeps a small file named ~$... beside a workbook that is open. */
+    @Override
+    Map<String, String> defaults() {
+      return Map.of("pathGlobFilter", "{[!~]*,~[!$]*}");
+    }
+  }
+
+  /** {@code load text}. */
+  public static final class Text extends FileSource {
+    public Text() {
+      super(
+          "text",
+          "Lines of text with their file's URL, from paths with commas between them.",
+          "dev.weir.engine.runtime.text.TextFiles$Lines",
+          FormatOptions.TEXT_IN);
+    }
+
+    /** A comma inside braces belongs to a glob. */
+    @Override
+    List<String> paths(Invocation invocation) {
+      return Splitter.onPattern(",(?![^{]*})")
+          .trimResults()
+          .splitToStream(invocation.path().text())
+          .map(path -> invocation.locations().resolve(path, invocation.path().position()))
+          .toList();
+    }
+
+    @Override
+    Optional<StructType> fixedColumns() {
+      return Optional.of(new StructType().add("value", DataTypes.StringType));
+    }
+
+    @Override
+    Dataset<Row> finish(Dataset<Row> table) {
+      return table.select(functions.col("_metadata.file_path").as("file"), functions.col("*"));
+    }
+  }
+
+  /** {@code load libsvm}. */
+  public static final class LibSvm extends FileSource {
+    public LibSvm() {
+      super(
+          "libsvm",
+          "LIBSVM files, as the columns label and features.",
+          "libsvm",
+          FormatOptions.LIBSVM_IN);
+    }
+  }
+
+  /** {@code load binaryFile}. */
+  public static final class Binary extends FileSource {
+    public Binary() {
+      super(
+          "binaryFile",
+          "One row for each file: path, modificationTime, length and content.",
+          "binaryFile",
+          FormatOptions.BINARY_IN);
+    }
+  }
+
+  /** {@code load image}. */
+  public static final class Image extends FileSource {
+    public Image() {
+      super(
+          "image",
+          "One row for each image, with its size and pixels.",
+          "image",
+          FormatOptions.IMAGE_IN);
+    }
+  }
+
   FileSource(String name, String description, String sparkFormat, OptionSet options) {
     this.name = name;
     this.description = description;
     this.sparkFormat = sparkFormat;
     this.options =
-        options.and(FormatOptions.STREAM, FormatOptions.FILES_PER_BATCH, FormatOptions.REFRESH);
+        options.and(
+            FormatOptions.STREAM,
+            FormatOptions.FILES_PER_BATCH,
+            FormatOptions.REFRESH,
+            FormatOptions.SPARK_FORMAT);
   }
 
   @Override
@@ -78,118 +191,55 @@ public abstract class FileSource implements DataSource {
 
   @Override
   public final Step load(Invocation invocation) {
-    String path = invocation.locations().resolve(invocation.path());
-    return Step.of(
-            workspace -> {
-              invocation.locations().settle(path, workspace.sql().hadoop());
-              return Optional.of(read(workspace, path, invocation));
-            })
-        .rehearsedBy(
-            workspace -> {
-              workspace.refuseUntrained(path);
-              return workspace
-                  .findRehearsedSave(path)
-                  .or(() -> Optional.of(read(workspace, path, invocation)));
-            })
-        .needing(Access.Kind.READ_PATH, path);
+    check(invocation);
+    List<String> paths = paths(invocation);
+    Step step =
+        Step.of(
+                workspace ->
+                    Optional.of(new FileInput(this, workspace, invocation, paths).settled().read()))
+            .rehearsedBy(
+                workspace -> {
+                  paths.forEach(workspace::refuseUntrained);
+                  return workspace
+                      .findRehearsedSave(paths.get(0))
+                      .or(
+                          () ->
+                              Optional.of(
+                                  new FileInput(this, workspace, invocation, paths).read()));
+                });
+    for (String path : paths) {
+      step = step.needing(Access.Kind.READ_PATH, path);
+    }
+    return FormatOptions.authorizing(step, invocation.options());
+  }
+
+  final String sparkFormat() {
+    return sparkFormat;
+  }
+
+  /** Refuses what the options' own declarations cannot. */
+  void check(Invocation invocation) {}
+
+  List<String> paths(Invocation invocation) {
+    return List.of(invocation.locations().resolve(invocation.path()));
+  }
+
+  /** Spark would take one file's columns for all, and misread the files that differ. */
+  Map<String, String> defaults() {
+    return Map.of("mergeSchema", "true");
+  }
+
+  /** Returns the columns, if they are the same for all files. */
+  Optional<StructType> fixedColumns() {
+    return Optional.empty();
+  }
+
+  /** Adds to the columns that the reader gives. */
+  Dataset<Row> finish(Dataset<Row> table) {
+    return table;
   }
 
   boolean streamsByDefault(Invocation invocation) {
     return false;
-  }
-
-  private Dataset<Row> read(Workspace workspace, String path, Invocation invocation) {
-    Options given = invocation.options();
-    if (!given.find(FormatOptions.STREAM).orElseGet(() -> streamsByDefault(invocation))) {
-      if (given.find(FormatOptions.STREAM).isEmpty()
-          && given.find(FormatOptions.FILES_PER_BATCH).isPresent()) {
-        throw new ScriptException(
-            invocation.path().position(),
-            "maxFilesPerTrigger is for a stream; add stream=\"true\"");
-      }
-      Dataset<Row> table = readBatch(workspace, path, invocation);
-      return given
-          .find(FormatOptions.REFRESH)
-          .map(
-              interval ->
-                  Dimension.refreshed(
-                      table,
-                      interval,
-                      () -> readAgain(workspace, path, invocation, table.schema())))
-          .orElse(table);
-    }
-    if (given.find(FormatOptions.REFRESH).isPresent()) {
-      throw new ScriptException(
-          invocation.path().position(),
-          "refreshInterval is for a table that a stream is joined to, not for the stream");
-    }
-    if (invocation.locations().isFile(path, workspace.sql().hadoop())) {
-      throw new ScriptException(
-          invocation.path().position(),
-          "a stream reads the files that arrive in a folder, and this is one file; name its folder, or load it as a table and replay that");
-    }
-    StructType schema =
-        given
-            .find(FormatOptions.SCHEMA)
-            .orElseGet(() -> readBatch(workspace, path, invocation).schema());
-    // By default Spark passes over a file that arrives with a date a week behind the newest.
-    return workspace
-        .spark()
-        .readStream()
-        .format(sparkFormat)
-        .option("maxFileAge", "36500d")
-        .options(FormatOptions.forReading(given))
-        .schema(schema)
-        .load(path);
-  }
-
-  private Dataset<Row> readAgain(
-      Workspace workspace, String path, Invocation invocation, StructType schema) {
-    try {
-      invocation.locations().settle(path, workspace.sql().hadoop());
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
-    }
-    List<String> now = List.of(readBatch(workspace, path, invocation).columns());
-    List<String> gone =
-        Stream.of(schema.fieldNames()).filter(column -> !now.contains(column)).toList();
-    if (!now.isEmpty() && !gone.isEmpty()) {
-      throw new ScriptException(
-          invocation.path().position(),
-          "this table no longer has the columns " + gone,
-          "if they may be absent, state them in the option schema");
-    }
-    return workspace
-        .spark()
-        .read()
-        .format(sparkFormat)
-        .options(FormatOptions.forReading(invocation.options()))
-        .schema(schema)
-        .load(path);
-  }
-
-  private Dataset<Row> readBatch(Workspace workspace, String path, Invocation invocation) {
-    // Spark would take one Parquet file's columns for all, and misread files that differ.
-    DataFrameReader reader =
-        workspace
-            .spark()
-            .read()
-            .format(sparkFormat)
-            .option("mergeSchema", true)
-            .options(FormatOptions.forReading(invocation.options()));
-    Optional<StructType> given = invocation.options().find(FormatOptions.SCHEMA);
-    given.ifPresent(reader::schema);
-    Dataset<Row> table = reader.load(path);
-    List<String> files = List.of(table.inputFiles());
-    if (files.stream().map(file -> PartitionFolders.of(file).keySet()).distinct().count() > 1
-        && !invocation.options().asText().containsKey("recursiveFileLookup")) {
-      throw new ScriptException(
-          invocation.path().position(),
-          "some of these files lie in partition folders and some do not, so Spark would leave some out",
-          "load each kind by a path of its own");
-    }
-    StructType exact =
-        given.isPresent() ? table.schema() : PartitionFolders.withoutLoss(table.schema(), files);
-    return exact.equals(table.schema()) ? table : reader.schema(exact).load(path);
   }
 }

@@ -3,8 +3,8 @@ package dev.weir.engine.sources;
 import dev.weir.engine.core.DataSource;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Step;
+import dev.weir.engine.runtime.csv.CsvReader;
 import dev.weir.engine.runtime.text.BadDataException;
-import dev.weir.engine.runtime.text.CsvReader;
 import dev.weir.engine.runtime.text.JsonReader;
 import dev.weir.engine.runtime.text.ReadOptions;
 import dev.weir.engine.runtime.text.TextInput;
@@ -72,7 +72,7 @@ public abstract class InlineSource implements DataSource {
     Rendered data = invocation.renderer().variableAsData(invocation.path());
     return Step.of(
         workspace -> {
-          Map<String, String> options = FormatOptions.forReading(invocation.options());
+          Map<String, String> options = FormatOptions.forReading(invocation);
           // A variable is already text.
           options.remove(FormatOptions.ENCODING.name());
           options.remove(FormatOptions.CHARSET.name());

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 public final class Secrets {
   private static final String MASK = "***";
   private static final String SECRET_NAME =
-      "(?i:password|passwd|secret|(?:access|api|private)[._]?key|(?:access|auth|api)[._-]?token)";
+      "(?i:password|passwd|secret|(?:access|account|api|encryption|private)[._]?key|(?:access|auth|api|security|session)[._-]?token|azure\\.sas\\.)";
   private static final Pattern NAME = Pattern.compile(SECRET_NAME);
   private static final Pattern ASSIGNMENT =
       Pattern.compile(

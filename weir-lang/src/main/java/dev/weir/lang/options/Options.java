@@ -70,4 +70,27 @@ public final class Options {
     values.forEach((name, value) -> text.put(name, value.text()));
     return text;
   }
+
+  public Options without(Option<?> option) {
+    Options rest = new Options();
+    rest.values.putAll(values);
+    rest.values.remove(option.name());
+    return rest;
+  }
+
+  /**
+   * Checks options that were handed on unread, but for those with a prefix, against their taker's.
+   */
+  public void requireIn(OptionSet accepted, String otherPrefix) {
+    values.forEach(
+        (name, value) -> {
+          accepted.find(name).ifPresent(this::find);
+          if (accepted.find(name).isEmpty()
+              && !accepted.handsOn(name)
+              && !name.startsWith(otherPrefix)) {
+            throw new ScriptException(
+                value.position(), Suggestions.unknown("option", name, accepted.names()));
+          }
+        });
+  }
 }

@@ -1,6 +1,6 @@
 package dev.weir.engine.runtime.kafka;
 
-import dev.weir.engine.runtime.text.CsvDecoder;
+import dev.weir.engine.runtime.csv.CsvDecoder;
 import dev.weir.engine.runtime.text.JsonDecoder;
 import dev.weir.engine.runtime.text.ReadOptions;
 import java.io.Serializable;

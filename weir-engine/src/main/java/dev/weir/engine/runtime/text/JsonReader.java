@@ -1,17 +1,13 @@
 package dev.weir.engine.runtime.text;
 
-import static dev.weir.engine.runtime.Scala.seq;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import com.google.common.collect.Iterators;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
-import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.ProjectingInternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.json.JSONOptions;
 import org.apache.spark.sql.catalyst.json.JsonInferSchema;
@@ -34,8 +30,7 @@ public record JsonReader(ReadOptions options) implements TextReader {
     JSONOptions json = JsonDecoder.sparkOptions(options);
     return inputs
         .survey(this::survey)
-        .struct(
-            new Shape.Style(DataTypes.LongType, json.prefersDecimal(), json.dropFieldIfAllNull()));
+        .struct(new Shape.Style(json.prefersDecimal(), json.dropFieldIfAllNull()));
   }
 
   private Shape survey(TextInput input) {
@@ -113,17 +108,7 @@ public record JsonReader(ReadOptions options) implements TextReader {
   public Iterator<InternalRow> read(TextInput input, StructType schema, StructType required) {
     if (options.diverts() && !required.equals(schema)) {
       // Which events are set aside must not depend on which columns a query uses.
-      ProjectingInternalRow wanted =
-          new ProjectingInternalRow(
-              required,
-              seq(Stream.of(required.fieldNames()).<Object>map(schema::fieldIndex).toList())
-                  .toIndexedSeq());
-      return Iterators.transform(
-          read(input, schema, schema),
-          row -> {
-            wanted.project(row);
-            return wanted;
-          });
+      return TextReader.narrowed(read(input, schema, schema), schema, required);
     }
     JsonDecoder decoder = new JsonDecoder(options, required);
     int corruptOrdinal = List.of(required.fieldNames()).indexOf(options.corruptColumn());

@@ -12,15 +12,12 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.base.ParserBase;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.AbstractIterator;
-import com.google.common.math.LongMath;
 import java.io.ByteArrayInputStream;
 import java.io.CharConversionException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.function.Supplier;
-import org.apache.commons.io.input.BOMInputStream;
-import org.apache.commons.io.input.ReaderInputStream;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.util.LineReader;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -60,7 +57,6 @@ final class JsonRecords<T> extends AbstractIterator<T> implements Closeable {
   private @Nullable LineReader lines;
   private @Nullable JsonParser parser;
   private int givenFromBlock;
-  private long firstOffset;
   private long linesRead;
   private long recordLine = 1;
 
@@ -72,38 +68,17 @@ final class JsonRecords<T> extends AbstractIterator<T> implements Closeable {
     try {
       this.document =
           options.find("multiLine").isEmpty() ? startsAsDocument() : options.isSet("multiLine");
-      this.bytes = input.start() == 0 ? openAtStart() : input.open();
+      this.bytes = input.openAsUtf8(options.charset());
       if (document) {
         parser = input.start() == 0 ? factory.createParser(bytes) : null;
       } else if (options.find("lineSep").isPresent()) {
         lines = new LineReader(bytes, HEAD_BYTES, options.find("lineSep").get().getBytes(UTF_8));
       } else {
-        blocks = openRange();
+        blocks = new LineBlocks(bytes, input);
       }
     } catch (IOException failure) {
       throw input.unreadable(failure, options.charset());
     }
-  }
-
-  private InputStream openAtStart() throws IOException {
-    if (!options.charset().equals(UTF_8)) {
-      return ReaderInputStream.builder()
-          .setReader(input.openText(options.charset()))
-          .setCharset(UTF_8)
-          .get();
-    }
-    return BOMInputStream.builder().setInputStream(input.open()).get();
-  }
-
-  /** A range has the lines that start after its first byte, up to and with the one at its end. */
-  private LineBlocks openRange() throws IOException {
-    bytes.skipNBytes(input.start());
-    long mark =
-        bytes instanceof BOMInputStream marked && marked.hasBOM() ? marked.getBOM().length() : 0;
-    LineBlocks range =
-        new LineBlocks(bytes, LongMath.saturatedAdd(input.end() - input.start() - mark, 1));
-    firstOffset = input.start() == 0 ? 0 : input.start() + range.skipLine();
-    return range;
   }
 
   /**
@@ -112,7 +87,7 @@ final class JsonRecords<T> extends AbstractIterator<T> implements Closeable {
    */
   private boolean startsAsDocument() throws IOException {
     byte[] start;
-    try (InputStream in = openAtStart()) {
+    try (InputStream in = input.openAsUtf8(options.charset())) {
       start = in.readNBytes(HEAD_BYTES);
     }
     boolean spansLines = false;
@@ -295,6 +270,12 @@ final class JsonRecords<T> extends AbstractIterator<T> implements Closeable {
     if (reason.contains("Invalid UTF-8")) {
       return input.undecodable(stoppedAt, UTF_8);
     }
+    if (reason.contains("ALLOW_COMMENTS")) {
+      return input.badLine(
+          stoppedAt,
+          "malformed JSON: this looks like a comment",
+          "allowComments=\"true\" passes over comments");
+    }
     if (document) {
       return input.badLine(
           stoppedAt, reason, stoppedAt > at ? "the record starts on line " + at : "");
@@ -307,15 +288,7 @@ final class JsonRecords<T> extends AbstractIterator<T> implements Closeable {
   }
 
   private long countLinesBeforeRange() {
-    long count = 0;
-    try (LineReader before = new LineReader(input.open())) {
-      for (long read = 0; read < firstOffset; read += before.readLine(new Text())) {
-        count++;
-      }
-    } catch (IOException failure) {
-      throw input.unreadable(failure, options.charset());
-    }
-    return count;
+    return blocks == null ? 0 : input.linesBefore(blocks.firstOffset());
   }
 
   private void dropParser() throws IOException {

@@ -69,15 +69,7 @@ final class JsonValues {
   }
 
   private static UTF8String text(JsonParser json) throws IOException {
-    char[] characters = json.getTextCharacters();
-    int start = json.getTextOffset();
-    byte[] bytes = new byte[json.getTextLength()];
-    int bits = 0;
-    for (int index = 0; index < bytes.length; index++) {
-      bits |= characters[start + index];
-      bytes[index] = (byte) characters[start + index];
-    }
-    return bits < 0x80 ? UTF8String.fromBytes(bytes) : UTF8String.fromString(json.getText());
+    return Utf8.of(json.getTextCharacters(), json.getTextOffset(), json.getTextLength());
   }
 
   /** Unlike Spark, it also takes "42": producers differ in whether they quote their ids. */

@@ -1,8 +1,10 @@
 package dev.weir.engine.runtime.text;
 
+import com.google.common.math.LongMath;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
+import org.apache.commons.io.input.BOMInputStream;
 
 /** Cuts a stream of bytes into blocks of whole lines. */
 final class LineBlocks {
@@ -14,10 +16,27 @@ final class LineBlocks {
   private int length;
   private long startsLeft;
 
-  /** Takes the lines that start within this many bytes. */
-  LineBlocks(InputStream in, long starts) {
+  private final long firstOffset;
+
+  /**
+   * Takes the lines of an input's range: those that start after its first byte, up to and with the
+   * one at its end.
+   *
+   * @param in the whole input, as {@link TextInput#openAsUtf8} gives it
+   */
+  LineBlocks(InputStream in, TextInput range) throws IOException {
+    long mark =
+        in instanceof BOMInputStream marked && marked.hasBOM() ? marked.getBOM().length() : 0;
+    long from = Math.max(range.start(), mark);
+    in.skipNBytes(from - mark);
     this.in = in;
-    this.startsLeft = starts;
+    this.startsLeft = LongMath.saturatedAdd(range.end() - from, 1);
+    this.firstOffset = range.start() == 0 ? 0 : from + skipLine();
+  }
+
+  /** Returns where in the input the first line starts. */
+  long firstOffset() {
+    return firstOffset;
   }
 
   /** Returns the array that the block starts, which holds until the next call. */
@@ -46,7 +65,7 @@ final class LineBlocks {
   }
 
   /** Passes over the first line, and returns its length. */
-  int skipLine() throws IOException {
+  private int skipLine() throws IOException {
     int first = next() ? lineEndFrom(0) : 0;
     drop(first);
     length = 0;

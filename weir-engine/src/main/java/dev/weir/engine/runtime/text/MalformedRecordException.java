@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 public final class MalformedRecordException extends RuntimeException {
   private final transient @Nullable InternalRow partial;
 
-  MalformedRecordException(String reason, @Nullable InternalRow partial) {
+  public MalformedRecordException(String reason, @Nullable InternalRow partial) {
     super(reason, null, false, false);
     this.partial = partial;
   }

@@ -7,7 +7,7 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 
 /** What a column's numbers need, so that its inferred type holds every digit of each. */
-final class NumberShape implements Serializable {
+public final class NumberShape implements Serializable {
   private static final int DIGITS_OF_ANY_INT = 9;
   private static final int DIGITS_ALWAYS_EXACT = 15;
   private static final int MOST_DECIMAL_DIGITS = 38;
@@ -24,7 +24,7 @@ final class NumberShape implements Serializable {
    * Notes a number, and returns false for other text. A leading zero or plus sign makes a code, not
    * a number.
    */
-  boolean add(char[] text, int offset, int length) {
+  public boolean add(char[] text, int offset, int length) {
     int end = offset + length;
     int first = length > 0 && text[offset] == '-' ? offset + 1 : offset;
     int point = skipDigits(text, first, end);
@@ -63,7 +63,7 @@ final class NumberShape implements Serializable {
   }
 
   /** Notes a NaN or an infinity. */
-  void addSpecial() {
+  public void addSpecial() {
     hasFraction = true;
     needsDouble = true;
   }
@@ -82,11 +82,11 @@ final class NumberShape implements Serializable {
     return at;
   }
 
-  boolean isEmpty() {
+  public boolean isEmpty() {
     return wholeDigits == 0 && !hasFraction;
   }
 
-  void merge(NumberShape other) {
+  public void merge(NumberShape other) {
     note(other.wholeDigits, other.fractionDigits, other.hasFraction);
     beyondInt |= other.beyondInt;
     beyondLong |= other.beyondLong;
@@ -94,13 +94,13 @@ final class NumberShape implements Serializable {
     needsDouble |= other.needsDouble;
   }
 
-  DataType type(Shape.Style style) {
+  public DataType type(DataType smallestWhole, boolean prefersDecimal) {
     if (!hasFraction && !beyondLong) {
-      return beyondInt ? DataTypes.LongType : style.smallestWhole();
+      return beyondInt ? DataTypes.LongType : smallestWhole;
     }
     long digits = (long) wholeDigits + fractionDigits;
     boolean fitsDecimal = digits <= MOST_DECIMAL_DIGITS && !needsDouble;
-    if (hasFraction && !beyondDouble && !(style.prefersDecimal() && fitsDecimal)) {
+    if (hasFraction && !beyondDouble && !(prefersDecimal && fitsDecimal)) {
       return DataTypes.DoubleType;
     }
     return fitsDecimal

@@ -10,16 +10,17 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.csv.CSVOptions;
 
 /** The options of a text format that Weir reads itself, beside those that it hands to Spark. */
 public record ReadOptions(TreeMap<String, String> values, String timeZone) implements Serializable {
-  /** Set when the script states the schema, so that it need not match a header. */
+  /** Holds the number of columns if the script states the schema, which need not match a header. */
   public static final String SCHEMA_GIVEN = "weir.schemaGiven";
 
   /** Set by a stream that has a {@link SidePath}. */
   public static final String SIDE_PATH = "weir.sidePath";
 
-  static final String LENIENT_ADVICE =
+  public static final String LENIENT_ADVICE =
       "mode=\"DROPMALFORMED\" skips such rows, and mode=\"PERMISSIVE\" keeps them with nulls";
 
   public static ReadOptions of(Map<String, String> values, String timeZone) {
@@ -28,19 +29,23 @@ public record ReadOptions(TreeMap<String, String> values, String timeZone) imple
     return new ReadOptions(anyCase, timeZone);
   }
 
-  Optional<String> find(String... names) {
+  public Optional<String> find(String... names) {
     return Stream.of(names).map(values::get).filter(Objects::nonNull).findFirst();
   }
 
-  Charset charset() {
+  public Optional<Integer> findCount(String name) {
+    return find(name).map(count -> Integer.valueOf(count.strip()));
+  }
+
+  public Charset charset() {
     return find("encoding", "charset").map(Charset::forName).orElse(UTF_8);
   }
 
-  boolean hasHeader() {
+  public boolean hasHeader() {
     return isSet("header");
   }
 
-  boolean isSet(String flag) {
+  public boolean isSet(String flag) {
     return find(flag).map(Boolean::parseBoolean).orElse(false);
   }
 
@@ -51,28 +56,38 @@ public record ReadOptions(TreeMap<String, String> values, String timeZone) imple
         .anyMatch(this::isSet);
   }
 
-  boolean isStrict() {
+  public boolean isStrict() {
     return find("mode").orElse("FAILFAST").equalsIgnoreCase("FAILFAST");
   }
 
-  boolean diverts() {
+  public boolean diverts() {
     return find(SIDE_PATH).isPresent();
   }
 
-  boolean dropsMalformed() {
+  public boolean dropsMalformed() {
     return find("mode").orElse("").equalsIgnoreCase("DROPMALFORMED");
   }
 
-  String corruptColumn() {
+  public String corruptColumn() {
     return find("columnNameOfCorruptRecord").orElse("_corrupt_record");
   }
 
   /** Returns the options for Spark's parsers, which are given text that is already decoded. */
-  scala.collection.immutable.Map<String, String> forSpark(Map<String, String> defaults) {
+  public scala.collection.immutable.Map<String, String> forSpark(Map<String, String> defaults) {
     Map<String, String> merged = new TreeMap<>(values);
     defaults.forEach(merged::putIfAbsent);
     merged.remove("encoding");
     merged.remove("charset");
     return Scala.map(merged);
   }
+
+  public CSVOptions forSparksCsv() {
+    return new CSVOptions(forSpark(Map.of()), false, timeZone, corruptColumn());
+  }
+
+public ReadOptions withDefaults(Map<String, String> defaults) {
+  ReadOptions merged = of(defaults, timeZone);
+  merged.values.putAll(values);
+  return merged;
+}
 }

@@ -1,6 +1,5 @@
 package dev.weir.engine.runtime.text;
 
-import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -13,7 +12,6 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.DatetimeType;
-import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -21,9 +19,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Everything seen at one place in the records, from which its type follows. Mixed kinds give text.
  */
-public final class Shape implements Serializable {
-  /** The choices in which formats and their options differ. */
-  record Style(DataType smallestWhole, boolean prefersDecimal, boolean dropsAllNull) {}
+final class Shape implements TextReader.Findings<Shape> {
+  /** The choices that a load's options make. */
+  record Style(boolean prefersDecimal, boolean dropsAllNull) {}
 
   private final NumberShape numbers = new NumberShape();
   private @Nullable DataType other;
@@ -32,10 +30,6 @@ public final class Shape implements Serializable {
 
   NumberShape numbers() {
     return numbers;
-  }
-
-  boolean isText() {
-    return other instanceof StringType;
   }
 
   /** Notes a value that is no number, object or array. */
@@ -67,7 +61,8 @@ public final class Shape implements Serializable {
     return elements;
   }
 
-  Shape merge(Shape more) {
+  @Override
+  public Shape merge(Shape more) {
     numbers.merge(more.numbers);
     if (more.other != null) {
       add(more.other);
@@ -98,7 +93,8 @@ public final class Shape implements Serializable {
     if (elements != null) {
       return elements.type(style).map(DataTypes::createArrayType);
     }
-    return Optional.of(other != null ? other : numbers.type(style));
+    return Optional.of(
+        other != null ? other : numbers.type(DataTypes.LongType, style.prefersDecimal));
   }
 
   /** Returns the fields, sorted by name. */

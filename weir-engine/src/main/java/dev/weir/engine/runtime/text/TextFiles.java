@@ -37,11 +37,11 @@ public abstract class TextFiles extends TextBasedFileFormat {
   /** The option by which a plan says that it takes rows in any form. */
   public static final String PLAIN_ROWS = "weir.plainRows";
 
-  /** The source of CSV files. */
-  public static final class Csv extends TextFiles {
+  /** The source of lines of text. */
+  public static final class Lines extends TextFiles {
     @Override
     public TextReader reader(ReadOptions options) {
-      return new CsvReader(options);
+      return new LinesReader(options);
     }
   }
 
@@ -60,9 +60,13 @@ public abstract class TextFiles extends TextBasedFileFormat {
 
   private TextReader reader(
       SparkSession spark, scala.collection.immutable.Map<String, String> options) {
-    return reader(
-        ReadOptions.of(
-            CollectionConverters.asJava(options), spark.conf().get("spark.sql.session.timeZone")));
+    return reader(optionsOf(spark, options));
+  }
+
+  protected static ReadOptions optionsOf(
+      SparkSession spark, scala.collection.immutable.Map<String, String> options) {
+    return ReadOptions.of(
+        CollectionConverters.asJava(options), spark.conf().get("spark.sql.session.timeZone"));
   }
 
   @Override
@@ -95,18 +99,17 @@ public abstract class TextFiles extends TextBasedFileFormat {
           }
 
           @Override
-          public Shape survey(TextReader.Survey survey) {
+          public <T extends TextReader.Findings<T>> T survey(TextReader.Survey<T> survey) {
             if (bytes < SURVEYED_LOCALLY_BYTES) {
-              return whole().stream().map(survey::of).reduce(new Shape(), Shape::merge);
+              return surveyInTurn(whole(), survey);
             }
             long step = Math.max(SMALLEST_RANGE_BYTES, bytes / cores / 2 + 1);
             List<TextInput> ranges = new ArrayList<>();
             for (FileStatus file : files) {
               boolean split = isSplitable(spark, options, file.getPath());
-              for (long start = 0; start < (split ? file.getLen() : 1); start += step) {
-                ranges.add(
-                    TextInput.ofFile(
-                        file.getPath(), hadoop, start, split ? start + step : Long.MAX_VALUE));
+              for (long start = 0; start == 0 || (split && start < file.getLen()); start += step) {
+                long end = split && start + step < file.getLen() ? start + step : Long.MAX_VALUE;
+                ranges.add(TextInput.ofFile(file.getPath(), hadoop, start, end));
               }
             }
             return surveyInParallel(spark, ranges, Math.min(ranges.size(), cores * 4), survey);
@@ -117,12 +120,22 @@ public abstract class TextFiles extends TextBasedFileFormat {
         : scala.Option.apply(reader(spark, options).inferSchema(inputs));
   }
 
-  private static Shape surveyInParallel(
-      SparkSession spark, List<TextInput> ranges, int tasks, TextReader.Survey survey) {
+  private static <T extends TextReader.Findings<T>> T surveyInTurn(
+      List<TextInput> inputs, TextReader.Survey<T> survey) {
+    return inputs.stream().map(survey::of).reduce(T::merge).orElseThrow();
+  }
+
+  /** The findings are merged in the files' order, so that a message names the first example. */
+  private static <T extends TextReader.Findings<T>> T surveyInParallel(
+      SparkSession spark, List<TextInput> ranges, int tasks, TextReader.Survey<T> survey) {
     return JavaSparkContext.fromSparkContext(spark.sparkContext())
         .parallelize(ranges, tasks)
-        .map(survey::of)
-        .reduce(Shape::merge);
+        .glom()
+        .map(share -> surveyInTurn(share, survey))
+        .collect()
+        .stream()
+        .reduce(T::merge)
+        .orElseThrow();
   }
 
   @Override
@@ -184,7 +197,7 @@ public abstract class TextFiles extends TextBasedFileFormat {
 
   @Override
   public String toString() {
-    return getClass().getSimpleName().toUpperCase(Locale.ROOT);
+    return getClass().getSimpleName().replace("Files", "").toUpperCase(Locale.ROOT);
   }
 
   @Override

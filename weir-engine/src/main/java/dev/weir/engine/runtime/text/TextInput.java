@@ -14,8 +14,12 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
+import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.input.ReaderInputStream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.util.LineReader;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.execution.datasources.CodecStreams;
 import org.apache.spark.util.TaskCompletionListener;
@@ -52,15 +56,15 @@ public record TextInput(String name, Opener opener, long start, long end, @Nulla
   }
 
   /** Sends a malformed record to the side path, or fails if there is none. */
-  void reject(BadDataException failure, String record) {
+  public void reject(BadDataException failure, String record) {
     if (side == null) {
       throw failure;
     }
-    side.write(name + ", line " + failure.line(), failure.reason(), record);
+    side.write(failure.place(), failure.reason(), record);
   }
 
   /** Opens the whole input. A task closes it when it ends, even if it stops reading early. */
-  InputStream open() throws IOException {
+  public InputStream open() throws IOException {
     InputStream in = opener.open();
     if (TaskContext.get() != null) {
       TaskContext.get()
@@ -71,7 +75,7 @@ public record TextInput(String name, Opener opener, long start, long end, @Nulla
   }
 
   /** Opens the whole input as text, past any byte order mark. Bytes that do not decode fail. */
-  BufferedReader openText(Charset charset) throws IOException {
+  public BufferedReader openText(Charset charset) throws IOException {
     BufferedReader text = new BufferedReader(new InputStreamReader(open(), charset.newDecoder()));
     text.mark(1);
     if (text.read() != '\uFEFF') {
@@ -80,12 +84,42 @@ public record TextInput(String name, Opener opener, long start, long end, @Nulla
     return text;
   }
 
-  BadDataException badLine(long line, String reason, String advice) {
+  /** Opens the whole input as UTF-8, past any byte order mark. */
+  InputStream openAsUtf8(Charset charset) throws IOException {
+    return charset.equals(UTF_8)
+        ? BOMInputStream.builder().setInputStream(open()).get()
+        : ReaderInputStream.builder().setReader(openText(charset)).setCharset(UTF_8).get();
+  }
+
+  public boolean isWhole() {
+    return start == 0 && end == Long.MAX_VALUE;
+  }
+
+  /** Counts the lines that start before a byte. It reads them all, so it is for messages only. */
+  public long linesBefore(long offset) {
+    long count = 0;
+    try (LineReader lines = new LineReader(open())) {
+      Text ignored = new Text();
+      for (long read = 0; read < offset; read += Math.max(1, lines.readLine(ignored, 0))) {
+        count++;
+      }
+    } catch (IOException failure) {
+      throw unreadable(failure, UTF_8);
+    }
+    return count;
+  }
+
+  public BadDataException badLine(long line, String reason, String advice) {
     return new BadDataException(name, line, reason, advice);
   }
 
+  /** Names a fault by another part than its line, or by none. */
+  public BadDataException badPart(String part, String reason, String advice) {
+    return new BadDataException(name, part, reason, advice);
+  }
+
   /** Explains a failure to read. A decoder runs ahead of the parser, so its line is found anew. */
-  RuntimeException unreadable(Exception failure, Charset charset) {
+  public RuntimeException unreadable(Exception failure, Charset charset) {
     if (ExceptionUtils.indexOfType(failure, CharacterCodingException.class) < 0) {
       return failure instanceof RuntimeException unchecked
           ? unchecked

@@ -1,0 +1,170 @@
+package dev.weir.engine.runtime.csv;
+
+import dev.weir.engine.runtime.grid.Cells;
+import dev.weir.engine.runtime.grid.Complaint;
+import dev.weir.engine.runtime.grid.Grid;
+import dev.weir.engine.runtime.grid.Heading;
+import dev.weir.engine.runtime.grid.Sample;
+import dev.weir.engine.runtime.text.Place;
+import dev.weir.engine.runtime.text.ReadOptions;
+import dev.weir.engine.runtime.text.TextInput;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.Serializable;
+import java.io.UncheckedIOException;
+import org.apache.commons.io.IOUtils;
+
+/** The rows of a CSV input, or of a range of one. */
+final class CsvGrid implements Grid {
+  private final CsvText text;
+  private final Layout layout;
+  private final Reader characters;
+  private final CsvRecords records;
+
+  private final boolean isRange;
+
+  private final boolean reachesEnd;
+  private final Lines lines;
+
+  /** Turns a line of the range into one of the file. A survey sends it back to the driver. */
+  private static final class Lines implements Serializable {
+    private final CsvText text;
+    private final long offset;
+
+    /** The lines before the offset; negative until they are counted. */
+    private long before;
+
+    Lines(CsvText text, long offset, long before) {
+      this.text = text;
+      this.offset = offset;
+      this.before = before;
+    }
+
+    long inFile(long line) {
+      before = before >= 0 ? before : text.input().linesBefore(offset);
+      return before + line;
+    }
+
+    Place place(long line) {
+      return (reason, advice) -> text.input().badLine(inFile(line), reason, advice);
+    }
+  }
+
+  CsvGrid(CsvText text) throws IOException {
+    TextInput input = text.input();
+    this.text = text;
+    this.layout = Layout.of(text);
+    // The layout can rule out ranges after they were planned. The first then takes the whole file.
+    if (input.isWhole() || !layout.dialect().readsRanges(text.options().charset())) {
+      this.isRange = false;
+      this.reachesEnd = true;
+      this.characters =
+          input.start() == 0
+              ? text.after(layout.linesAbove(), layout.dialect())
+              : Reader.nullReader();
+      this.lines = new Lines(text, 0, layout.linesAbove());
+    } else {
+      long top = text.bytesOf(layout.linesAbove());
+      long from = recordStart(input.start(), top);
+      long to = recordStart(input.end(), top);
+      this.isRange = true;
+      this.reachesEnd = to == Long.MAX_VALUE;
+      this.characters = text.between(from, to);
+      this.lines = new Lines(text, from, from == top ? layout.linesAbove() : -1);
+    }
+    this.records = new CsvRecords(characters, layout.dialect(), layout.usesReturns());
+  }
+
+  private long recordStart(long near, long top) throws IOException {
+    return near <= top || near == Long.MAX_VALUE
+        ? Math.max(near, top)
+        : RecordStarts.after(near, text.input(), layout.dialect());
+  }
+
+  @Override
+  public Heading heading() {
+    return layout.heading();
+  }
+
+  @Override
+  public boolean next(Cells row) {
+    try {
+      return records.next(row);
+    } catch (UncheckedIOException failure) {
+      throw text.input().unreadable(failure, text.options().charset());
+    } catch (CsvRecords.BrokenQuoteException broken) {
+      requireSoundQuotesDownTo(Long.MAX_VALUE);
+      throw (isRange ? CsvRecords.FIELD_TOO_LONG : broken.complaint()).at(place());
+    }
+  }
+
+  /**
+   * After a broken quote a range may start or end inside a field, and would blame the wrong row.
+   */
+  private void requireSoundQuotesDownTo(long line) {
+    try {
+      if (isRange) {
+        Layout.requireSoundQuotes(text, layout.linesAbove(), layout.dialect(), line);
+      }
+    } catch (IOException | UncheckedIOException failure) {
+      throw text.input().unreadable(failure, text.options().charset());
+    }
+  }
+
+  @Override
+  public Place place() {
+    return lines.place(records.line());
+  }
+
+  @Override
+  public Place headingPlace() {
+    return text.line(heading().header().map(Sample.Line::number).orElse(layout.linesAbove() + 1));
+  }
+
+  @Override
+  public boolean reachesEnd() {
+    return reachesEnd;
+  }
+
+  /** Where the comma is the decimal mark, programs separate by something else. */
+  @Override
+  public boolean suggestsDecimalPoint() {
+    return layout.dialect().separator().equals(",");
+  }
+
+  @Override
+  public String textOf(Cells row) {
+    return String.join(layout.dialect().separator(), row.values());
+  }
+
+  @Override
+  public Complaint wrongWidth(Cells row, int width) {
+    if (!text.options().diverts()) {
+      requireSoundQuotesDownTo(lines.inFile(records.line()));
+    }
+    return new Complaint(
+        "this row has %d %s where %d %s expected"
+            .formatted(
+                row.count(),
+                row.count() == 1 ? "field" : "fields",
+                width,
+                width == 1 ? "is" : "are"),
+        adviceOnWidth(row, width));
+  }
+
+  private String adviceOnWidth(Cells row, int width) {
+    if (width == 1) {
+      return "if a title stands at the top, skipFirstNLines=\"N\" leaves out its N lines; if the file has one column, name a sep that it does not hold";
+    }
+    if (row.values().stream().anyMatch(field -> field.matches("(?s) +\".*"))) {
+      return "a quote counts only at the very start of a field; ignoreLeadingWhiteSpace=\"true\" allows blanks before it";
+    }
+    return (row.count() == 1 ? "skipLastNLines=\"N\" leaves out a footer of N lines; " : "")
+        + ReadOptions.LENIENT_ADVICE;
+  }
+
+  @Override
+  public void close() {
+    IOUtils.closeQuietly(characters);
+  }
+}

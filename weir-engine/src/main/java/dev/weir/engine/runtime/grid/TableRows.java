@@ -1,0 +1,143 @@
+package dev.weir.engine.runtime.grid;
+
+import com.google.common.primitives.Ints;
+import dev.weir.engine.runtime.text.Place;
+import dev.weir.engine.runtime.text.ReadOptions;
+import dev.weir.engine.runtime.text.TextInput;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A grid's rows under given columns, without the gaps, and checked to be rows of the table. */
+final class TableRows {
+  private static final List<String> TOTALS =
+      List.of("total", "totals", "grand total", "totale", "totaal", "summe", "gesamt", "итого", "合计", "总计", "合計");
+
+  private final TextInput input;
+  private final Grid grid;
+  private final int labelPlace;
+  private final Cells row = new Cells();
+  private final int[] places;
+  private final int[] unnamedPlaces;
+  private final int width;
+  private final boolean strict;
+  private final boolean dropsMalformed;
+  private final boolean needsWholeRows;
+  private final boolean keepsEmptyRows;
+  private final boolean looksForTotal;
+  private boolean wellFormed;
+  private long count;
+  private @Nullable Place total;
+
+  TableRows(TextInput input, Grid grid, List<String> columns, ReadOptions options) {
+    Heading heading = grid.heading().arrangedAs(columns, options, grid.headingPlace());
+    this.input = input;
+    this.grid = grid;
+    this.labelPlace = heading.places().stream().min(Integer::compare).orElse(0);
+    this.places = Ints.toArray(heading.places());
+    this.width = heading.width();
+    Set<Integer> named = Set.copyOf(heading.places());
+    this.unnamedPlaces =
+        IntStream.range(0, width).filter(place -> !named.contains(place)).toArray();
+    this.strict = options.isStrict();
+    this.dropsMalformed = options.dropsMalformed();
+    this.needsWholeRows = !strict || options.diverts();
+    this.keepsEmptyRows = options.isSet("keepEmptyRows") && width > 1;
+    this.looksForTotal =
+        !needsWholeRows
+            && places.length > 1 && grid.reachesEnd()
+            && options.find("skipLastNLines").isEmpty();
+  }
+
+  /** Tells whether a malformed row is more than an error, so that all its cells matter. */
+  boolean needsWholeRows() {
+    return needsWholeRows;
+  }
+
+  int placeOf(int column) {
+    return places[column];
+  }
+
+  /** Saves the copying of a column's text from now on, where nothing else needs it. */
+  void ignore(int column) {
+    if (!needsWholeRows && places[column] != labelPlace) {
+      row.ignore(places[column]);
+    }
+  }
+
+  /** Returns the next row, or null. Only in permissive mode may it be malformed. */
+  @Nullable Cells next() {
+    while (grid.next(row)) {
+      if (row.isGap() && !(keepsEmptyRows && row.count() == width)) {
+        continue;
+      }
+      wellFormed = row.count() == width && strayPlace() < 0;
+      if (looksForTotal) {
+        noteLabel();
+      }
+      if (!wellFormed && strict) {
+        reject(complaint());
+      } else if (wellFormed || !dropsMalformed) {
+        return row;
+      }
+    }
+    if (total != null && (count > 2 || input.start() > 0)) {
+      throw total.bad(
+          "this last row looks like a total, which would be counted with the rows above it",
+          "skipLastNLines=\"1\" leaves it out, and \"0\" keeps it");
+    }
+    grid.close();
+    return null;
+  }
+
+  private void noteLabel() {
+    total = !row.isBlank(labelPlace) && isTotal(row.trimmedStart(labelPlace), row.trimmedEnd(labelPlace)) ? grid.place() : null;
+    count++;
+  }
+
+  private boolean isTotal(int from, int to) {
+    char[] text = row.text();
+    if (!Character.isLetter(text[from])) {
+      return false;
+    }
+    for (String word : TOTALS) {
+      if (CellReader.spells(word, text, from, text[to - 1] == ':' ? to - 1 : to)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private int strayPlace() {
+    for (int place : unnamedPlaces) {
+      if (!row.isBlank(place)) {
+        return place;
+      }
+    }
+    return -1;
+  }
+
+  private Complaint complaint() {
+    return row.count() != width
+        ? grid.wrongWidth(row, width)
+        : new Complaint(
+            "this row has a value in column %d, which has no name and is empty at the top"
+                .formatted(strayPlace() + 1),
+            "name the column in the header; " + ReadOptions.LENIENT_ADVICE);
+  }
+
+  boolean isWellFormed() {
+    return wellFormed;
+  }
+
+  /** Fails, unless there is a side path to take the latest row. */
+  void reject(Complaint complaint) {
+    input.reject(complaint.at(grid.place()), text());
+  }
+
+  String text() {
+    return grid.textOf(row);
+  }
+}

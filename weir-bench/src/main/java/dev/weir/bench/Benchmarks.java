@@ -1,5 +1,6 @@
 package dev.weir.bench;
 import dev.weir.bench.tables.TableBenchmarks;
+import dev.weir.bench.files.FileBenchmarks;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -27,7 +28,7 @@ public final class Benchmarks implements Callable<Integer> {
       arity = "0..1",
       paramLabel = "PATTERN",
       description =
-          "Picks benchmarks by name; all by default. Some start with events:, models: or python:.")
+          "Picks benchmarks by name; all by default. Some start with events:, files:, models: or python:.")
   private String pattern = ".*";
 
   @Mixin private StreamBenchmarks streams = new StreamBenchmarks();
@@ -54,6 +55,7 @@ public final class Benchmarks implements Callable<Integer> {
     if (Pattern.compile(pattern).matcher("check").find()) {
       CheckTime.measure();
     }
+    FileBenchmarks.run(pattern);
     ModelBenchmarks.run(pattern);
     PythonBenchmarks.run(pattern);
     TableBenchmarks.run(pattern);

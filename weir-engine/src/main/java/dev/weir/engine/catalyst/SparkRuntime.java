@@ -35,8 +35,10 @@ import org.apache.spark.util.ShutdownHookManager;
 
 /** One running Spark: its start-only settings, Weir's rules in their order, and its sessions. */
 public final class SparkRuntime implements AutoCloseable {
-  private static final String EXECUTOR_JARS =
-      "(weir-engine|flink|spark-(sql|token-provider)-kafka|kafka-clients|commons-pool2|postgresql|h2|delta|httpclient5|httpcore5)-.*\\.jar";
+
+  /** The beginnings of the names of the jars that executors need, and that Spark lacks. */
+  private static final List<String> EXECUTOR_JARS =
+      List.of("weir-engine", "flink", "spark-sql-kafka", "spark-token-provider-kafka", "kafka-clients", "commons-pool2", "postgresql", "h2", "delta", "httpclient5", "httpcore5", "spark-avro", "fastcsv", "poi", "xmlbeans", "SparseBitSet");
 
   private final Path scratch;
   private final SparkSession root;
@@ -119,7 +121,7 @@ public final class SparkRuntime implements AutoCloseable {
     return Splitter.on(File.pathSeparator)
         .splitToStream(System.getProperty("java.class.path"))
         .map(File::new)
-        .filter(jar -> jar.getName().matches(EXECUTOR_JARS))
+        .filter(jar -> EXECUTOR_JARS.stream().anyMatch(name -> jar.getName().matches(name + "[-_].*\\.jar")))
         .map(jar -> jar.toURI().toString())
         .distinct()
         .collect(joining(","));

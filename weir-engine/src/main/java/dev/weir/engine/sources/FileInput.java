@@ -1,4 +1,5 @@
 package dev.weir.engine.sources;
+import dev.weir.engine.files.Locations;
 
 import dev.weir.engine.catalyst.stream.Dimension;
 import dev.weir.engine.core.FileFormat;
@@ -48,6 +49,10 @@ final class FileInput {
   FileInput settled() throws IOException {
     for (String path : paths) {
       invocation.locations().settle(path, hadoop);
+      if (sparkFormat.equals("parquet") && Locations.isInDeltaTable(path, hadoop)) {
+        throw new ScriptException(
+            place(), "this is a Delta table, whose files also hold rows that have been replaced", "load it as delta");
+      }
     }
     return this;
   }

@@ -92,13 +92,6 @@ public final class Options {
     return text;
   }
 
-  public Options without(Option<?> option) {
-    Options rest = new Options();
-    rest.values.putAll(values);
-    rest.values.remove(option.name());
-    return rest;
-  }
-
   /**
    * Checks options that were handed on unread, but for those with a prefix, against their taker's.
    */

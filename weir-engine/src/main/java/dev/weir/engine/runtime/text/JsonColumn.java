@@ -22,28 +22,20 @@ public final class JsonColumn {
               }
 
               @Override
-              public Shape survey(TextReader.Survey survey) {
+              public <T extends TextReader.Findings<T>> T survey(TextReader.Survey<T> survey) {
                 return surveyAll(objects, survey);
               }
             });
   }
 
-  private static Shape surveyAll(Dataset<String> objects, TextReader.Survey survey) {
-    Shape all = new Shape();
-    objects
+  private static <T extends TextReader.Findings<T>> T surveyAll(Dataset<String> objects, TextReader.Survey<T> survey) {
+    return objects
         .javaRDD()
-        .mapPartitions(
-            texts -> {
-              Shape shape = new Shape();
-              Iterators.partition(texts, TEXTS_AT_ONCE)
-                  .forEachRemaining(
-                      some ->
-                          shape.merge(
-                              survey.of(TextInput.ofText("the column", String.join("\n", some)))));
-              return List.of(shape).iterator();
-            })
-        .collect()
-        .forEach(all::merge);
-    return all;
+        .mapPartitions(texts -> Iterators.transform(Iterators.partition(texts, TEXTS_AT_ONCE), some -> surveyOf(some, survey)))
+        .fold(surveyOf(List.of(), survey), TextReader.Findings::merge);
+  }
+
+  private static <T extends TextReader.Findings<T>> T surveyOf(List<String> texts, TextReader.Survey<T> survey) {
+    return survey.of(TextInput.ofText("the column", String.join("\n", texts)));
   }
 }

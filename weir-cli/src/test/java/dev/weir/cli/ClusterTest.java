@@ -29,7 +29,7 @@ class ClusterTest {
       if (!jar.getFileName()
           .toString()
           .matches(
-              "(picocli|joda-time|asm|scala-compiler|jspecify|flink|kafka|commons-pool2|spark-.*-kafka)-.*")) {
+              "(picocli|joda-time|asm|scala-compiler|jspecify|flink|kafka|commons-pool2|postgresql|h2|spark-.*-kafka)-.*")) {
         Files.createSymbolicLink(sparkHome.resolve("jars").resolve(jar.getFileName()), jar);
       }
     }
@@ -38,6 +38,9 @@ class ClusterTest {
         Files.writeString(
             folder.resolve("cluster.byzer"),
             (Weir.hasPython() ? Files.readString(scripts.resolve("cluster_python.byzer")) : "")
+                + (Servers.urls().isEmpty()
+                    ? ""
+                    : Files.readString(scripts.resolve("cluster_jdbc.byzer")))
                 + Files.readString(scripts.resolve("cluster.byzer")));
     Weir run =
         Weir.run(
@@ -57,7 +60,9 @@ class ClusterTest {
             "--master",
             "local-cluster[2,1,1024]",
             "--jar",
-            libraryJar(folder).toString());
+            libraryJar(folder).toString(),
+            "--jar",
+            Servers.mariaDbDriver());
     assertThat(run.out().lines())
         .as(run.err())
         .isEqualTo(Weir.expectedRows(Files.readString(script)));

@@ -29,7 +29,7 @@ class ClusterTest {
       if (!jar.getFileName()
           .toString()
           .matches(
-              "(picocli|joda-time|asm|scala-compiler|jspecify|flink|kafka|commons-pool2|postgresql|h2|spark-.*-kafka)-.*")) {
+              "(picocli|asm|scala-compiler|jspecify|flink|kafka|commons-pool2|postgresql|h2|spark-.*-kafka|spark-avro|delta|unitycatalog|http[a-z]+5|json-path|fastcsv|poi|xmlbeans|SparseBitSet|curvesapi)[-_].*")) {
         Files.createSymbolicLink(sparkHome.resolve("jars").resolve(jar.getFileName()), jar);
       }
     }
@@ -41,6 +41,7 @@ class ClusterTest {
                 + (Servers.urls().isEmpty()
                     ? ""
                     : Files.readString(scripts.resolve("cluster_jdbc.byzer")))
+                + Files.readString(scripts.resolve("cluster_formats.byzer"))
                 + Files.readString(scripts.resolve("cluster.byzer")));
     Weir run =
         Weir.run(

@@ -38,7 +38,23 @@ public final class SparkRuntime implements AutoCloseable {
 
   /** The beginnings of the names of the jars that executors need, and that Spark lacks. */
   private static final List<String> EXECUTOR_JARS =
-      List.of("weir-engine", "flink", "spark-sql-kafka", "spark-token-provider-kafka", "kafka-clients", "commons-pool2", "postgresql", "h2", "delta", "httpclient5", "httpcore5", "spark-avro", "fastcsv", "poi", "xmlbeans", "SparseBitSet");
+      List.of(
+          "weir-engine",
+          "flink",
+          "spark-sql-kafka",
+          "spark-token-provider-kafka",
+          "kafka-clients",
+          "commons-pool2",
+          "postgresql",
+          "h2",
+          "delta",
+          "httpclient5",
+          "httpcore5",
+          "spark-avro",
+          "fastcsv",
+          "poi",
+          "xmlbeans",
+          "SparseBitSet");
 
   private final Path scratch;
   private final SparkSession root;
@@ -121,7 +137,10 @@ public final class SparkRuntime implements AutoCloseable {
     return Splitter.on(File.pathSeparator)
         .splitToStream(System.getProperty("java.class.path"))
         .map(File::new)
-        .filter(jar -> EXECUTOR_JARS.stream().anyMatch(name -> jar.getName().matches(name + "[-_].*\\.jar")))
+        .filter(
+            jar ->
+                EXECUTOR_JARS.stream()
+                    .anyMatch(name -> jar.getName().matches(name + "[-_].*\\.jar")))
         .map(jar -> jar.toURI().toString())
         .distinct()
         .collect(joining(","));

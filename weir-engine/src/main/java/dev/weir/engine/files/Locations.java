@@ -165,10 +165,14 @@ public final class Locations {
     return path.replaceAll("[\\\\*?\\[\\]{}]", "\\\\$0");
   }
 
-  /** Tells whether a folder is a Delta table, or a partition of one. Its log says which files count. */
-  public static boolean isInDeltaTable(String resolvedPath, Configuration hadoop) throws IOException {
+  /**
+   * Tells whether a folder is a Delta table, or a partition of one. Its log says which files count.
+   */
+  public static boolean isInDeltaTable(String resolvedPath, Configuration hadoop)
+      throws IOException {
     Path folder = new Path(resolvedPath);
-    while (folder.getParent() != null && (folder.getName().contains("=") || folder.getName().contains("*"))) {
+    while (folder.getParent() != null
+        && (folder.getName().contains("=") || folder.getName().contains("*"))) {
       folder = folder.getParent();
     }
     Path log = new Path(folder, "_delta_log");

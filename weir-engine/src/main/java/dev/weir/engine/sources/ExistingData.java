@@ -64,7 +64,9 @@ final class ExistingData {
       throws IOException {
     if (Locations.isInDeltaTable(destination.path().toString(), workspace.sql().hadoop())) {
       throw new ScriptException(
-          path.position(), "'%s' is a Delta table, which would not show these files".formatted(path), "save them as delta");
+          path.position(),
+          "'%s' is a Delta table, which would not show these files".formatted(path),
+          "save them as delta");
     }
     return destination
         .anyDataFile()

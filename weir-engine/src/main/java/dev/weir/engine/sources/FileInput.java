@@ -1,10 +1,10 @@
 package dev.weir.engine.sources;
-import dev.weir.engine.files.Locations;
 
 import dev.weir.engine.catalyst.stream.Dimension;
 import dev.weir.engine.core.FileFormat;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Workspace;
+import dev.weir.engine.files.Locations;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.options.Options;
 import dev.weir.lang.text.Position;
@@ -51,7 +51,9 @@ final class FileInput {
       invocation.locations().settle(path, hadoop);
       if (sparkFormat.equals("parquet") && Locations.isInDeltaTable(path, hadoop)) {
         throw new ScriptException(
-            place(), "this is a Delta table, whose files also hold rows that have been replaced", "load it as delta");
+            place(),
+            "this is a Delta table, whose files also hold rows that have been replaced",
+            "load it as delta");
       }
     }
     return this;

@@ -28,14 +28,19 @@ public final class JsonColumn {
             });
   }
 
-  private static <T extends TextReader.Findings<T>> T surveyAll(Dataset<String> objects, TextReader.Survey<T> survey) {
+  private static <T extends TextReader.Findings<T>> T surveyAll(
+      Dataset<String> objects, TextReader.Survey<T> survey) {
     return objects
         .javaRDD()
-        .mapPartitions(texts -> Iterators.transform(Iterators.partition(texts, TEXTS_AT_ONCE), some -> surveyOf(some, survey)))
+        .mapPartitions(
+            texts ->
+                Iterators.transform(
+                    Iterators.partition(texts, TEXTS_AT_ONCE), some -> surveyOf(some, survey)))
         .fold(surveyOf(List.of(), survey), TextReader.Findings::merge);
   }
 
-  private static <T extends TextReader.Findings<T>> T surveyOf(List<String> texts, TextReader.Survey<T> survey) {
+  private static <T extends TextReader.Findings<T>> T surveyOf(
+      List<String> texts, TextReader.Survey<T> survey) {
     return survey.of(TextInput.ofText("the column", String.join("\n", texts)));
   }
 }

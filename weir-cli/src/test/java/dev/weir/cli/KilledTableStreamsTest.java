@@ -16,8 +16,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Kills a JVM that streams into databases, and checks that they end up with each row once. */
-class KilledDatabaseStreamsTest {
+/** Kills a JVM that streams into databases and Delta tables, and checks that they end up with each row once. */
+class KilledTableStreamsTest {
   private static final int FILES = 12;
   private static final int KILLS = 2;
 
@@ -27,19 +27,18 @@ class KilledDatabaseStreamsTest {
       select k, sum(v) as total from events group by k having total %% 3 > 0 as totals;
       """;
 
-  /** Takes a number, a URL, a table's name and further options. */
+  /** Takes a number, the start of a target, and further options. */
   private static final String SAVES =
       """
-      connect jdbc where url="%2$s" as db%1$d;
-      save append totals as jdbc.`db%1$d.%3$s_totals` where mode="changelog" and idCols="k"
-        and checkpointLocation="ck/totals%1$d" %4$s;
-      save append events as jdbc.`db%1$d.%3$s_events` where checkpointLocation="ck/events%1$d" %4$s;
+      save append totals as %2$s_totals` where mode="changelog" and idCols="k"
+        and checkpointLocation="ck/totals%1$d" %3$s;
+      save append events as %2$s_events` where checkpointLocation="ck/events%1$d" %3$s;
       """;
 
   private static final String DIFFERENCES =
       """
-      load jdbc.`db%1$d.%2$s_totals` as saved_totals;
-      load jdbc.`db%1$d.%2$s_events` as saved_events;
+      load %1$s_totals` as saved_totals;
+      load %1$s_events` as saved_events;
       select * from wrong
       union all (table totals except all table saved_totals) union all (table saved_totals except all table totals)
       union all (table events except all table saved_events) union all (table saved_events except all table events)
@@ -65,7 +64,7 @@ class KilledDatabaseStreamsTest {
     arrive();
     StringBuilder finish = new StringBuilder(saves("and until='end'"));
     finish.append(QUERIES.formatted(false)).append("select * from totals limit 0 as wrong;\n");
-    IntStream.range(0, urls.size()).forEach(db -> finish.append(DIFFERENCES.formatted(db, table)));
+    IntStream.rangeClosed(0, urls.size()).forEach(store -> finish.append(DIFFERENCES.formatted(target(store))));
     finish.append(
         "select count(*) as wrong, (select count(*) from saved_events) as events from wrong;");
     Files.writeString(folder.resolve("finish.byzer"), finish);
@@ -90,8 +89,16 @@ class KilledDatabaseStreamsTest {
   private String saves(String options) {
     return QUERIES.formatted(true)
         + IntStream.range(0, urls.size())
-            .mapToObj(db -> SAVES.formatted(db, urls.get(db), table, options))
+            .mapToObj(db -> "connect jdbc where url='%s' as db%d;\n".formatted(urls.get(db), db))
+            .collect(Collectors.joining())
+        + IntStream.rangeClosed(0, urls.size())
+            .mapToObj(store -> SAVES.formatted(store, target(store), options))
             .collect(Collectors.joining());
+  }
+
+  /** Delta comes after the databases, since its first batch is the slowest. */
+  private String target(int store) {
+    return store < urls.size() ? "jdbc.`db" + store + "." + table : "delta.`" + table;
   }
 
   private void arrive() throws IOException {
@@ -127,7 +134,7 @@ class KilledDatabaseStreamsTest {
         assertThat(weir.isAlive()).as(Files.readString(errors)).isTrue();
         Thread.sleep(10);
       }
-      Thread.sleep(random.nextInt(300));
+      Thread.sleep(random.nextInt(1500));
     } finally {
       weir.destroyForcibly();
     }
@@ -135,7 +142,7 @@ class KilledDatabaseStreamsTest {
   }
 
   private long batchesOfLastChangelog() {
-    String[] commits = folder.resolve("ck/totals" + (urls.size() - 1) + "/commits").toFile().list();
+    String[] commits = folder.resolve("ck/totals" + urls.size() + "/commits").toFile().list();
     return commits == null ? 0 : Stream.of(commits).filter(name -> name.matches("\\d+")).count();
   }
 

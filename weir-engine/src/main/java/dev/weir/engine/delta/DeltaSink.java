@@ -105,7 +105,7 @@ public final class DeltaSink implements DataSink {
                 table,
                 stream,
                 invocation.caller(),
-                new DeltaStream(writer, table, stream, key)::open);
+                new DeltaStream(writer, table, stream, saving.mode(), key)::open);
           } else {
             save(writer, key.isPresent() ? table : stream.asOnlyBatch(table), saving.mode(), key);
           }
@@ -123,7 +123,7 @@ public final class DeltaSink implements DataSink {
                           : table));
           Dataset<Row> stored =
               table.isStreaming()
-                  ? new DeltaStream(writer, table, stream, key)
+                  ? new DeltaStream(writer, table, stream, saving.mode(), key)
                       .stored(StreamSaves.rehearse(workspace, table, stream))
                   : writer.fitted(
                       key.isPresent() ? table : stream.asOnlyBatch(table), saving.mode());

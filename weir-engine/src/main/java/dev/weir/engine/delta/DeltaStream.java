@@ -20,14 +20,16 @@ final class DeltaStream implements StreamRun.BatchWriter {
   private final DeltaWriter writer;
   private final OutputMode mode;
   private final Optional<Upserts> key;
+  private final boolean overwrites;
   private boolean hasWritten;
 
   /** Refuses a stream that the table cannot take. */
-  DeltaStream(DeltaWriter writer, Dataset<Row> table, StreamOptions options, Optional<Upserts> key)
+  DeltaStream(DeltaWriter writer, Dataset<Row> table, StreamOptions options, SaveMode saving, Optional<Upserts> key)
       throws IOException {
     this.writer = writer;
     this.mode = options.mode();
     this.key = key;
+    this.overwrites = saving == SaveMode.Overwrite;
     if (options.checkpoint().isEmpty()) {
       throw new ScriptException(
           place(),
@@ -43,6 +45,10 @@ final class DeltaStream implements StreamRun.BatchWriter {
     }
   }
 
+  private boolean takesChanges() {
+    return mode == OutputMode.CHANGELOG && key.isPresent();
+  }
+
   private Position place() {
     return writer.folder().written().position();
   }
@@ -51,22 +57,18 @@ final class DeltaStream implements StreamRun.BatchWriter {
   Dataset<Row> stored(Dataset<Row> columns) throws IOException {
     key.ifPresent(ids -> ids.keysIn(columns));
     return writer.fitted(
-        mode == OutputMode.CHANGELOG && key.isPresent()
-            ? columns.drop(Upserts.OP, "_batch")
+        takesChanges() ? columns.drop(Upserts.OP, "_batch")
             : columns,
         mode == OutputMode.COMPLETE ? SaveMode.Overwrite : SaveMode.Append);
   }
 
   StreamRun.BatchWriter open(Dataset<Row> columns, boolean resumes) throws IOException {
     stored(columns);
-    if (mode == OutputMode.CHANGELOG
-        && !resumes
-        && writer.existing(columns).filter(table -> !table.toDF().isEmpty()).isPresent()) {
-      throw new ScriptException(
-          place(),
-          "the table '%s' already has rows, and this stream starts from a new checkpoint"
-              .formatted(writer.folder().written()),
-          "a changelog must start in an empty table, or the table would not equal its result");
+    if (takesChanges() && !resumes && !overwrites && writer.existing(columns).filter(table -> !table.toDF().isEmpty()).isPresent()) {
+      writer
+          .invocation()
+          .caller()
+          .notice("%s has rows already, which stay unless the stream has their keys; save overwrite removes them".formatted(writer.folder().written()));
     }
     return this;
   }
@@ -80,6 +82,8 @@ final class DeltaStream implements StreamRun.BatchWriter {
       if (mode == OutputMode.COMPLETE) {
         writer.write(
             key.map(ids -> ids.onePerKey(rows)).orElse(rows), SaveMode.Overwrite, Map.of());
+      } else if (takesChanges() && overwrites && batch == 0) {
+        writer.startWith(rows, key.orElseThrow(), SaveMode.Overwrite);
       } else if (!isEmpty || (!hasWritten && writer.existing(rows).isEmpty())) {
         add(rows, Map.of("txnAppId", "weir-" + streamId, "txnVersion", Long.toString(batch)));
       }

@@ -107,17 +107,19 @@ record DeltaWriter(
         .execute();
   }
 
+  /** Writes the rows that one batch of a changelog leaves. */
+  void startWith(Dataset<Row> changelog, Upserts key, SaveMode mode) throws IOException {
+    write(key.netChanges(changelog).where(col(Upserts.OP).notEqual(Upserts.DELETE)).drop(Upserts.OP), mode, Map.of());
+  }
+
   /** Applies one batch of a changelog. Applying it twice does no more. */
   void apply(Dataset<Row> changelog, Upserts key) throws IOException {
     Optional<DeltaTable> table = existing(changelog);
-    Dataset<Row> changes = key.netChanges(changelog);
     if (table.isEmpty()) {
-      write(
-          changes.where(col(Upserts.OP).notEqual(Upserts.DELETE)).drop(Upserts.OP),
-          SaveMode.ErrorIfExists,
-          Map.of());
+      startWith(changelog, key, SaveMode.ErrorIfExists);
       return;
     }
+    Dataset<Row> changes = key.netChanges(changelog);
     Map<String, Column> values = values(fitted(changes.drop(Upserts.OP), SaveMode.Append));
     Column deletes = given(Upserts.OP).equalTo(Upserts.DELETE);
     merging(table.get(), changes, key)

@@ -3,6 +3,7 @@ package dev.weir.bench;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.weir.bench.databases.DatabaseBenchmarks;
 import dev.weir.bench.models.ModelBenchmarks;
 import dev.weir.bench.python.PythonBenchmarks;
 import dev.weir.bench.streams.StreamBenchmarks;
@@ -26,7 +27,7 @@ public final class Benchmarks implements Callable<Integer> {
       arity = "0..1",
       paramLabel = "PATTERN",
       description =
-          "Picks benchmarks by name; all by default. Some start with events:, models: or python:.")
+          "Picks benchmarks by name; all by default. Some start with databases:, events:, models: or python:.")
   private String pattern = ".*";
 
   @Mixin private StreamBenchmarks streams = new StreamBenchmarks();
@@ -55,6 +56,7 @@ public final class Benchmarks implements Callable<Integer> {
     }
     ModelBenchmarks.run(pattern);
     PythonBenchmarks.run(pattern);
+    DatabaseBenchmarks.run(pattern);
     streams.run(pattern);
     return 0;
   }

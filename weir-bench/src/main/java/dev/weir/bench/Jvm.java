@@ -17,7 +17,7 @@ import java.util.List;
 public final class Jvm {
   private Jvm() {}
 
-  static Path checkout() {
+  public static Path checkout() {
     return Path.of(requireNonNull(System.getProperty("weir.checkout")));
   }
 

@@ -39,6 +39,7 @@ enum TestDatabase {
   /** Returns a script that connects as {@code db}, and defines {@code !native}. */
   String connect(String url) {
     return """
+        set spark.sql.shuffle.partitions=2 where type="conf";
         set url='%s' where scope="session";
         set wall_time='%s' where scope="session";
         set single='%s' where scope="session";

@@ -110,8 +110,8 @@ public final class ColumnFit {
     };
   }
 
-  Kind kind() {
-    return target.kind();
+  Field target() {
+    return target;
   }
 
   @Nullable Object of(SpecializedGetters row, int index) {

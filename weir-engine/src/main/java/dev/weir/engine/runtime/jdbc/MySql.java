@@ -199,7 +199,7 @@ final class MySql extends Dialect {
   @Override
   public void insert(Link link, String table, List<String> columns, Values rows, int batchSize)
       throws SQLException {
-    if (!rows.hasAny(Kind.INSTANT)) {
+    if (rows.targets().stream().noneMatch(field -> field.kind() == Kind.INSTANT)) {
       super.insert(link, table, columns, rows, batchSize);
       return;
     }

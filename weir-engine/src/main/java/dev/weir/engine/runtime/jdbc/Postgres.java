@@ -12,7 +12,6 @@ import java.util.Optional;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.PGConnection;
 
 /** PostgreSQL. */
 final class Postgres extends Dialect {
@@ -161,11 +160,6 @@ final class Postgres extends Dialect {
     if (timeout > 0) {
       link.execute("set local statement_timeout = '%ds'".formatted(timeout));
     }
-    Copy.send(
-        link.connection()
-            .unwrap(PGConnection.class)
-            .getCopyAPI()
-            .copyIn("copy %s (%s) from stdin".formatted(table, String.join(", ", columns))),
-        rows);
+    Copy.send(link, "%s (%s)".formatted(table, String.join(", ", columns)), rows);
   }
 }

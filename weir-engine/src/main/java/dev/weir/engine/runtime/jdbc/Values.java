@@ -23,8 +23,8 @@ public final class Values {
     return fits.length;
   }
 
-  boolean hasAny(Kind kind) {
-    return Stream.of(fits).anyMatch(fit -> fit.kind() == kind);
+  List<Field> targets() {
+    return Stream.of(fits).map(ColumnFit::target).toList();
   }
 
   boolean next() {
@@ -78,7 +78,7 @@ public final class Values {
     for (int column = 0; column < columns; column++) {
       Object value = get(column);
       if (value == null) {
-        statement.setNull(column + 1, dialect.typeOfNull(fits[column].kind()));
+        statement.setNull(column + 1, dialect.typeOfNull(fits[column].target().kind()));
       } else {
         dialect.bind(statement, column + 1, value);
       }

@@ -5,6 +5,7 @@ import dev.weir.bench.files.FileBenchmarks;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.weir.bench.databases.DatabaseBenchmarks;
 import dev.weir.bench.models.ModelBenchmarks;
 import dev.weir.bench.python.PythonBenchmarks;
 import dev.weir.bench.streams.StreamBenchmarks;
@@ -28,7 +29,7 @@ public final class Benchmarks implements Callable<Integer> {
       arity = "0..1",
       paramLabel = "PATTERN",
       description =
-          "Picks benchmarks by name; all by default. Some start with events:, files:, models: or python:.")
+          "Picks benchmarks by name; all by default. Some start with databases:, events:, files:, models:, python: or tables:.")
   private String pattern = ".*";
 
   @Mixin private StreamBenchmarks streams = new StreamBenchmarks();
@@ -59,6 +60,7 @@ public final class Benchmarks implements Callable<Integer> {
     ModelBenchmarks.run(pattern);
     PythonBenchmarks.run(pattern);
     TableBenchmarks.run(pattern);
+    DatabaseBenchmarks.run(pattern);
     streams.run(pattern);
     return 0;
   }

@@ -1,9 +1,9 @@
 package dev.weir.bench;
-import dev.weir.bench.files.FileBenchmarks;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.weir.bench.files.FileBenchmarks;
 import dev.weir.bench.models.ModelBenchmarks;
 import dev.weir.bench.python.PythonBenchmarks;
 import dev.weir.bench.streams.StreamBenchmarks;

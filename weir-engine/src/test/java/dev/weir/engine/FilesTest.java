@@ -150,7 +150,9 @@ class FilesTest {
 
   @Test
   void everyRowThatWeirSavesIsDataAndItsNullsOutlastACopy() throws IOException {
-    rows(session, "select * from values ('a', 1), (null, null), (' ', null), ('Total', 1) as t; save t as csv.`out` where fileNum='1'");
+    rows(
+        session,
+        "select * from values ('a', 1), (null, null), (' ', null), ('Total', 1) as t; save t as csv.`out` where fileNum='1'");
     assertThat(rows(session, "load csv.`out` as back")).hasSize(4);
     rows(session, "!fs -getmerge out copy.csv");
     assertThat(rows(session, "load csv.`copy.csv` where skipLastNLines='0' as back")).hasSize(4);

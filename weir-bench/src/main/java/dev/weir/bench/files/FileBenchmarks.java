@@ -1,13 +1,14 @@
 package dev.weir.bench.files;
-import java.util.HashMap;
+
+import dev.weir.bench.Jvm;
+import dev.weir.bench.Timing;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import dev.weir.bench.Timing;
-import dev.weir.bench.Jvm;
 
 /** Reading and writing each file format, beside Spark, and for CSV and JSON beside DuckDB. */
 public final class FileBenchmarks {
@@ -27,7 +28,8 @@ public final class FileBenchmarks {
     }
     Map<String, Timing> spark = timings(HEAP, SparkFiles.class, pattern);
     Map<String, Timing> duck = timings(HEAP, DuckFiles.class, pattern);
-    System.out.println("| Work | Rows | Weir, ms | Spark, ms | Spark / Weir | DuckDB, ms |\n|---|---|---|---|---|---|");
+    System.out.println(
+        "| Work | Rows | Weir, ms | Spark, ms | Spark / Weir | DuckDB, ms |\n|---|---|---|---|---|---|");
     for (FileWork work : works) {
       Timing ours = Objects.requireNonNull(weir.get(work.name()));
       Timing theirs = Objects.requireNonNull(spark.get(work.name()));
@@ -40,14 +42,23 @@ public final class FileBenchmarks {
           work.name().substring("files: ".length()),
           work.rows(),
           ours.millis(),
-          work.sparkHasIt() ? String.format(Locale.ROOT, "%d | %.2f", theirs.millis(), (double) theirs.millis() / ours.millis()) : " | ",
+          work.sparkHasIt()
+              ? String.format(
+                  Locale.ROOT,
+                  "%d | %.2f",
+                  theirs.millis(),
+                  (double) theirs.millis() / ours.millis())
+              : " | ",
           limit.map(timing -> String.valueOf(timing.millis())).orElse(""));
     }
   }
 
-  private static Map<String, Timing> timings(List<String> heap, Class<?> contender, String pattern) throws IOException, InterruptedException {
+  private static Map<String, Timing> timings(List<String> heap, Class<?> contender, String pattern)
+      throws IOException, InterruptedException {
     Map<String, Timing> timings = new HashMap<>();
-    Jvm.run(heap, contender, pattern).stream().map(Timing::parse).forEach(timing -> timings.put(timing.workload(), timing));
+    Jvm.run(heap, contender, pattern).stream()
+        .map(Timing::parse)
+        .forEach(timing -> timings.put(timing.workload(), timing));
     return timings;
   }
 }

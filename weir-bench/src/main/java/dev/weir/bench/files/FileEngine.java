@@ -1,4 +1,5 @@
 package dev.weir.bench.files;
+
 import dev.weir.bench.Timing;
 import java.nio.file.Path;
 
@@ -14,8 +15,12 @@ interface FileEngine {
   void write(FileWork work, Path files) throws Exception;
 
   default void measure(FileWork work) throws Exception {
-    Timing timing = Timing.median(WARM_UP_RUNS, TIMED_RUNS, () -> Timing.of(work.name(), () -> run(work)));
-    (work.kind() == FileWork.Kind.WRITE ? new Timing(work.name(), timing.millis(), String.valueOf(read(work, work.output()))) : timing).print();
+    Timing timing =
+        Timing.median(WARM_UP_RUNS, TIMED_RUNS, () -> Timing.of(work.name(), () -> run(work)));
+    (work.kind() == FileWork.Kind.WRITE
+            ? new Timing(work.name(), timing.millis(), String.valueOf(read(work, work.output())))
+            : timing)
+        .print();
   }
 
   private double run(FileWork work) throws Exception {

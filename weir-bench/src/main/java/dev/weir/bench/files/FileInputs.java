@@ -1,15 +1,14 @@
 package dev.weir.bench.files;
-import org.apache.spark.sql.Dataset;
-import java.nio.file.Files;
-import java.io.IOException;
-import org.apache.spark.sql.Row;
-import dev.weir.bench.SparkContender;
 
+import dev.weir.bench.SparkContender;
 import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.nio.file.Files;
 import javax.imageio.ImageIO;
-import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.functions;
 import org.apache.spark.ml.feature.VectorAssembler;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 
 /** Writes the rows and the files that are missing. Weir itself writes the workbooks. */
 final class FileInputs {
@@ -46,7 +45,11 @@ final class FileInputs {
                 "date_add(date'2025-01-01', pmod(hash(id, 4), 365)) as day",
                 "timestamp_seconds(1735689600 + pmod(hash(id, 5), 31536000)) as at");
     return work.format().equals("libsvm")
-        ? new VectorAssembler().setInputCols(new String[] {"shop", "qty", "price"}).setOutputCol("features").transform(orders).selectExpr("double(qty) as label", "features")
+        ? new VectorAssembler()
+            .setInputCols(new String[] {"shop", "qty", "price"})
+            .setOutputCol("features")
+            .transform(orders)
+            .selectExpr("double(qty) as label", "features")
         : orders;
   }
 

@@ -1,13 +1,13 @@
 package dev.weir.bench.files;
-import org.apache.spark.sql.Dataset;
-import java.util.Optional;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.SaveMode;
+
 import dev.weir.bench.SparkContender;
 import dev.weir.bench.Timing;
 import java.nio.file.Path;
-
+import java.util.Optional;
 import org.apache.spark.sql.DataFrameReader;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.SparkSession;
 
 /** Plain Spark, with Weir's partition sizes and its own lenient, and faster, defaults. */
@@ -20,7 +20,9 @@ record SparkFiles(SparkSession spark) implements FileEngine {
           files.measure(work);
         } else {
           Dataset<Row> rows = spark.read().parquet(work.source().toString());
-          Timing.of(work.name(), () -> files.answer(work, rows.withColumn("value", rows.col("note")))).print();
+          Timing.of(
+                  work.name(), () -> files.answer(work, rows.withColumn("value", rows.col("note"))))
+              .print();
         }
       }
     }
@@ -40,6 +42,13 @@ record SparkFiles(SparkSession spark) implements FileEngine {
 
   @Override
   public void write(FileWork work, Path files) {
-    spark.read().parquet(work.source().toString()).write().mode(SaveMode.Overwrite).format(work.format()).options(work.optionsToWrite()).save(files.toString());
+    spark
+        .read()
+        .parquet(work.source().toString())
+        .write()
+        .mode(SaveMode.Overwrite)
+        .format(work.format())
+        .options(work.optionsToWrite())
+        .save(files.toString());
   }
 }

@@ -1,10 +1,11 @@
 package dev.weir.bench.files;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import java.util.Map;
-import dev.weir.bench.WeirContender;
+
 import dev.weir.bench.Timing;
+import dev.weir.bench.WeirContender;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /** Weir with its defaults. */
 record WeirFiles(WeirContender weir) implements FileEngine {
@@ -36,18 +37,27 @@ record WeirFiles(WeirContender weir) implements FileEngine {
 
   @Override
   public double read(FileWork work, Path files) {
-    return weir.answer("load %s.`%s` %s as t; %s;".formatted(work.format(), files, where(work.options()), work.sparkQuery()));
+    return weir.answer(
+        "load %s.`%s` %s as t; %s;"
+            .formatted(work.format(), files, where(work.options()), work.sparkQuery()));
   }
 
   @Override
   public void write(FileWork work, Path files) {
-    Map<String, String> options = work.format().equals("text") ? Map.of("fileName", "id", "contentColumn", "note") : work.optionsToWrite();
-    weir.run("load parquet.`%s` as rows; save overwrite rows as %s.`%s` %s;".formatted(work.source(), work.format(), files, where(options)));
+    Map<String, String> options =
+        work.format().equals("text")
+            ? Map.of("fileName", "id", "contentColumn", "note")
+            : work.optionsToWrite();
+    weir.run(
+        "load parquet.`%s` as rows; save overwrite rows as %s.`%s` %s;"
+            .formatted(work.source(), work.format(), files, where(options)));
   }
 
   private static String where(Map<String, String> options) {
     return options.isEmpty()
         ? ""
-        : options.entrySet().stream().map(option -> "%s=\"%s\"".formatted(option.getKey(), option.getValue())).collect(Collectors.joining(" and ", "where ", ""));
+        : options.entrySet().stream()
+            .map(option -> "%s=\"%s\"".formatted(option.getKey(), option.getValue()))
+            .collect(Collectors.joining(" and ", "where ", ""));
   }
 }

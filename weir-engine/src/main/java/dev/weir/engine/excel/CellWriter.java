@@ -1,5 +1,4 @@
 package dev.weir.engine.excel;
-import java.time.temporal.ChronoUnit;
 
 import dev.weir.engine.core.ExactOptions;
 import dev.weir.engine.core.Invocation;
@@ -10,6 +9,7 @@ import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -45,7 +45,8 @@ public final class ExcelSink implements DataSink, FileFormat {
         ExcelOptions.UNPACKED_LIMIT,
         DATE_FORMAT,
         TIMESTAMP_FORMAT,
-        ROWS_IN_MEMORY, Option.count("fileNum", "Has no effect: a workbook is one file.", 1));
+        ROWS_IN_MEMORY,
+        Option.count("fileNum", "Has no effect: a workbook is one file.", 1));
   }
 
   @Override

@@ -50,7 +50,11 @@ public final class TextSink implements DataSink, FileFormat {
 
   @Override
   public OptionSet options() {
-    return OptionSet.of(NAME, CONTENT, FormatOptions.ENCODING, Option.count("fileNum", "Has no effect: each row is a file.", 1));
+    return OptionSet.of(
+        NAME,
+        CONTENT,
+        FormatOptions.ENCODING,
+        Option.count("fileNum", "Has no effect: each row is a file.", 1));
   }
 
   @Override

@@ -126,10 +126,12 @@ final class CsvGrid implements Grid {
     return reachesEnd;
   }
 
-  /** Where the comma is the decimal mark, programs separate by something else. */
+  /**
+   * Where the comma is the decimal mark, programs separate by something else. Weir saves points.
+   */
   @Override
   public boolean suggestsDecimalPoint() {
-    return layout.dialect().separator().equals(",");
+    return layout.dialect().separator().equals(",") || CsvReader.isSaved(text.input());
   }
 
   @Override

@@ -1,6 +1,4 @@
 package dev.weir.engine.runtime.csv;
-import java.util.Map;
-import java.util.regex.Pattern;
 
 import dev.weir.engine.runtime.grid.Grid;
 import dev.weir.engine.runtime.grid.GridReader;
@@ -8,6 +6,8 @@ import dev.weir.engine.runtime.text.ReadOptions;
 import dev.weir.engine.runtime.text.TextInput;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Map;
+import java.util.regex.Pattern;
 
 /** Reads CSV by RFC 4180, and in the dialects that the options or the file's top show. */
 public record CsvReader(ReadOptions options) implements GridReader {
@@ -29,10 +29,16 @@ public record CsvReader(ReadOptions options) implements GridReader {
     }
   }
 
-/** In a file that a program has saved, no row is decoration. */
-@Override
-public ReadOptions optionsFor(TextInput input) {
-  return SAVED_PART.matcher(input.name()).find()
-     ? options.withDefaults(Map.of("keepEmptyRows", "true", "skipUnitsRow", "false", "skipLastNLines", "0")) : options;
-}
+  /** In a file that a program has saved, no row is decoration. */
+  @Override
+  public ReadOptions optionsFor(TextInput input) {
+    return isSaved(input)
+        ? options.withDefaults(
+            Map.of("keepEmptyRows", "true", "skipUnitsRow", "false", "skipLastNLines", "0"))
+        : options;
+  }
+
+  static boolean isSaved(TextInput input) {
+    return SAVED_PART.matcher(input.name()).find();
+  }
 }

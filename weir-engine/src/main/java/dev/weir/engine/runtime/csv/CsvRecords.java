@@ -75,8 +75,8 @@ final class CsvRecords extends CsvCallbackHandler<Cells> {
   private static Complaint explain(String parsersMessage) {
     if (parsersMessage.startsWith("Unclosed")) {
       return new Complaint(
-          "a quote opens in this row and is never closed",
-          "a quote inside a quoted field is written twice");
+          "a quote is never closed",
+          "it opens in this row; a quote inside a quoted field is written twice");
     }
     return parsersMessage.startsWith("Unexpected character")
         ? new Complaint(

@@ -14,8 +14,9 @@ import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /**
- * Spark's CSV writer, except that a row of nulls and blanks is written in quotes. Bare, in a file that is copied under another name, it would
- * look like the empty rows that spreadsheets leave, which are not data.
+ * Spark's CSV writer, except that a row of nulls and blanks is written in quotes. Bare, in a file
+ * that is copied under another name, it would look like the empty rows that spreadsheets leave,
+ * which are not data.
  */
 final class CsvWriter extends OutputWriter {
   private final String path;

@@ -18,7 +18,11 @@ public final class WorkbookException extends IOException {
     if (known != null) {
       return known;
     }
-    String detail = String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
+    String detail =
+        String.valueOf(ExceptionUtils.getRootCause(failure).getMessage())
+            .lines()
+            .findFirst()
+            .orElse("");
     WorkbookException damaged =
         new WorkbookException(
             "this is no workbook, or a damaged one: " + detail, "Weir reads .xlsx, .xlsm and .xls");

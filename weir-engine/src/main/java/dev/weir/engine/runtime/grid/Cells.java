@@ -22,11 +22,10 @@ public final class Cells {
   }
 
   private static final int FIRST_CAPACITY = 16;
-  private static final Kind[] KINDS = Kind.values();
 
   private char[] text = new char[FIRST_CAPACITY * FIRST_CAPACITY];
   private int[] ends = new int[FIRST_CAPACITY];
-  private byte[] kinds = new byte[FIRST_CAPACITY];
+  private Kind[] kinds = new Kind[FIRST_CAPACITY];
   private boolean[] blank = new boolean[FIRST_CAPACITY];
   private boolean[] unwanted = new boolean[FIRST_CAPACITY];
   private int count;
@@ -63,7 +62,7 @@ public final class Cells {
     }
     filled += isBlank ? 0 : 1;
     blank[count] = isBlank;
-    kinds[count] = (byte) kind.ordinal();
+    kinds[count] = kind;
     ends[count++] = length;
   }
 
@@ -132,7 +131,7 @@ public final class Cells {
   }
 
   Kind kind(int place) {
-    return place < count ? KINDS[kinds[place]] : Kind.ABSENT;
+    return place < count ? kinds[place] : Kind.ABSENT;
   }
 
   char[] text() {

@@ -102,7 +102,10 @@ public final class ColumnSurvey implements Serializable {
       boolean plainIsPoint,
       Optional<Boolean> likelyDayFirst) {
     // Where the file suggests a point and the neighbours a comma, neither is taken.
-    Optional<Character> mark = plainIsPoint && !numbers.isSpelt() ? Optional.of(likelyMark.orElse('.')).filter(found -> found == '.') : likelyMark;
+    Optional<Character> mark =
+        plainIsPoint && !numbers.isSpelt()
+            ? Optional.of(likelyMark.orElse('.')).filter(found -> found == '.')
+            : likelyMark;
     return column(name, DataTypes.IntegerType, conventions, mark, likelyDayFirst);
   }
 

@@ -1,5 +1,4 @@
 package dev.weir.engine.runtime.grid;
-import org.apache.spark.sql.catalyst.util.TimestampFormatter;
 
 import dev.weir.engine.runtime.text.ReadOptions;
 import java.text.DecimalFormatSymbols;

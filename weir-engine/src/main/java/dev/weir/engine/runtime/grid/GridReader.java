@@ -19,8 +19,8 @@ public interface GridReader extends TextReader {
 
   /** Returns the options, with what holds by default for one input. */
   default ReadOptions optionsFor(TextInput input) {
- return options();
-}
+    return options();
+  }
 
   Grid open(TextInput input);
 
@@ -65,7 +65,10 @@ public interface GridReader extends TextReader {
             .toList();
     TableRows rows =
         new TableRows(
-            input, open(input), columns.stream().map(StructField::name).toList(), optionsFor(input));
+            input,
+            open(input),
+            columns.stream().map(StructField::name).toList(),
+            optionsFor(input));
     return new GridRecords(rows, columns, required, options());
   }
 }

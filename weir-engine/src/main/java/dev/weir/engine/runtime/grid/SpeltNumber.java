@@ -42,10 +42,9 @@ final class SpeltNumber {
       plain[length++] = '.';
       fraction = readDigits();
     }
+    boolean needsBothSides = hasFraction && decimalMark == ',';
     boolean sound =
-        hasFraction && decimalMark == ','
-            ? whole > 0 && fraction > 0
-            : whole >= 0 && whole + fraction > 0;
+        needsBothSides ? (whole > 0 && fraction > 0) : (whole >= 0 && whole + fraction > 0);
     return sound && (at == end || (groupMarks == 0 && readExponent()));
   }
 

@@ -6,14 +6,24 @@ import dev.weir.engine.runtime.text.ReadOptions;
 import dev.weir.engine.runtime.text.TextInput;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A grid's rows under given columns, without the gaps, and checked to be rows of the table. */
 final class TableRows {
   private static final List<String> TOTALS =
-      List.of("total", "totals", "grand total", "totale", "totaal", "summe", "gesamt", "итого", "合计", "总计", "合計");
+      List.of(
+          "total",
+          "totals",
+          "grand total",
+          "totale",
+          "totaal",
+          "summe",
+          "gesamt",
+          "итого",
+          "合计",
+          "总计",
+          "合計");
 
   private final TextInput input;
   private final Grid grid;
@@ -47,7 +57,8 @@ final class TableRows {
     this.keepsEmptyRows = options.isSet("keepEmptyRows") && width > 1;
     this.looksForTotal =
         !needsWholeRows
-            && places.length > 1 && grid.reachesEnd()
+            && places.length > 1
+            && grid.reachesEnd()
             && options.find("skipLastNLines").isEmpty();
   }
 
@@ -93,7 +104,11 @@ final class TableRows {
   }
 
   private void noteLabel() {
-    total = !row.isBlank(labelPlace) && isTotal(row.trimmedStart(labelPlace), row.trimmedEnd(labelPlace)) ? grid.place() : null;
+    total =
+        !row.isBlank(labelPlace)
+                && isTotal(row.trimmedStart(labelPlace), row.trimmedEnd(labelPlace))
+            ? grid.place()
+            : null;
     count++;
   }
 

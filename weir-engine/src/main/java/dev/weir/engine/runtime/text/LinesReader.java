@@ -52,9 +52,7 @@ record LinesReader(ReadOptions options) implements TextReader {
           if (line == null) {
             return endOfData();
           }
-          if (!line.isValid()) {
-            throw new CharacterCodingException();
-          }
+
           if (row.numFields() > 0) {
             row.update(0, line);
           }
@@ -76,7 +74,7 @@ record LinesReader(ReadOptions options) implements TextReader {
     if (options.isSet("wholetext")) {
       try (bytes) {
         Queue<UTF8String> whole =
-            new ArrayDeque<>(List.of(UTF8String.fromBytes(bytes.readAllBytes())));
+            new ArrayDeque<>(List.of(checked(UTF8String.fromBytes(bytes.readAllBytes()))));
         return whole::poll;
       }
     }
@@ -88,7 +86,14 @@ record LinesReader(ReadOptions options) implements TextReader {
     return () ->
         reader.readLine(line) == 0
             ? null
-            : UTF8String.fromBytes(line.getBytes(), 0, line.getLength());
+            : checked(UTF8String.fromBytes(line.getBytes(), 0, line.getLength()));
+  }
+
+  private static UTF8String checked(UTF8String text) throws CharacterCodingException {
+    if (!text.isValid()) {
+      throw new CharacterCodingException();
+    }
+    return text;
   }
 
   private static final class LinesInBlocks implements Lines {
@@ -110,12 +115,15 @@ record LinesReader(ReadOptions options) implements TextReader {
       byte[] bytes = blocks.bytes();
       int start = at;
       int end = start;
+      int bits = 0;
       while (end < blocks.length() && bytes[end] != '\n' && bytes[end] != '\r') {
-        end++;
+        bits |= bytes[end++];
       }
       boolean pair = end + 1 < blocks.length() && bytes[end] == '\r' && bytes[end + 1] == '\n';
       at = end + (pair ? 2 : 1);
-      return UTF8String.fromBytes(bytes, start, end - start);
+      UTF8String line = UTF8String.fromBytes(bytes, start, end - start);
+      boolean isAscii = bits >= 0;
+      return isAscii ? line : checked(line);
     }
   }
 }

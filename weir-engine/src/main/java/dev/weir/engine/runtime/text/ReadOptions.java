@@ -85,9 +85,9 @@ public record ReadOptions(TreeMap<String, String> values, String timeZone) imple
     return new CSVOptions(forSpark(Map.of()), false, timeZone, corruptColumn());
   }
 
-public ReadOptions withDefaults(Map<String, String> defaults) {
-  ReadOptions merged = of(defaults, timeZone);
-  merged.values.putAll(values);
-  return merged;
-}
+  public ReadOptions withDefaults(Map<String, String> defaults) {
+    ReadOptions merged = of(defaults, timeZone);
+    merged.values.putAll(values);
+    return merged;
+  }
 }

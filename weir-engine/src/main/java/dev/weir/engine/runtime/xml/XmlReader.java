@@ -67,12 +67,15 @@ record XmlReader(ReadOptions options) implements TextReader {
     private final XmlRows rows;
     private final StaxXmlParser parser;
     private final XmlValues values;
+    private final Repeats repeats;
 
     Records(TextInput input, StructType columns) {
       this.input = input;
       this.rows = new XmlRows(input, options, spark());
       this.parser = new StaxXmlParser((StructType) XmlValues.asText(columns), rows.options());
       this.values = new XmlValues(columns, new Conventions(options));
+      this.repeats = new Repeats(columns, rows.options());
+      rows.watchedBy(repeats::note);
     }
 
     @Override
@@ -80,7 +83,7 @@ record XmlReader(ReadOptions options) implements TextReader {
       while (rows.skipToNextRecord()) {
         InternalRow parsed = parse();
         InternalRow row = values.convert(parsed);
-        Optional<Complaint> misfit = values.misfit();
+        Optional<Complaint> misfit = values.misfit().or(repeats::misfit);
         if (misfit.isPresent() && options.isStrict()) {
           input.reject(misfit.get().at(rows.place()), parsed.toString());
         } else if (misfit.isEmpty() || !options.dropsMalformed()) {

@@ -15,6 +15,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.util.LinkedHashSet;
 import java.util.Set;
+import java.util.function.Consumer;
 import javax.xml.namespace.QName;
 import javax.xml.stream.XMLEventReader;
 import javax.xml.stream.XMLInputFactory;
@@ -40,6 +41,7 @@ final class XmlRows extends StaxXMLRecordReader {
   private final @Nullable XMLEventReader events;
   private final Set<String> otherTags = new LinkedHashSet<>();
   private boolean otherTagRepeats;
+  private Consumer<XMLEvent> watcher = event -> {};
   private long line;
   private @Nullable RuntimeException failure;
 
@@ -92,7 +94,7 @@ final class XmlRows extends StaxXMLRecordReader {
         }
         otherTagRepeats |= otherTags.size() < MOST_TAGS_LISTED && !otherTags.add(tag);
       }
-      nextEvent();
+      take();
     }
     close();
     if (line == 0 && otherTagRepeats) {
@@ -141,8 +143,19 @@ final class XmlRows extends StaxXMLRecordReader {
         || event.getEventType() == XMLEvent.DTD;
   }
 
+  /** Shows someone the events of the rows, as they are taken. */
+  void watchedBy(Consumer<XMLEvent> rowWatcher) {
+    watcher = rowWatcher;
+  }
+
   @Override
   public XMLEvent nextEvent() {
+    XMLEvent event = take();
+    watcher.accept(event);
+    return event;
+  }
+
+  private XMLEvent take() {
     peek();
     try {
       return requireNonNull(events).nextEvent();

@@ -88,7 +88,8 @@ public final class Engine implements Closeable {
   Workspace newWorkspace(Locations locations) {
     SqlSession sql = spark().newSession();
     jars.paths().forEach(jar -> sql.spark().addArtifact(jar.toUri()));
-    sql.findFileSystemsIn(jars.loader());
+    // Hadoop looks for a connector with its configuration's class loader, not the thread's.
+    sql.spark().sparkContext().hadoopConfiguration().setClassLoader(jars.loader());
     // The input for operators that need none.
     sql.defineTable("command", sql.oneRow("a", 1));
     return new Workspace(sql, locations, jars, checkpoints);

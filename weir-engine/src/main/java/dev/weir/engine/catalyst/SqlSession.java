@@ -141,11 +141,6 @@ public final class SqlSession implements AutoCloseable {
     return spark.sessionState().newHadoopConf();
   }
 
-  /** Hadoop looks for a connector with its configuration's own class loader, not the thread's. */
-  public void findFileSystemsIn(ClassLoader jars) {
-    spark.sharedState().hadoopConf().setClassLoader(jars);
-  }
-
   public ParsedSql parse(String sql, UnaryOperator<String> paths) {
     try {
       return new ParsedSql(

@@ -68,6 +68,11 @@ final class CsvGrid implements Grid {
       long from = recordStart(input.start(), top);
       long to = recordStart(input.end(), top);
       this.isRange = true;
+      if (from > to) {
+        // Only a broken quote does this, and the next range could then start past it unawares.
+        Layout.requireSoundQuotes(text, layout.linesAbove(), layout.dialect(), Long.MAX_VALUE);
+        throw CsvRecords.FIELD_TOO_LONG.at(new Lines(text, to, -1).place(0));
+      }
       this.reachesEnd = to == Long.MAX_VALUE;
       this.characters = text.between(from, to);
       this.lines = new Lines(text, from, from == top ? layout.linesAbove() : -1);

@@ -11,8 +11,9 @@ import java.io.InputStream;
  * until one breaks the rules, or they agree on a record's start. The wrong one usually breaks at
  * the next quote, which it sees followed by text; in a file without quotes it breaks at the limit
  * on a field's length. In a well-formed file the answer is therefore exact, and never falls as the
- * offset rises, so that neighbouring ranges meet. In any other, some range holds the fault and
- * reports it.
+ * offset rises, so that neighbouring ranges meet. In any other, the answers either fall somewhere,
+ * which a range checks, or the first range that holds the fault starts on a true record and reports
+ * it.
  */
 final class RecordStarts {
   private static final long END = Long.MAX_VALUE;

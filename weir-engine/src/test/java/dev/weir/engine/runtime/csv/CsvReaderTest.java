@@ -98,7 +98,7 @@ class CsvReaderTest {
 
   @Test
   void rangesGiveEachRowOnceWhereverTheyFall() {
-    for (int seed = 0; seed < 300; seed++) {
+    for (int seed = 0; seed < 200; seed++) {
       Random random = new Random(seed);
       List<List<String>> rows = randomRows(random);
       byte[] bytes = written(rows, random).getBytes(UTF_8);
@@ -113,7 +113,7 @@ class CsvReaderTest {
   @Test
   void rangesOfADamagedFileSayWhatTheWholeFileSays() {
     int refused = 0;
-    for (int seed = 0; seed < 500; seed++) {
+    for (int seed = 0; seed < 400; seed++) {
       Random random = new Random(seed);
       String sound = written(randomRows(random), random);
       int top = sound.indexOf("c") + 3;

@@ -68,6 +68,11 @@ final class CsvGrid implements Grid {
       long from = recordStart(input.start(), top);
       long to = recordStart(input.end(), top);
       this.isRange = true;
+      if (from > to) {
+        // Only a broken quote does this, and the next range could then start past it unawares.
+        Layout.requireSoundQuotes(text, layout.linesAbove(), layout.dialect(), Long.MAX_VALUE);
+        throw CsvRecords.FIELD_TOO_LONG.at(new Lines(text, to, -1).place(0));
+      }
       this.reachesEnd = to == Long.MAX_VALUE;
       this.characters = text.between(from, to);
       this.lines = new Lines(text, from, from == top ? layout.linesAbove() : -1);
@@ -126,10 +131,12 @@ final class CsvGrid implements Grid {
     return reachesEnd;
   }
 
-  /** Where the comma is the decimal mark, programs separate by something else. */
+  /**
+   * Where the comma is the decimal mark, programs separate by something else. Weir saves points.
+   */
   @Override
   public boolean suggestsDecimalPoint() {
-    return layout.dialect().separator().equals(",");
+    return layout.dialect().separator().equals(",") || CsvReader.isSaved(text.input());
   }
 
   @Override

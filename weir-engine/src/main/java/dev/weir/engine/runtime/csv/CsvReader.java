@@ -32,9 +32,13 @@ public record CsvReader(ReadOptions options) implements GridReader {
   /** In a file that a program has saved, no row is decoration. */
   @Override
   public ReadOptions optionsFor(TextInput input) {
-    return SAVED_PART.matcher(input.name()).find()
+    return isSaved(input)
         ? options.withDefaults(
             Map.of("keepEmptyRows", "true", "skipUnitsRow", "false", "skipLastNLines", "0"))
         : options;
+  }
+
+  static boolean isSaved(TextInput input) {
+    return SAVED_PART.matcher(input.name()).find();
   }
 }

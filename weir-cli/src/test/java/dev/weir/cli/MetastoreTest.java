@@ -19,7 +19,7 @@ class MetastoreTest {
         select 1L as part, 7 as id as more;
         save append more as hive.`numbers`;
         select 8L as id, 0L as part as zeros;
-        save overwrite zeros as hive.`numbers` where partitionOverwriteMode="dynamic" partitionBy part;
+        save overwrite zeros as hive.`numbers` where partitionOverwriteMode="dynamic";
         load hive.`numbers` as stored;
         select id * 10 as id, part from stored as tenfold;
         save overwrite tenfold as hive.`numbers`;

@@ -245,4 +245,19 @@ class RestTest {
         .containsExactly("started", "progress", "progress", "terminated");
     assertThat(requests.get(1)).contains("numInputRows");
   }
+
+  @Test
+  void aDryRunSendsOnlyGets() {
+    session.dryRun(
+        Request.of(
+            "test",
+            script(
+                """
+                load Rest.`${url}/get` as a;
+                load Rest.`${url}/post` where `config.method`='post' as b;
+                set c=`select rest_request('${url}/row', 'post', map(), map(), map())` where type="sql";
+                save a as Rest.`${url}/save`;
+                """)));
+    assertThat(requests).containsExactly("GET /get");
+  }
 }

@@ -34,7 +34,7 @@ public final class TableBenchmarks {
   }
 
   private static final List<Size> SIZES =
-      List.of(new Size("1,000 rows", 1000, 8), new Size("1M rows", 1_000_000, 8), new Size("300 columns", 10_000, 300));
+      List.of(new Size("1,000 rows", 1000, 8), new Size("500,000 rows", 500_000, 8), new Size("100 columns", 10_000, 100));
   private static final List<String> FOR_SPARK =
       List.of(
           "-Xmx8g",

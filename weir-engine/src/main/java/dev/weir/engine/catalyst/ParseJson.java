@@ -1,4 +1,9 @@
 package dev.weir.engine.catalyst;
+import dev.weir.engine.runtime.QueryException;
+import dev.weir.engine.runtime.SqlPlace;
+import dev.weir.engine.runtime.text.BadDataException;
+import dev.weir.engine.runtime.text.MalformedRecordException;
+import org.apache.commons.lang3.StringUtils;
 
 import static dev.weir.engine.runtime.Scala.seq;
 
@@ -25,22 +30,25 @@ public final class ParseJson extends ExpressionNode {
   private final Expression text;
   private final StructType fields;
   private final ReadOptions options;
+  private final String column;
   private transient @Nullable JsonDecoder decoder;
 
-  public ParseJson(Expression text, StructType fields, ReadOptions options) {
-    super(text, fields, options);
+  public ParseJson(Expression text, StructType fields, ReadOptions options, String column) {
+    super(text, fields, options, column);
+    this.column = column;
     this.text = text;
     this.fields = fields;
     this.options = options;
   }
 
+  /** Returns the function, whose name in a call is that of the column. */
   public static FunctionDefinition into(StructType fields) {
     return call ->
         call.to(
             new ParseJson(
                 call.arguments().get(0),
                 fields,
-                ReadOptions.of(Map.of(), SQLConf.get().sessionLocalTimeZone())));
+                ReadOptions.of(Map.of(), SQLConf.get().sessionLocalTimeZone()), call.function()));
   }
 
   /** Generated code calls this too. */
@@ -52,7 +60,11 @@ public final class ParseJson extends ExpressionNode {
       decoder = new JsonDecoder(options, fields);
     }
     byte[] bytes = json.getBytes();
-    return decoder.decode(bytes, 0, bytes.length).copy();
+    try {
+      return decoder.decode(bytes, 0, bytes.length).copy();
+    } catch (MalformedRecordException malformed) {
+      throw new QueryException(SqlPlace.of(origin()), "Corrupted JSON in column %s; %s: %s".formatted(column, malformed.getMessage(), StringUtils.abbreviate(json.toString(), 100)));
+    }
   }
 
   @Override
@@ -86,7 +98,7 @@ public final class ParseJson extends ExpressionNode {
 
   @Override
   public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
-    return new ParseJson(children.head(), fields, options);
+    return new ParseJson(children.head(), fields, options, column);
   }
 
   @Override

@@ -379,4 +379,9 @@ public final class SqlSession implements AutoCloseable {
   public void close() {
     spark.artifactManager().close();
   }
+
+  /** Frees every cache that was computed from a table. */
+  public void uncacheReadersOf(Dataset<Row> table) {
+    spark.sharedState().cacheManager().uncacheQuery(spark, table.queryExecution().analyzed(), true, false);
+  }
 }

@@ -83,7 +83,7 @@ public final class DeltaCommand implements Command {
               changing(
                   table,
                   workspace ->
-                      table.open(workspace).restoreToVersion(Long.parseLong(words.get(2))));
+                      restore(workspace, table, Long.parseLong(words.get(2))));
           case "vacuum" -> changing(table, workspace -> table.open(workspace).vacuum());
           default -> null;
         });
@@ -123,5 +123,13 @@ public final class DeltaCommand implements Command {
               .selectExpr("metrics.numFilesRemoved", "metrics.numFilesAdded");
       return workspace.spark().createDataFrame(report.collectAsList(), report.schema());
     }
+  }
+
+  /** Unlike Delta's other commands, this one leaves Spark's caches as they are. */
+  private static Dataset<Row> restore(Workspace workspace, DeltaFolder folder, long version) throws IOException {
+    DeltaTable table = folder.open(workspace);
+    Dataset<Row> report = table.restoreToVersion(version);
+    workspace.sql().uncacheReadersOf(table.toDF());
+    return report;
   }
 }

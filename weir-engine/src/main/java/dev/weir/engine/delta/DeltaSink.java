@@ -1,4 +1,5 @@
 package dev.weir.engine.delta;
+import dev.weir.engine.core.SaveOptions;
 
 import dev.weir.engine.core.DataSink;
 import dev.weir.engine.core.Invocation;
@@ -28,8 +29,6 @@ public final class DeltaSink implements DataSink {
       Option.flag(
           "overwriteSchema",
           "Whether an overwrite replaces the table's columns and partitions too.");
-  static final Option<Integer> FILE_COUNT =
-      Option.count("fileNum", "How many files to write, in each partition at most.", 1);
   private static final Option<Rendered> REPLACED =
       Option.text(
           "replaceWhere", "An overwrite replaces only the rows for which this condition holds.");
@@ -42,7 +41,7 @@ public final class DeltaSink implements DataSink {
           value -> value);
   private static final List<String> DELTAS_OWN =
       List.of(
-          "partitionOverwriteMode",
+          
           "userMetadata",
           "compression",
           "maxRecordsPerFile",
@@ -75,7 +74,7 @@ public final class DeltaSink implements DataSink {
             MORE_COLUMNS,
             NEW_COLUMNS,
             REPLACED,
-            FILE_COUNT)
+            SaveOptions.FILE_COUNT, SaveOptions.DYNAMIC_OVERWRITE)
         .and(
             StreamOptions.ALL.declared().stream()
                 .filter(option -> !option.name().equals(MODE.name()))
@@ -107,7 +106,7 @@ public final class DeltaSink implements DataSink {
                 invocation.caller(),
                 new DeltaStream(writer, table, stream, saving.mode(), key)::open);
           } else {
-            save(writer, key.isPresent() ? table : stream.asOnlyBatch(table), saving.mode(), key);
+            Conflicts.retrying(() -> save(writer, key.isPresent() ? table : stream.asOnlyBatch(table), saving.mode(), key));
           }
           return Optional.empty();
         };

@@ -85,7 +85,7 @@ final class DeltaStream implements StreamRun.BatchWriter {
       } else if (takesChanges() && overwrites && batch == 0) {
         writer.startWith(rows, key.orElseThrow(), SaveMode.Overwrite);
       } else if (!isEmpty || (!hasWritten && writer.existing(rows).isEmpty())) {
-        add(rows, Map.of("txnAppId", "weir-" + streamId, "txnVersion", Long.toString(batch)));
+        Conflicts.retrying(() -> add(rows, Map.of("txnAppId", "weir-" + streamId, "txnVersion", Long.toString(batch))));
       }
       hasWritten = true;
     } finally {

@@ -1,4 +1,7 @@
 package dev.weir.engine.delta;
+import dev.weir.engine.runtime.Scala;
+import org.apache.spark.sql.types.StringType;
+import dev.weir.engine.core.SaveOptions;
 
 import static org.apache.spark.sql.functions.col;
 
@@ -69,25 +72,17 @@ record DeltaWriter(
     Dataset<Row> fitted = fitted(rows, mode);
     Map<String, String> options = invocation.options().asText();
     StreamOptions.ALL.declared().forEach(option -> options.remove(option.name()));
-    DataFrameWriter<Row> writer =
-        invocation
-            .options()
-            .find(DeltaSink.FILE_COUNT)
-            .map(fitted::repartition)
-            .orElse(fitted)
-            .write()
-            .format("delta")
-            .mode(mode)
-            .options(options)
-            .options(more);
-    if (!partitionBy.isEmpty()) {
-      writer.partitionBy(partitionBy.stream().map(Rendered::text).toArray(String[]::new));
-    }
-    writer.save(folder.qualified(workspace).toString());
+    SaveOptions.writer(fitted, invocation.options(), partitionBy)
+        .format("delta")
+        .mode(mode)
+        .options(options)
+        .options(more)
+        .save(folder.qualified(workspace).toString());
   }
 
   /** Columns that the rows lack keep their stored values. */
-  void upsert(Dataset<Row> rows, Upserts key) throws IOException {
+  void upsert(Dataset<Row> given, Upserts key) throws IOException {
+    Dataset<Row> rows = withKeysAsStored(given, key);
     Optional<DeltaTable> table = existing(rows);
     if (table.isEmpty()) {
       write(key.onePerKey(rows), SaveMode.ErrorIfExists, Map.of());
@@ -109,7 +104,7 @@ record DeltaWriter(
 
   /** Writes the rows that one batch of a changelog leaves. */
   void startWith(Dataset<Row> changelog, Upserts key, SaveMode mode) throws IOException {
-    write(key.netChanges(changelog).where(col(Upserts.OP).notEqual(Upserts.DELETE)).drop(Upserts.OP), mode, Map.of());
+    write(key.netChanges(withKeysAsStored(changelog, key)).where(col(Upserts.OP).notEqual(Upserts.DELETE)).drop(Upserts.OP), mode, Map.of());
   }
 
   /** Applies one batch of a changelog. Applying it twice does no more. */
@@ -119,7 +114,7 @@ record DeltaWriter(
       startWith(changelog, key, SaveMode.ErrorIfExists);
       return;
     }
-    Dataset<Row> changes = key.netChanges(changelog);
+    Dataset<Row> changes = key.netChanges(withKeysAsStored(changelog, key));
     Map<String, Column> values = values(fitted(changes.drop(Upserts.OP), SaveMode.Append));
     Column deletes = given(Upserts.OP).equalTo(Upserts.DELETE);
     merging(table.get(), changes, key)
@@ -130,6 +125,21 @@ record DeltaWriter(
         .whenNotMatched(functions.not(deletes))
         .insert(values)
         .execute();
+  }
+
+  /** Delta stores an empty partition value as null, which would never match its key again. */
+  private Dataset<Row> withKeysAsStored(Dataset<Row> rows, Upserts key) {
+    List<String> partitions =
+        existing(rows)
+            .map(table -> Scala.list(table.deltaLog().unsafeVolatileSnapshot().metadata().partitionColumns()))
+            .orElse(partitionBy.stream().map(Rendered::text).toList());
+    Dataset<Row> stored = rows;
+    for (String name : key.keysIn(rows)) {
+      if (rows.schema().apply(name).dataType() instanceof StringType && partitions.stream().anyMatch(name::equalsIgnoreCase)) {
+        stored = stored.withColumn(name, functions.when(Tables.column(name).notEqual(""), Tables.column(name)));
+      }
+    }
+    return stored;
   }
 
   private DeltaMergeBuilder merging(DeltaTable table, Dataset<Row> rows, Upserts key) {

@@ -118,6 +118,10 @@ public final class Locations {
               .formatted(target.toUri().getPath()),
           "is a variable in the path empty?");
     }
+    if (isInDeltaTable(target.toString(), hadoop)) {
+      throw new ScriptException(
+          path.position(), "'%s' is a Delta table, which plain files would damage".formatted(path), "save as delta, or remove it first with !fs -rm -r");
+    }
     return new Destination(files, target);
   }
 

@@ -1,4 +1,9 @@
 package dev.weir.engine.hive;
+import dev.weir.engine.core.ExactOptions;
+import com.google.common.collect.ImmutableMap;
+import java.util.Locale;
+import dev.weir.lang.options.Options;
+import dev.weir.engine.core.SaveOptions;
 
 import dev.weir.engine.access.Access;
 import dev.weir.engine.catalyst.SqlSession;
@@ -29,14 +34,12 @@ import org.apache.spark.sql.types.StructType;
 public final class HiveSink implements DataSink {
   private static final Option<Rendered> FORMAT =
       Option.text("file_format", "The format of a new table's files; parquet by default.");
-  private static final Option<Integer> FILE_COUNT =
-      Option.count("fileNum", "How many files to write, in each partition at most.", 1);
-  private static final Option<Boolean> DYNAMIC =
-      Option.choice(
-          "partitionOverwriteMode",
-          "With dynamic, an overwrite replaces only the partitions that it writes.",
-          Map.of("static", false, "dynamic", true));
-  private static final String DYNAMIC_SETTING = "spark.sql.sources.partitionOverwriteMode";
+  private static final OptionSet OWN = OptionSet.of(FORMAT, SaveOptions.FILE_COUNT, SaveOptions.DYNAMIC_OVERWRITE, CatalogTable.IN_CATALOG);
+
+  /** The table keeps these options, so that Spark reads its text back as it was. */
+  private static final Map<String, Map<String, String>> EXACT =
+      Map.of("json", ExactOptions.JSON, "csv",
+          ImmutableMap.<String, String>builder().putAll(ExactOptions.TIMES).put("multiLine", "true").put("escape", "\"").put("ignoreLeadingWhiteSpace", "false").put("ignoreTrailingWhiteSpace", "false").buildOrThrow());
 
   @Override
   public String name() {
@@ -50,7 +53,7 @@ public final class HiveSink implements DataSink {
 
   @Override
   public OptionSet options() {
-    return OptionSet.of(FORMAT, FILE_COUNT, DYNAMIC, CatalogTable.IN_CATALOG)
+    return OWN
         .handingOn(
             () ->
                 List.of(
@@ -74,21 +77,21 @@ public final class HiveSink implements DataSink {
     CatalogTable target = CatalogTable.of(invocation.path());
     return Step.of(
             workspace -> {
-              save(workspace, rowsOf(workspace, invocation, saving), target, invocation, saving);
+              save(workspace, rowsOf(workspace, saving), target, invocation, saving);
               return Optional.empty();
             })
         .rehearsedBy(
             workspace -> {
-              workspace.rehearseSave(target.accessName(), rowsOf(workspace, invocation, saving));
+              workspace.rehearseSave(target.accessName(), rowsOf(workspace, saving));
               return Optional.empty();
             })
         .needing(Access.Kind.WRITE_TABLE, target.accessName());
   }
 
-  private static Dataset<Row> rowsOf(Workspace workspace, Invocation invocation, Saving saving) {
+  private static Dataset<Row> rowsOf(Workspace workspace, Saving saving) {
     Dataset<Row> table = Tables.whole(workspace, saving.table());
     saving.partitionBy().forEach(column -> Tables.field(table, column.text(), column.position()));
-    return invocation.options().find(FILE_COUNT).map(table::repartition).orElse(table);
+    return table;
   }
 
   private static void save(
@@ -104,12 +107,6 @@ public final class HiveSink implements DataSink {
           "start Weir with --conf " + Metastore.SETTING + "=true");
     }
     SparkSession spark = workspace.spark();
-    boolean dynamic =
-        !saving.partitionBy().isEmpty()
-            && invocation
-                .options()
-                .find(DYNAMIC)
-                .orElseGet(() -> spark.conf().get(DYNAMIC_SETTING).equalsIgnoreCase("dynamic"));
     if (!target.exists(spark)) {
       create(rows, target, invocation, saving);
     } else if (saving.mode() == SaveMode.ErrorIfExists) {
@@ -117,34 +114,32 @@ public final class HiveSink implements DataSink {
           invocation.path().position(),
           "the table '%s' already exists".formatted(invocation.path()),
           "'save overwrite' replaces it, and 'save append' adds to it");
-    } else if (saving.mode() == SaveMode.Overwrite && !dynamic) {
+    } else if (saving.mode() == SaveMode.Overwrite && !keepsPartitions(workspace, target, invocation, saving)) {
       // Spark's own overwrite drops the table before it writes.
       target.draft().drop(spark);
       create(rows, target.draft(), invocation, saving);
       target.takeOverDraft(spark);
     } else if (saving.mode() != SaveMode.Ignore) {
-      insert(workspace, rows, target, saving);
+      insert(workspace, rows, target, invocation.options(), saving);
     }
   }
 
   private static void create(
       Dataset<Row> rows, CatalogTable table, Invocation invocation, Saving saving) {
     Map<String, String> options = invocation.options().asText();
-    Stream.of(FORMAT, FILE_COUNT, DYNAMIC, CatalogTable.IN_CATALOG)
+    OWN.declared()
         .forEach(own -> options.remove(own.name()));
-    DataFrameWriter<Row> writer =
-        rows.write()
-            .format(invocation.options().find(FORMAT).map(Rendered::text).orElse("parquet"))
-            .options(options);
-    if (!saving.partitionBy().isEmpty()) {
-      writer.partitionBy(saving.partitionBy().stream().map(Rendered::text).toArray(String[]::new));
-    }
-    writer.saveAsTable(table.identifier(rows.sparkSession()));
+    String format = invocation.options().find(FORMAT).map(Rendered::text).orElse("parquet");
+    EXACT.getOrDefault(format.toLowerCase(Locale.ROOT), Map.of()).forEach(options::putIfAbsent);
+    SaveOptions.writer(rows, invocation.options(), saving.partitionBy())
+        .format(format)
+        .options(options)
+        .saveAsTable(table.identifier(rows.sparkSession()));
   }
 
   /** An insert goes by position, so the columns are put in the table's order. */
   private static void insert(
-      Workspace workspace, Dataset<Row> rows, CatalogTable target, Saving saving) {
+      Workspace workspace, Dataset<Row> rows, CatalogTable target, Options given, Saving saving) {
     SparkSession spark = workspace.spark();
     String name = target.identifier(spark);
     StructType stored = spark.table(name).schema();
@@ -165,14 +160,20 @@ public final class HiveSink implements DataSink {
             .select(Stream.of(stored.fieldNames()).map(Tables::column).toArray(Column[]::new));
     // An insert reads this from its session, and not from its options.
     try (SqlSession own = workspace.sql().copy()) {
-      own.spark().conf().set(DYNAMIC_SETTING, "dynamic");
+      own.spark().conf().set(SaveOptions.OVERWRITE_SETTING, "dynamic");
       own.spark().conf().set("hive.exec.dynamic.partition.mode", "nonstrict");
-      own.adopt(ordered).write().mode(saving.mode()).insertInto(name);
+      SaveOptions.writer(own.adopt(ordered), given, List.of()).mode(saving.mode()).insertInto(name);
     }
     spark.catalog().refreshTable(name);
   }
 
   private static boolean isPartitioned(SparkSession spark, String table) {
     return !spark.sql("describe " + table).where("col_name = '# Partition Information'").isEmpty();
+  }
+
+  private static boolean keepsPartitions(Workspace workspace, CatalogTable target, Invocation invocation, Saving saving) {
+    SparkSession spark = workspace.spark();
+    return SaveOptions.isDynamic(workspace, invocation.options())
+        && (!saving.partitionBy().isEmpty() || isPartitioned(spark, target.identifier(spark)));
   }
 }

@@ -40,7 +40,7 @@ public final class DataSummary implements Transform {
   private static final Option<Integer> DECIMALS =
       Option.count("roundAt", "The decimals of each number but the ratios; 2 by default.", 0);
   private static final Option<Boolean> APPROXIMATE =
-      Option.flag("approxSwitch", "Has no effect: every metric is exact.");
+      Option.flag("approxSwitch", "Has no effect: no metric is estimated.");
 
   @Override
   public String name() {

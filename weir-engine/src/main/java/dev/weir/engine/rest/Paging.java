@@ -1,4 +1,6 @@
 package dev.weir.engine.rest;
+import dev.weir.engine.core.Caller;
+import org.jspecify.annotations.Nullable;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -65,12 +67,14 @@ final class Paging {
   private final Values values;
   private final Predicate<Page> isLast;
   private final URI first;
+  private final Caller caller;
 
   Paging(Invocation invocation, URI first) {
     this.template = invocation.required(NEXT);
     this.values = invocation.required(VALUES);
     this.isLast = invocation.options().find(STOP).orElse(page -> false);
     this.first = first;
+    this.caller = invocation.caller();
   }
 
   /** Returns the server that the later pages come from. */
@@ -82,10 +86,10 @@ final class Paging {
   Optional<URI> after(int pages, Answer answer) {
     try {
       Page last = new Page(answer);
-      if (isLast.test(last)) {
-        return Optional.empty();
+      List<String> found = isLast.test(last) ? List.of("") : values.after(pages, last);
+      if (pages == 1 && found.contains("") && last.missing != null) {
+        caller.notice("the first page has no %s, so it is taken for the only one".formatted(last.missing.getPath()));
       }
-      List<String> found = values.after(pages, last);
       return found.contains("") ? Optional.empty() : Optional.of(filled(found));
     } catch (InvalidJsonException malformed) {
       throw new ScriptException(
@@ -166,6 +170,7 @@ final class Paging {
                     new ObjectMapper().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)))
             .build();
     private final Supplier<Object> document;
+    private @Nullable JsonPath missing;
 
     Page(Answer answer) {
       document =
@@ -178,7 +183,8 @@ final class Paging {
         JsonNode node =
             found instanceof JsonNode tree ? tree : new ObjectMapper().valueToTree(found);
         return Optional.ofNullable(node).filter(value -> !value.isNull());
-      } catch (PathNotFoundException missing) {
+      } catch (PathNotFoundException absent) {
+        missing = path;
         return Optional.empty();
       }
     }

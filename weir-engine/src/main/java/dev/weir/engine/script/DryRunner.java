@@ -1,4 +1,6 @@
 package dev.weir.engine.script;
+import org.apache.poi.ss.usermodel.Cell;
+import dev.weir.engine.runtime.builtins.HttpFunctions;
 
 import dev.weir.engine.catalyst.SparkFailure;
 import dev.weir.engine.core.NotRehearsedException;
@@ -31,6 +33,7 @@ final class DryRunner extends SessionBackend {
 
   DryRunner(ScriptContext script, Workspace workspace, Progress progress) {
     super(script, workspace, progress);
+    workspace.spark().conf().set(HttpFunctions.DRY_RUN, true);
   }
 
   @Override
@@ -70,7 +73,8 @@ final class DryRunner extends SessionBackend {
             .filter(table -> anyTableMayExist || script.wasLeftUndefined(table))
             .isPresent()
         || (skippedAny && SparkFailure.of(failure).condition().equals("UNRESOLVED_ROUTINE"))
-        || isAboutUnwritten(failure);
+        || isAboutUnwritten(failure)
+        || String.valueOf(failure.getMessage()).contains(HttpFunctions.NOT_IN_DRY_RUN);
   }
 
   private boolean isAboutUnwritten(Throwable failure) {

@@ -62,12 +62,6 @@ final class ExistingData {
   /** Takes one file to stand for all, since every earlier save was checked like this. */
   static Optional<ExistingData> in(Destination destination, Workspace workspace, Rendered path)
       throws IOException {
-    if (Locations.isInDeltaTable(destination.path().toString(), workspace.sql().hadoop())) {
-      throw new ScriptException(
-          path.position(),
-          "'%s' is a Delta table, which would not show these files".formatted(path),
-          "save them as delta");
-    }
     return destination
         .anyDataFile()
         .map(file -> new ExistingData(workspace, path, destination, file));

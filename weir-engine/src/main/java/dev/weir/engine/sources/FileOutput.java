@@ -1,4 +1,5 @@
 package dev.weir.engine.sources;
+import dev.weir.engine.core.SaveOptions;
 
 import dev.weir.engine.core.DataSink;
 import dev.weir.engine.core.FileFormat;
@@ -36,29 +37,17 @@ record FileOutput(FileSink format, Invocation invocation, DataSink.Saving saving
     Options given = invocation.options();
     Map<String, String> settings = forSpark();
     format.defaults(settings).forEach(settings::putIfAbsent);
-    settings.put(FormatOptions.DYNAMIC_OVERWRITE.name(), "static");
+    settings.put(SaveOptions.DYNAMIC_OVERWRITE.name(), "static");
     Dataset<Row> encodable =
         given
             .find(FormatOptions.ENCODING)
             .or(() -> given.find(FormatOptions.CHARSET))
             .map(charset -> Encodable.checked(table, charset))
             .orElse(table);
-    DataFrameWriter<Row> writer =
-        given
-            .find(FormatOptions.FILE_COUNT)
-            .map(encodable::repartition)
-            .orElse(encodable)
-            .write()
-            .format(
-                given
-                    .find(FormatOptions.SPARK_FORMAT)
-                    .map(Rendered::text)
-                    .orElse(format.sparkFormat()))
-            .options(settings);
-    if (!partitionBy().isEmpty()) {
-      writer.partitionBy(partitionBy().toArray(String[]::new));
-    }
-    writer.save(folder.toString());
+    SaveOptions.writer(encodable, given, saving.partitionBy())
+        .format(given.find(FormatOptions.SPARK_FORMAT).map(Rendered::text).orElse(format.sparkFormat()))
+        .options(settings)
+        .save(folder.toString());
   }
 
   private List<String> partitionBy() {

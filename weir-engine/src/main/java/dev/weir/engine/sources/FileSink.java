@@ -1,4 +1,6 @@
 package dev.weir.engine.sources;
+import dev.weir.lang.errors.ScriptException;
+import dev.weir.engine.core.SaveOptions;
 
 import dev.weir.engine.access.Access;
 import dev.weir.engine.core.DataSink;
@@ -188,7 +190,7 @@ public abstract class FileSink implements DataSink, FileFormat {
     if (!ExistingData.admits(saving.mode(), destination, invocation.path())) {
       return;
     }
-    Destination.Replace replace = replaced(workspace, invocation.options(), saving);
+    Destination.Replace replace = replaced(workspace, invocation, saving, destination);
     Dataset<Row> rows =
         replace == Destination.Replace.EVERYTHING
             ? table
@@ -199,22 +201,15 @@ public abstract class FileSink implements DataSink, FileFormat {
     }
   }
 
-  private static Destination.Replace replaced(Workspace workspace, Options given, Saving saving) {
+  private static Destination.Replace replaced(Workspace workspace, Invocation invocation, Saving saving, Destination destination) throws IOException {
     if (saving.mode() != SaveMode.Overwrite) {
       return Destination.Replace.NOTHING;
     }
-    boolean dynamic =
-        given
-            .find(FormatOptions.DYNAMIC_OVERWRITE)
-            .orElseGet(
-                () ->
-                    workspace
-                        .spark()
-                        .conf()
-                        .get("spark.sql.sources.partitionOverwriteMode")
-                        .equalsIgnoreCase("dynamic"));
-    return dynamic && !saving.partitionBy().isEmpty()
-        ? Destination.Replace.PARTITIONS_WRITTEN
-        : Destination.Replace.EVERYTHING;
+    boolean dynamic = SaveOptions.isDynamic(workspace, invocation.options());
+    if (dynamic && saving.partitionBy().isEmpty() && destination.anyDataFile().filter(file -> !PartitionFolders.of(file).isEmpty()).isPresent()) {
+      throw new ScriptException(
+          invocation.path().position(), "a dynamic overwrite without partitionBy would replace every partition", "add partitionBy, or partitionOverwriteMode=\"static\"");
+    }
+    return dynamic && !saving.partitionBy().isEmpty() ? Destination.Replace.PARTITIONS_WRITTEN : Destination.Replace.EVERYTHING;
   }
 }

@@ -1,4 +1,5 @@
 package dev.weir.engine.sources;
+import dev.weir.engine.core.SaveOptions;
 
 import static java.util.stream.Collectors.toMap;
 
@@ -28,13 +29,6 @@ import org.apache.spark.sql.types.StructType;
 final class FormatOptions {
   static final Option<StructType> SCHEMA =
       Schemas.columnsOption("schema", "The columns and their types, in place of inferred ones.");
-  static final Option<Integer> FILE_COUNT =
-      Option.count("fileNum", "How many files to write, in each partition at most.", 1);
-  static final Option<Boolean> DYNAMIC_OVERWRITE =
-      Option.choice(
-          "partitionOverwriteMode",
-          "With dynamic, an overwrite replaces only the partitions that it writes.",
-          Map.of("static", false, "dynamic", true));
   static final Option<Charset> ENCODING =
       Option.parsed(
           "encoding",
@@ -210,7 +204,7 @@ final class FormatOptions {
       OptionSet.of(SCHEMA).handingOn(SparkOptionNames::parquetToRead, "parquet.");
 
   private static final OptionSet ANY_OUT =
-      StreamOptions.ALL.and(FILE_COUNT, DYNAMIC_OVERWRITE, SPARK_FORMAT);
+      StreamOptions.ALL.and(SaveOptions.FILE_COUNT, SaveOptions.DYNAMIC_OVERWRITE, SPARK_FORMAT);
   static final OptionSet CSV_OUT =
       ANY_OUT
           .and(

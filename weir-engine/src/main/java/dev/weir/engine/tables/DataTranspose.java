@@ -1,4 +1,10 @@
 package dev.weir.engine.tables;
+import org.apache.spark.sql.types.DataType;
+import dev.weir.lang.text.Position;
+import dev.weir.engine.catalyst.SqlSession;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.functions;
+import static org.apache.spark.sql.functions.lit;
 
 import static org.apache.spark.sql.functions.count;
 import static org.apache.spark.sql.functions.max;
@@ -68,12 +74,11 @@ public final class DataTranspose implements Transform {
     return Step.of(
         workspace -> {
           Dataset<Row> table = workspace.table(name);
-          return Optional.of(
-              table.unpivot(
-                  Tables.columns(table, index, invocation.placeOf(INDEX)),
-                  Tables.columns(table, unpivoted, invocation.placeOf(UNPIVOTED)),
-                  merged.text(),
-                  value.text()));
+          Column[] kept = Tables.columns(table, index, invocation.placeOf(INDEX));
+          Position place = invocation.placeOf(UNPIVOTED);
+          DataType common = table.unpivot(new Column[0], Tables.columns(table, unpivoted, place), "name", "value").schema().apply("value").dataType();
+          Column[] values = unpivoted.stream().map(column -> exactly(Tables.field(table, column, place), common)).toArray(Column[]::new);
+          return Optional.of(table.unpivot(kept, values, merged.text(), value.text()));
         });
   }
 
@@ -99,5 +104,20 @@ public final class DataTranspose implements Transform {
           "cast the column to a number, or choose an aggregate with Pivot");
     }
     return table.groupBy(index).pivot(header).agg(max(value));
+  }
+
+  /** The type that numbers have in common need not hold each of them. */
+  private static Column exactly(StructField field, DataType common) {
+    Column value = Tables.column(field.name());
+    if (!(field.dataType() instanceof NumericType) || SqlSession.holdsEveryValue(common, field.dataType())) {
+      return value;
+    }
+    Column complaint =
+        functions.concat(
+            lit("the value "), value.cast("string"), lit(" of '%s' does not fit %s; cast the columns to one type first".formatted(field.name(), common.simpleString())));
+    return functions
+        .when(value.try_cast(common).try_cast(field.dataType()).eqNullSafe(value), value.cast(common))
+        .otherwise(functions.raise_error(complaint))
+        .as(field.name());
   }
 }

@@ -1,4 +1,8 @@
 package dev.weir.engine.tables;
+import java.math.BigDecimal;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.NumericType;
+import java.util.regex.Pattern;
 
 import com.google.common.collect.Lists;
 import dev.weir.lang.errors.ScriptException;
@@ -43,6 +47,8 @@ final class Forest {
     }
   }
 
+  private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?(E-?\\d{1,3})?");
+
   private final Map<String, Node> nodes = new LinkedHashMap<>();
   private final List<Node> roots = new ArrayList<>();
 
@@ -51,7 +57,7 @@ final class Forest {
    */
   Forest(List<Row> rows, Optional<String> rootMark, Position place) {
     for (Row row : rows) {
-      if (row.isNullAt(2) || nodes.put(row.getString(2), new Node(row, row.getString(2))) != null) {
+      if (row.isNullAt(2) || nodes.put(keyOf(row, row.getString(2)), new Node(row, row.getString(2))) != null) {
         throw new ScriptException(
             place,
             row.isNullAt(2)
@@ -60,9 +66,8 @@ final class Forest {
       }
     }
     for (Node node : nodes.values()) {
-      String parentId = node.row.getString(3);
-      Node parent =
-          rootMark.filter(mark -> mark.equals(parentId)).isPresent() ? null : nodes.get(parentId);
+      String parentId = node.row.isNullAt(3) ? null : keyOf(node.row, node.row.getString(3));
+      Node parent = rootMark.filter(mark -> keyOf(node.row, mark).equals(parentId)).isPresent() ? null : nodes.get(parentId);
       if (parent == null || parent.id.equals(node.id)) {
         roots.add(node);
       } else {
@@ -71,6 +76,14 @@ final class Forest {
       }
     }
     measure(place);
+  }
+
+  /** Where either column holds numbers, 1 and 1.0 are one id. */
+  private static String keyOf(Row row, String id) {
+    DataType ids = row.schema().fields()[0].dataType();
+    DataType parents = row.schema().fields()[1].dataType();
+    boolean areNumbers = ids instanceof NumericType || parents instanceof NumericType;
+    return areNumbers && NUMBER.matcher(id).matches() ? new BigDecimal(id).stripTrailingZeros().toString() : id;
   }
 
   private void measure(Position place) {

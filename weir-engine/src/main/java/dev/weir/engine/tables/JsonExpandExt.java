@@ -76,14 +76,14 @@ public final class JsonExpandExt implements Transform {
             return Optional.of(
                 table
                     .select(
-                        others, Columns.call(table, "parse", ParseJson.into(type), json).as(column))
+                        others, Columns.call(table, column, ParseJson.into(type), json).as(column))
                     .drop(table.col(Tables.quoted(column))));
           }
           String parsed = column + " as a struct";
           return Optional.of(
               table
                   .select(
-                      others, Columns.call(table, "parse", ParseJson.into(keys), json).as(parsed))
+                      others, Columns.call(table, column, ParseJson.into(keys), json).as(parsed))
                   .drop(column)
                   .select(others, col(Tables.quoted(parsed) + ".*"))
                   .drop(parsed));

@@ -87,19 +87,10 @@ public final class TreeBuildExt implements Transform {
         });
   }
 
-  /** As text, an id of 1 and a parent of 1.0 would differ, so both get one type first. */
   private static Dataset<Row> pairs(Dataset<Row> table, Invocation invocation) {
     Column id = invocation.column(table, ID, "");
     Column parent = invocation.column(table, PARENT, "");
-    boolean numbers =
-        Stream.of(table.select(id, parent).schema().fields())
-            .allMatch(field -> field.dataType() instanceof NumericType);
-    Column both = functions.array(id, parent);
-    return table.select(
-        id,
-        parent,
-        (numbers ? both.getItem(0) : id).cast("string"),
-        (numbers ? both.getItem(1) : parent).cast("string"));
+    return table.select(id, parent, id.cast("string"), parent.cast("string"));
   }
 
   private static void refuseTooDeep(Forest forest, boolean nests, Invocation invocation) {

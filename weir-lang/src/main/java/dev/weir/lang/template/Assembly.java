@@ -24,6 +24,10 @@ final class Assembly {
   private final Rendered.Builder out;
   private final List<Fault> faults = new ArrayList<>();
   private final Set<String> beingResolved = new HashSet<>();
+
+  /** The offsets at which a piece that starts with a minus follows another piece. */
+  private final BitSet leadingMinus = new BitSet();
+
   private Optional<Piece> hidden = Optional.empty();
   private Position latest;
 
@@ -59,6 +63,7 @@ final class Assembly {
       if (piece instanceof Piece.Written written) {
         write(written.span());
       } else if (piece instanceof Piece.Data data) {
+        leadingMinus.set(out.length(), data.text().startsWith("-"));
         out.computed(data.text(), latest);
       } else if (piece instanceof Piece.Unresolved unresolved) {
         resolve(unresolved.reference(), resolver);
@@ -92,6 +97,7 @@ final class Assembly {
   }
 
   private void write(Span span) {
+    leadingMinus.set(out.length(), span.end() > span.start() && span.source().content().charAt(span.start()) == '-');
     out.written(span);
     latest = span.source().at(span.end());
   }
@@ -125,9 +131,35 @@ final class Assembly {
 
   Rendered strictOutsideSqlComments() {
     Rendered sql = out.build();
-    return faults.isEmpty()
-        ? sql
-        : failOutside(SqlLexicon.comments(sql.text(), 0, sql.text().length()), sql);
+    if (faults.isEmpty() && leadingMinus.isEmpty()) {
+      return sql;
+    }
+    String text = sql.text();
+    BitSet comments = new BitSet();
+    Rendered.Builder apart = new Rendered.Builder(use);
+    int copied = 0;
+    int at = 0;
+    while (at < text.length()) {
+      int end = at + 1;
+      if (text.startsWith("--", at) && leadingMinus.get(end)) {
+        // "10-${n}" must not become a comment where n is negative.
+        apart.part(sql, copied, end).computed(" ", sql.positionOf(end));
+        copied = end;
+      } else if (SqlLexicon.isQuote(text.charAt(at))) {
+        end = orEnd(SqlLexicon.endOfQuoted(text, at), text);
+      } else if (SqlLexicon.startsComment(text, at)) {
+        end = orEnd(SqlLexicon.endOfComment(text, at), text);
+        comments.set(at, end);
+      } else {
+ end = Math.max(end, SqlLexicon.endOfReference(text, at));
+ }
+      at = end;
+    }
+    return failOutside(comments, copied == 0 || !sql.isKnown() ? sql : apart.part(sql, copied, text.length()).build());
+  }
+
+  private static int orEnd(int offset, String text) {
+    return offset == SqlLexicon.UNCLOSED ? text.length() : offset;
   }
 
   private Rendered failOutside(BitSet ignored, Rendered text) {

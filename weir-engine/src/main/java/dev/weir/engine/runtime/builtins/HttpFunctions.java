@@ -1,4 +1,5 @@
 package dev.weir.engine.runtime.builtins;
+import org.apache.spark.sql.internal.SQLConf;
 
 import dev.weir.engine.runtime.http.Answer;
 import dev.weir.engine.runtime.http.Http;
@@ -16,6 +17,11 @@ import org.apache.spark.network.util.JavaUtils;
 
 /** A request to a web server from each row. */
 public final class HttpFunctions {
+  /** The setting of a dry run's session. Spark hands it to the tasks because of its prefix. */
+  public static final String DRY_RUN = "spark.weir.dryRun";
+
+  public static final String NOT_IN_DRY_RUN = "a dry run sends only GET requests";
+
   private static final Set<String> SETTINGS =
       Set.of("connect-timeout", "socket-timeout", "retry", "retry.interval", "request.interval");
 
@@ -41,6 +47,7 @@ public final class HttpFunctions {
     Map<String, String> form = new TreeMap<>(parameters);
     String body = Request.isJson(headers) ? form.remove("body") : null;
     Request request = new Request(method, Urls.parse(url), headers, form, body, List.of());
+    Inputs.require(request.method().equals("GET") || !SQLConf.get().contains(DRY_RUN), "%s", NOT_IN_DRY_RUN);
     Http.Retries retries =
         new Http.Retries(
             Integer.parseInt(settings.getOrDefault("retry", "3")),

@@ -56,8 +56,8 @@ public record Request(
     headers.forEach(
         (name, value) ->
             Preconditions.checkArgument(
-                (name + value).chars().noneMatch(Character::isISOControl),
-                "the header '%s' holds a line break or another control character",
+                (name + value).chars().noneMatch(each -> Character.isISOControl(each) || each > 0xff),
+                "the header '%s' holds a character that HTTP cannot send; percent-encode it",
                 name));
   }
 

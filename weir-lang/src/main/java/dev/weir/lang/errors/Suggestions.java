@@ -34,7 +34,12 @@ public final class Suggestions {
     ToIntFunction<String> distance = other -> edits.apply(wanted, other.toLowerCase(Locale.ROOT));
     return known.stream()
         .filter(other -> !other.equals(name) && distance.applyAsInt(other) >= 0)
-        .min(Comparator.comparingInt(distance).thenComparing(Comparator.naturalOrder()))
+        .min(
+            Comparator.comparingInt(distance)
+
+                // A very short name is near to any other short one.
+                .thenComparing(other -> other.length() <= distance.applyAsInt(other))
+                .thenComparing(Comparator.naturalOrder()))
         .map("; did you mean '%s'?"::formatted)
         .orElse("");
   }

@@ -134,7 +134,9 @@
           <version>3.5.4</version>
           <configuration>
             <!-- A zone with daylight saving, since UTC hides faults in date handling. -->
-            <argLine>"@${project.basedir}/../bin/jvm.options" -Xmx3g -XX:+UseParallelGC -Duser.timezone=America/St_Johns</argLine>
+            <argLine>"@${project.basedir}/../bin/jvm.options" -Xmx3g -XX:+UseParallelGC -Duser.timezone=America/St_Johns -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m</argLine>
+            <!-- Short tests never repay the optimizing compiler, and without it each JVM needs one core. -->
+            <forkCount>2</forkCount>
             <useManifestOnlyJar>false</useManifestOnlyJar>
             <trimStackTrace>true</trimStackTrace>
           </configuration>

@@ -1,6 +1,4 @@
 package dev.weir.bench;
-import dev.weir.bench.tables.TableBenchmarks;
-import dev.weir.bench.files.FileBenchmarks;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -10,6 +8,7 @@ import dev.weir.bench.files.FileBenchmarks;
 import dev.weir.bench.models.ModelBenchmarks;
 import dev.weir.bench.python.PythonBenchmarks;
 import dev.weir.bench.streams.StreamBenchmarks;
+import dev.weir.bench.tables.TableBenchmarks;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

@@ -1,12 +1,12 @@
 package dev.weir.cli;
-import dev.weir.engine.script.Cancellation;
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
-import dev.weir.engine.script.Progress;
-import dev.weir.engine.core.RunningStream;
-import com.google.common.util.concurrent.Uninterruptibles;
 
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.weir.engine.core.RunningStream;
+import dev.weir.engine.script.Cancellation;
+import dev.weir.engine.script.Progress;
+import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** The input that a shell is running, and what Ctrl-C does to it. */
 final class Foreground implements Progress {

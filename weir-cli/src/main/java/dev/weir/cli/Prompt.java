@@ -1,20 +1,21 @@
 package dev.weir.cli;
-import java.io.Closeable;
+
+import dev.weir.engine.Session;
 import dev.weir.engine.completion.Completion;
-import java.nio.file.Files;
+import dev.weir.lang.errors.Secrets;
+import dev.weir.lang.syntax.Typed;
+import java.io.Closeable;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import dev.weir.lang.errors.Secrets;
-import dev.weir.engine.Session;
-import java.nio.charset.StandardCharsets;
 import java.util.stream.Stream;
-import dev.weir.lang.syntax.Typed;
-
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import org.jline.reader.Candidate;
 import org.jline.reader.EOFError;
 import org.jline.reader.EndOfFileException;
@@ -24,13 +25,11 @@ import org.jline.reader.ParsedLine;
 import org.jline.reader.Parser;
 import org.jline.reader.UserInterruptException;
 import org.jline.reader.impl.DefaultHighlighter;
-import org.jline.reader.impl.DefaultParser;
 import org.jline.reader.impl.history.DefaultHistory;
 import org.jline.terminal.TerminalBuilder;
 import org.jline.utils.AttributedString;
 import org.jline.utils.AttributedStringBuilder;
 import org.jline.utils.AttributedStyle;
-import java.time.Instant;
 
 /** Reads whole statements from the keyboard, with editing, history, completion and colours. */
 final class Prompt implements Closeable {
@@ -57,13 +56,25 @@ final class Prompt implements Closeable {
                 (ignored, line, candidates) ->
                     session
                         .complete(line.line(), line.cursor())
-                        .forEach(each -> candidates.add(new Candidate(each.word(), each.word(), each.kind(), null, null, null, false))))
+                        .forEach(
+                            each ->
+                                candidates.add(
+                                    new Candidate(
+                                        each.word(),
+                                        each.word(),
+                                        each.kind(),
+                                        null,
+                                        null,
+                                        null,
+                                        false))))
             .variable(LineReader.SECONDARY_PROMPT_PATTERN, "   -> ")
             .option(LineReader.Option.CASE_INSENSITIVE, true)
             .option(LineReader.Option.INSERT_TAB, true)
             // A command starts with "!", and a backslash is no escape.
             .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true);
-    reader = (isInteractive() ? builder.variable(LineReader.HISTORY_FILE, historyFile()) : builder).build();
+    reader =
+        (isInteractive() ? builder.variable(LineReader.HISTORY_FILE, historyFile()) : builder)
+            .build();
   }
 
   boolean isInteractive() {
@@ -71,8 +82,12 @@ final class Prompt implements Closeable {
   }
 
   private static Path historyFile() throws IOException {
-    String state = Objects.requireNonNullElse(System.getenv("XDG_STATE_HOME"), System.getProperty("user.home") + "/.local/state");
-    return Files.createDirectories(Path.of(state, "weir"), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")))
+    String state =
+        Objects.requireNonNullElse(
+            System.getenv("XDG_STATE_HOME"), System.getProperty("user.home") + "/.local/state");
+    return Files.createDirectories(
+            Path.of(state, "weir"),
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")))
         .resolve("history");
   }
 
@@ -80,7 +95,8 @@ final class Prompt implements Closeable {
   Optional<String> next() {
     while (true) {
       try {
-        return Optional.of(reader.readLine(isInteractive() ? "weir> " : "")).filter(input -> !LEAVING.matcher(input).matches());
+        return Optional.of(reader.readLine(isInteractive() ? "weir> " : ""))
+            .filter(input -> !LEAVING.matcher(input).matches());
       } catch (UserInterruptException dropped) {
         // Ask again.
       } catch (EndOfFileException end) {
@@ -97,7 +113,9 @@ final class Prompt implements Closeable {
   }
 
   private static ParsedLine parse(String line, int cursor, Parser.ParseContext context) {
-    if (context == Parser.ParseContext.ACCEPT_LINE && !new Typed(line).isComplete() && !LEAVING.matcher(line).matches()) {
+    if (context == Parser.ParseContext.ACCEPT_LINE
+        && !new Typed(line).isComplete()
+        && !LEAVING.matcher(line).matches()) {
       throw new EOFError(-1, -1, "the statement goes on");
     }
     String word = Completion.partialWord(line.substring(0, Math.min(cursor, line.length())));
@@ -105,7 +123,8 @@ final class Prompt implements Closeable {
   }
 
   /** JLine's view of a line: only the word before the cursor matters, and nothing is escaped. */
-  private record Word(String line, int cursor, String word) implements org.jline.reader.CompletingParsedLine {
+  private record Word(String line, int cursor, String word)
+      implements org.jline.reader.CompletingParsedLine {
     @Override
     public int wordCursor() {
       return word.length();
@@ -153,7 +172,8 @@ final class Prompt implements Closeable {
         case QUOTED_NAME -> AttributedStyle.DEFAULT.foreground(AttributedStyle.CYAN);
         case COMMENT -> AttributedStyle.DEFAULT.faint();
         case WORD, SYMBOL ->
-            Stream.concat(Completion.STATEMENTS.stream(), Completion.KEYWORDS.stream()).anyMatch(piece.text()::equalsIgnoreCase)
+            Stream.concat(Completion.STATEMENTS.stream(), Completion.KEYWORDS.stream())
+                    .anyMatch(piece.text()::equalsIgnoreCase)
                 ? AttributedStyle.BOLD
                 : AttributedStyle.DEFAULT;
       };

@@ -1,17 +1,15 @@
 package dev.weir.cli;
-import picocli.CommandLine;
+
 import dev.weir.engine.Engine;
+import dev.weir.engine.Request;
+import dev.weir.engine.Session;
+import dev.weir.lang.errors.Secrets;
+import dev.weir.lang.results.TablePrinter;
+import dev.weir.lang.text.Source;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
-import dev.weir.lang.errors.Secrets;
-import dev.weir.engine.Session;
-import dev.weir.lang.text.Source;
-import dev.weir.lang.results.TablePrinter;
-
-import dev.weir.engine.Request;
-import org.jline.reader.EndOfFileException;
-import org.jline.reader.UserInterruptException;
+import picocli.CommandLine;
 
 /** {@code weir shell}. */
 @CommandLine.Command(
@@ -46,7 +44,8 @@ final class ShellCommand extends EngineCommand {
     }
   }
 
-  private boolean run(Session session, Source source, boolean isFirst, Prompt prompt, Secrets secrets) {
+  private boolean run(
+      Session session, Source source, boolean isFirst, Prompt prompt, Secrets secrets) {
     Foreground foreground = new Foreground(terminal);
     Request whole = request(source, foreground);
     // A later input must not undo a "set" of a variable that --set gave.

@@ -1,9 +1,9 @@
 package dev.weir.cli;
-import java.nio.charset.StandardCharsets;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -139,6 +139,8 @@ class CommandLineTest {
     String err = new String(shell.getErrorStream().readAllBytes(), StandardCharsets.UTF_8);
     assertThat(shell.waitFor()).as(err).isEqualTo(1);
     assertThat(err).contains("input 3, line 1", "nothing").doesNotContain("->  ");
-    assertThat(out).content(StandardCharsets.UTF_8).isEqualTo("city\n-----\n北京;\n(1 row)\ncity\n------\n北京;\\\n(1 row)\n");
+    assertThat(out)
+        .content(StandardCharsets.UTF_8)
+        .isEqualTo("city\n-----\n北京;\n(1 row)\ncity\n------\n北京;\\\n(1 row)\n");
   }
 }

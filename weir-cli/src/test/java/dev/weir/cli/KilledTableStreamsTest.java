@@ -16,7 +16,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Kills a JVM that streams into databases and Delta tables, and checks that they end up with each row once. */
+/**
+ * Kills a JVM that streams into databases and Delta tables, and checks that they end up with each
+ * row once.
+ */
 class KilledTableStreamsTest {
   private static final int FILES = 12;
   private static final int KILLS = 2;
@@ -64,7 +67,8 @@ class KilledTableStreamsTest {
     arrive();
     StringBuilder finish = new StringBuilder(saves("and until='end'"));
     finish.append(QUERIES.formatted(false)).append("select * from totals limit 0 as wrong;\n");
-    IntStream.rangeClosed(0, urls.size()).forEach(store -> finish.append(DIFFERENCES.formatted(target(store))));
+    IntStream.rangeClosed(0, urls.size())
+        .forEach(store -> finish.append(DIFFERENCES.formatted(target(store))));
     finish.append(
         "select count(*) as wrong, (select count(*) from saved_events) as events from wrong;");
     Files.writeString(folder.resolve("finish.byzer"), finish);

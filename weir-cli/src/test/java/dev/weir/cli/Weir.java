@@ -38,6 +38,9 @@ record Weir(int status, String out, String err) {
     builder
         .environment()
         .put("WEIR_CACHE", Path.of("target/test-cache").toAbsolutePath().toString());
+    builder
+        .environment()
+        .put("WEIR_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m");
     builder.environment().putAll(environment);
     return builder;
   }

@@ -1,17 +1,16 @@
 package dev.weir.bench.tables;
-import java.util.concurrent.Callable;
-import org.apache.spark.sql.Dataset;
+
+import dev.weir.bench.Jvm;
+import dev.weir.bench.SparkContender;
+import dev.weir.bench.Timing;
+import dev.weir.bench.WeirContender;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-
-import java.nio.file.Path;
-import dev.weir.bench.Jvm;
-import dev.weir.bench.Timing;
-import dev.weir.bench.SparkContender;
-import dev.weir.bench.WeirContender;
 
 /** The table operators and Delta, beside plain Spark with Delta. */
 public final class TableBenchmarks {
@@ -34,7 +33,10 @@ public final class TableBenchmarks {
   }
 
   private static final List<Size> SIZES =
-      List.of(new Size("1,000 rows", 1000, 8), new Size("500,000 rows", 500_000, 8), new Size("100 columns", 10_000, 100));
+      List.of(
+          new Size("1,000 rows", 1000, 8),
+          new Size("500,000 rows", 500_000, 8),
+          new Size("100 columns", 10_000, 100));
   private static final List<String> FOR_SPARK =
       List.of(
           "-Xmx8g",
@@ -57,7 +59,12 @@ public final class TableBenchmarks {
       Timing theirs = Timing.parse(spark.get(index));
       ours.requireAnswerOf(theirs);
       System.out.printf(
-          Locale.ROOT, "| %s | %d | %d | %.1f |%n", ours.workload(), ours.millis(), theirs.millis(), (double) theirs.millis() / ours.millis());
+          Locale.ROOT,
+          "| %s | %d | %d | %.1f |%n",
+          ours.workload(),
+          ours.millis(),
+          theirs.millis(),
+          (double) theirs.millis() / ours.millis());
     }
   }
 
@@ -72,7 +79,11 @@ public final class TableBenchmarks {
   private static void onSpark(String pattern) throws Exception {
     try (SparkSession spark = SparkContender.start()) {
       for (Size size : SIZES) {
-        spark.sql(TableWork.table(size.rows, size.numbers)).write().mode("ignore").parquet(size.folder());
+        spark
+            .sql(TableWork.table(size.rows, size.numbers))
+            .write()
+            .mode("ignore")
+            .parquet(size.folder());
         Dataset<Row> table = spark.read().parquet(size.folder());
         for (TableWork work : size.work(pattern, "spark")) {
           measure(size.title(work), () -> work.spark().applyAsDouble(table));

@@ -1,20 +1,20 @@
 package dev.weir.bench.tables;
-import java.util.stream.Collectors;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Encoders;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import org.apache.spark.sql.Row;
-import java.util.stream.Stream;
-import org.apache.spark.sql.functions;
 
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.expr;
 
 import io.delta.tables.DeltaTable;
-import org.apache.spark.sql.Column;
+import java.util.List;
+import java.util.Map;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
 
 /** One operator or kind of Delta statement on the table {@code t}, and the same in plain Spark. */
 record TableWork(String name, String script, ToDoubleFunction<Dataset<Row>> spark) {
@@ -26,7 +26,10 @@ record TableWork(String name, String script, ToDoubleFunction<Dataset<Row>> spar
         from range(0, %d, 1, 2)"""
         .formatted(
             IntStream.range(0, numbers)
-                .mapToObj(index -> "pmod(hash(id, %1$d), %2$d) / 4 as x%1$d".formatted(index, index % 2 == 0 ? 100 : 100_000))
+                .mapToObj(
+                    index ->
+                        "pmod(hash(id, %1$d), %2$d) / 4 as x%1$d"
+                            .formatted(index, index % 2 == 0 ? 100 : 100_000))
                 .collect(Collectors.joining(", ")),
             rows);
   }
@@ -46,7 +49,11 @@ record TableWork(String name, String script, ToDoubleFunction<Dataset<Row>> spar
             select * except (id, parent, shop, month, doc) from t as numbers;
             run numbers as DescriptiveMetrics.`` where metricSize="1" as s;
             select sum(map_values(from_json(descriptiveMetrics, 'array<map<string,long>>')[0])[0]) from s;""",
-            table -> numbers(table).mapToDouble(name -> first(table.groupBy(name).count().selectExpr("max(count)"))).sum()),
+            table ->
+                numbers(table)
+                    .mapToDouble(
+                        name -> first(table.groupBy(name).count().selectExpr("max(count)")))
+                    .sum()),
         new TableWork(
             "JsonExpandExt",
             "run t as JsonExpandExt.`` where inputCol='doc' as s; select sum(double(c) + length(a) + length(b)) from s;",
@@ -74,7 +81,8 @@ record TableWork(String name, String script, ToDoubleFunction<Dataset<Row>> spar
             TableWork::descendants),
         new TableWork(
             "Delta overwrite",
-            "save overwrite t as delta.`%1$s`; select count(*) from delta.`%1$s`;".formatted(folder),
+            "save overwrite t as delta.`%1$s`; select count(*) from delta.`%1$s`;"
+                .formatted(folder),
             table -> {
               table.write().format("delta").mode("overwrite").save(folder);
               return (double) table.sparkSession().read().format("delta").load(folder).count();
@@ -90,7 +98,14 @@ record TableWork(String name, String script, ToDoubleFunction<Dataset<Row>> spar
         new TableWork(
             "Delta read",
             "load delta.`%s` as s; select sum(x0) from s;".formatted(folder),
-            table -> first(table.sparkSession().read().format("delta").load(folder).selectExpr("sum(x0)"))));
+            table ->
+                first(
+                    table
+                        .sparkSession()
+                        .read()
+                        .format("delta")
+                        .load(folder)
+                        .selectExpr("sum(x0)"))));
   }
 
   private static double first(Dataset<Row> answer) {
@@ -101,18 +116,29 @@ record TableWork(String name, String script, ToDoubleFunction<Dataset<Row>> spar
     return Stream.of(table.columns()).filter(name -> name.startsWith("x"));
   }
 
-  /** Spark's own summary is approximate and has no mode, so this is one query of exact aggregates. */
+  /**
+   * Spark's own summary is approximate and has no mode, so this is one query of exact aggregates.
+   */
   private static double summary(Dataset<Row> table) {
     String metrics =
         "struct(median(X) + avg(X) + stddev(X) + max(X), min(X), count(X), skewness(X), mode(X), size(collect_set(X)))";
-    Row all = table.selectExpr(numbers(table).map(name -> metrics.replace("X", name)).toArray(String[]::new)).head();
-    return IntStream.range(0, all.size()).mapToDouble(index -> all.getStruct(index).getDouble(0)).sum();
+    Row all =
+        table
+            .selectExpr(
+                numbers(table).map(name -> metrics.replace("X", name)).toArray(String[]::new))
+            .head();
+    return IntStream.range(0, all.size())
+        .mapToDouble(index -> all.getStruct(index).getDouble(0))
+        .sum();
   }
 
   private static double expanded(Dataset<Row> table) {
-    String[] keys = table.sparkSession().read().json(table.select("doc").as(Encoders.STRING())).columns();
+    String[] keys =
+        table.sparkSession().read().json(table.select("doc").as(Encoders.STRING())).columns();
     return first(
-        table.select(functions.json_tuple(col("doc"), keys).as(keys)).selectExpr("sum(double(c) + length(a) + length(b))"));
+        table
+            .select(functions.json_tuple(col("doc"), keys).as(keys))
+            .selectExpr("sum(double(c) + length(a) + length(b))"));
   }
 
   private static double descendants(Dataset<Row> table) {
@@ -133,7 +159,9 @@ record TableWork(String name, String script, ToDoubleFunction<Dataset<Row>> spar
     Map<String, Column> values = Map.of("id", col("s.id"), "x1", col("s.x1"));
     stored
         .as("t")
-        .merge(table.where("id % 10 = 0").selectExpr("id", "x0 + 1 as x1").as("s"), expr("s.id = t.id"))
+        .merge(
+            table.where("id % 10 = 0").selectExpr("id", "x0 + 1 as x1").as("s"),
+            expr("s.id = t.id"))
         .whenMatched()
         .update(values)
         .whenNotMatched()

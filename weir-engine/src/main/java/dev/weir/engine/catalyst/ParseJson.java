@@ -1,16 +1,15 @@
 package dev.weir.engine.catalyst;
-import dev.weir.engine.runtime.QueryException;
-import dev.weir.engine.runtime.SqlPlace;
-import dev.weir.engine.runtime.text.BadDataException;
-import dev.weir.engine.runtime.text.MalformedRecordException;
-import org.apache.commons.lang3.StringUtils;
 
 import static dev.weir.engine.runtime.Scala.seq;
 
+import dev.weir.engine.runtime.QueryException;
+import dev.weir.engine.runtime.SqlPlace;
 import dev.weir.engine.runtime.text.JsonDecoder;
+import dev.weir.engine.runtime.text.MalformedRecordException;
 import dev.weir.engine.runtime.text.ReadOptions;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
@@ -48,7 +47,8 @@ public final class ParseJson extends ExpressionNode {
             new ParseJson(
                 call.arguments().get(0),
                 fields,
-                ReadOptions.of(Map.of(), SQLConf.get().sessionLocalTimeZone()), call.function()));
+                ReadOptions.of(Map.of(), SQLConf.get().sessionLocalTimeZone()),
+                call.function()));
   }
 
   /** Generated code calls this too. */
@@ -63,7 +63,11 @@ public final class ParseJson extends ExpressionNode {
     try {
       return decoder.decode(bytes, 0, bytes.length).copy();
     } catch (MalformedRecordException malformed) {
-      throw new QueryException(SqlPlace.of(origin()), "Corrupted JSON in column %s; %s: %s".formatted(column, malformed.getMessage(), StringUtils.abbreviate(json.toString(), 100)));
+      throw new QueryException(
+          SqlPlace.of(origin()),
+          "Corrupted JSON in column %s; %s: %s"
+              .formatted(
+                  column, malformed.getMessage(), StringUtils.abbreviate(json.toString(), 100)));
     }
   }
 

@@ -382,6 +382,9 @@ public final class SqlSession implements AutoCloseable {
 
   /** Frees every cache that was computed from a table. */
   public void uncacheReadersOf(Dataset<Row> table) {
-    spark.sharedState().cacheManager().uncacheQuery(spark, table.queryExecution().analyzed(), true, false);
+    spark
+        .sharedState()
+        .cacheManager()
+        .uncacheQuery(spark, table.queryExecution().analyzed(), true, false);
   }
 }

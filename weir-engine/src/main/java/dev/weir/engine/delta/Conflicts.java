@@ -1,15 +1,17 @@
 package dev.weir.engine.delta;
-import java.util.ConcurrentModificationException;
-import java.time.Duration;
-import org.apache.commons.lang3.exception.ExceptionUtils;
-import java.io.IOException;
-import dev.weir.engine.catalyst.SparkFailure;
-import com.google.common.util.concurrent.Uninterruptibles;
 
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.weir.engine.catalyst.SparkFailure;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ConcurrentModificationException;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.commons.io.function.IORunnable;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
-/** Runs a write again when another writer's commit has made it fail. It has then changed nothing. */
+/**
+ * Runs a write again when another writer's commit has made it fail. It has then changed nothing.
+ */
 final class Conflicts {
   private static final int ATTEMPTS = 10;
   private static final int LONGEST_FIRST_PAUSE_MILLIS = 500;
@@ -30,7 +32,9 @@ final class Conflicts {
         }
       }
       // Two writers that retry in step would meet again.
-      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(ThreadLocalRandom.current().nextInt(attempt * LONGEST_FIRST_PAUSE_MILLIS)));
+      Uninterruptibles.sleepUninterruptibly(
+          Duration.ofMillis(
+              ThreadLocalRandom.current().nextInt(attempt * LONGEST_FIRST_PAUSE_MILLIS)));
     }
   }
 }

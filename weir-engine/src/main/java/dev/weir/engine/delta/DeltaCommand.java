@@ -10,6 +10,7 @@ import dev.weir.engine.core.NotRehearsedException;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Workspace;
 import dev.weir.lang.text.Rendered;
+import io.delta.tables.DeltaTable;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -80,10 +81,7 @@ public final class DeltaCommand implements Command {
               changing(
                   table, workspace -> compact(workspace, table, Integer.parseInt(words.get(3))));
           case "restore N" ->
-              changing(
-                  table,
-                  workspace ->
-                      restore(workspace, table, Long.parseLong(words.get(2))));
+              changing(table, workspace -> restore(workspace, table, Long.parseLong(words.get(2))));
           case "vacuum" -> changing(table, workspace -> table.open(workspace).vacuum());
           default -> null;
         });
@@ -126,7 +124,8 @@ public final class DeltaCommand implements Command {
   }
 
   /** Unlike Delta's other commands, this one leaves Spark's caches as they are. */
-  private static Dataset<Row> restore(Workspace workspace, DeltaFolder folder, long version) throws IOException {
+  private static Dataset<Row> restore(Workspace workspace, DeltaFolder folder, long version)
+      throws IOException {
     DeltaTable table = folder.open(workspace);
     Dataset<Row> report = table.restoreToVersion(version);
     workspace.sql().uncacheReadersOf(table.toDF());

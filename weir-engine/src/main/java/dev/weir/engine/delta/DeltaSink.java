@@ -1,8 +1,8 @@
 package dev.weir.engine.delta;
-import dev.weir.engine.core.SaveOptions;
 
 import dev.weir.engine.core.DataSink;
 import dev.weir.engine.core.Invocation;
+import dev.weir.engine.core.SaveOptions;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Tables;
 import dev.weir.engine.core.Upserts;
@@ -41,7 +41,6 @@ public final class DeltaSink implements DataSink {
           value -> value);
   private static final List<String> DELTAS_OWN =
       List.of(
-          
           "userMetadata",
           "compression",
           "maxRecordsPerFile",
@@ -74,7 +73,8 @@ public final class DeltaSink implements DataSink {
             MORE_COLUMNS,
             NEW_COLUMNS,
             REPLACED,
-            SaveOptions.FILE_COUNT, SaveOptions.DYNAMIC_OVERWRITE)
+            SaveOptions.FILE_COUNT,
+            SaveOptions.DYNAMIC_OVERWRITE)
         .and(
             StreamOptions.ALL.declared().stream()
                 .filter(option -> !option.name().equals(MODE.name()))
@@ -106,7 +106,13 @@ public final class DeltaSink implements DataSink {
                 invocation.caller(),
                 new DeltaStream(writer, table, stream, saving.mode(), key)::open);
           } else {
-            Conflicts.retrying(() -> save(writer, key.isPresent() ? table : stream.asOnlyBatch(table), saving.mode(), key));
+            Conflicts.retrying(
+                () ->
+                    save(
+                        writer,
+                        key.isPresent() ? table : stream.asOnlyBatch(table),
+                        saving.mode(),
+                        key));
           }
           return Optional.empty();
         };

@@ -39,7 +39,8 @@ public abstract class DeltaSource implements DataSource {
           0);
   private static final Option<Boolean> CHANGES =
       Option.flag(
-          "readChangeFeed", "Whether to load Delta's change feed instead, up to and with endingVersion.");
+          "readChangeFeed",
+          "Whether to load Delta's change feed instead, up to and with endingVersion.");
   private static final Option<Boolean> IS_PATH =
       Option.choice(
           "mode", "With path, the path is a folder even if there is a lake.", Map.of("path", true));

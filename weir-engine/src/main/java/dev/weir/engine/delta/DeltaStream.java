@@ -24,7 +24,12 @@ final class DeltaStream implements StreamRun.BatchWriter {
   private boolean hasWritten;
 
   /** Refuses a stream that the table cannot take. */
-  DeltaStream(DeltaWriter writer, Dataset<Row> table, StreamOptions options, SaveMode saving, Optional<Upserts> key)
+  DeltaStream(
+      DeltaWriter writer,
+      Dataset<Row> table,
+      StreamOptions options,
+      SaveMode saving,
+      Optional<Upserts> key)
       throws IOException {
     this.writer = writer;
     this.mode = options.mode();
@@ -57,18 +62,22 @@ final class DeltaStream implements StreamRun.BatchWriter {
   Dataset<Row> stored(Dataset<Row> columns) throws IOException {
     key.ifPresent(ids -> ids.keysIn(columns));
     return writer.fitted(
-        takesChanges() ? columns.drop(Upserts.OP, "_batch")
-            : columns,
+        takesChanges() ? columns.drop(Upserts.OP, "_batch") : columns,
         mode == OutputMode.COMPLETE ? SaveMode.Overwrite : SaveMode.Append);
   }
 
   StreamRun.BatchWriter open(Dataset<Row> columns, boolean resumes) throws IOException {
     stored(columns);
-    if (takesChanges() && !resumes && !overwrites && writer.existing(columns).filter(table -> !table.toDF().isEmpty()).isPresent()) {
+    if (takesChanges()
+        && !resumes
+        && !overwrites
+        && writer.existing(columns).filter(table -> !table.toDF().isEmpty()).isPresent()) {
       writer
           .invocation()
           .caller()
-          .notice("%s has rows already, which stay unless the stream has their keys; save overwrite removes them".formatted(writer.folder().written()));
+          .notice(
+              "%s has rows already, which stay unless the stream has their keys; save overwrite removes them"
+                  .formatted(writer.folder().written()));
     }
     return this;
   }
@@ -85,7 +94,11 @@ final class DeltaStream implements StreamRun.BatchWriter {
       } else if (takesChanges() && overwrites && batch == 0) {
         writer.startWith(rows, key.orElseThrow(), SaveMode.Overwrite);
       } else if (!isEmpty || (!hasWritten && writer.existing(rows).isEmpty())) {
-        Conflicts.retrying(() -> add(rows, Map.of("txnAppId", "weir-" + streamId, "txnVersion", Long.toString(batch))));
+        Conflicts.retrying(
+            () ->
+                add(
+                    rows,
+                    Map.of("txnAppId", "weir-" + streamId, "txnVersion", Long.toString(batch))));
       }
       hasWritten = true;
     } finally {

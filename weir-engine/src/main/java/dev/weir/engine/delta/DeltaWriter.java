@@ -1,15 +1,14 @@
 package dev.weir.engine.delta;
-import dev.weir.engine.runtime.Scala;
-import org.apache.spark.sql.types.StringType;
-import dev.weir.engine.core.SaveOptions;
 
 import static org.apache.spark.sql.functions.col;
 
 import dev.weir.engine.core.ExistingColumns;
 import dev.weir.engine.core.Invocation;
+import dev.weir.engine.core.SaveOptions;
 import dev.weir.engine.core.Tables;
 import dev.weir.engine.core.Upserts;
 import dev.weir.engine.core.Workspace;
+import dev.weir.engine.runtime.Scala;
 import dev.weir.engine.streams.StreamOptions;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.options.Option;
@@ -24,11 +23,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
-import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructType;
 
 /** Writes rows into a Delta table. Each call makes one commit, so it is all or nothing. */
@@ -104,7 +103,12 @@ record DeltaWriter(
 
   /** Writes the rows that one batch of a changelog leaves. */
   void startWith(Dataset<Row> changelog, Upserts key, SaveMode mode) throws IOException {
-    write(key.netChanges(withKeysAsStored(changelog, key)).where(col(Upserts.OP).notEqual(Upserts.DELETE)).drop(Upserts.OP), mode, Map.of());
+    write(
+        key.netChanges(withKeysAsStored(changelog, key))
+            .where(col(Upserts.OP).notEqual(Upserts.DELETE))
+            .drop(Upserts.OP),
+        mode,
+        Map.of());
   }
 
   /** Applies one batch of a changelog. Applying it twice does no more. */
@@ -131,12 +135,18 @@ record DeltaWriter(
   private Dataset<Row> withKeysAsStored(Dataset<Row> rows, Upserts key) {
     List<String> partitions =
         existing(rows)
-            .map(table -> Scala.list(table.deltaLog().unsafeVolatileSnapshot().metadata().partitionColumns()))
+            .map(
+                table ->
+                    Scala.list(
+                        table.deltaLog().unsafeVolatileSnapshot().metadata().partitionColumns()))
             .orElse(partitionBy.stream().map(Rendered::text).toList());
     Dataset<Row> stored = rows;
     for (String name : key.keysIn(rows)) {
-      if (rows.schema().apply(name).dataType() instanceof StringType && partitions.stream().anyMatch(name::equalsIgnoreCase)) {
-        stored = stored.withColumn(name, functions.when(Tables.column(name).notEqual(""), Tables.column(name)));
+      if (rows.schema().apply(name).dataType() instanceof StringType
+          && partitions.stream().anyMatch(name::equalsIgnoreCase)) {
+        stored =
+            stored.withColumn(
+                name, functions.when(Tables.column(name).notEqual(""), Tables.column(name)));
       }
     }
     return stored;

@@ -120,7 +120,9 @@ public final class Locations {
     }
     if (isInDeltaTable(target.toString(), hadoop)) {
       throw new ScriptException(
-          path.position(), "'%s' is a Delta table, which plain files would damage".formatted(path), "save as delta, or remove it first with !fs -rm -r");
+          path.position(),
+          "'%s' is a Delta table, which plain files would damage".formatted(path),
+          "save as delta, or remove it first with !fs -rm -r");
     }
     return new Destination(files, target);
   }

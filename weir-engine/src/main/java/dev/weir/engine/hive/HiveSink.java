@@ -1,29 +1,28 @@
 package dev.weir.engine.hive;
-import dev.weir.engine.core.ExactOptions;
-import com.google.common.collect.ImmutableMap;
-import java.util.Locale;
-import dev.weir.lang.options.Options;
-import dev.weir.engine.core.SaveOptions;
 
+import com.google.common.collect.ImmutableMap;
 import dev.weir.engine.access.Access;
 import dev.weir.engine.catalyst.SqlSession;
 import dev.weir.engine.core.DataSink;
+import dev.weir.engine.core.ExactOptions;
 import dev.weir.engine.core.ExistingColumns;
 import dev.weir.engine.core.Invocation;
+import dev.weir.engine.core.SaveOptions;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Tables;
 import dev.weir.engine.core.Workspace;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.options.Option;
 import dev.weir.lang.options.OptionSet;
+import dev.weir.lang.options.Options;
 import dev.weir.lang.text.Position;
 import dev.weir.lang.text.Rendered;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
-import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
@@ -34,12 +33,23 @@ import org.apache.spark.sql.types.StructType;
 public final class HiveSink implements DataSink {
   private static final Option<Rendered> FORMAT =
       Option.text("file_format", "The format of a new table's files; parquet by default.");
-  private static final OptionSet OWN = OptionSet.of(FORMAT, SaveOptions.FILE_COUNT, SaveOptions.DYNAMIC_OVERWRITE, CatalogTable.IN_CATALOG);
+  private static final OptionSet OWN =
+      OptionSet.of(
+          FORMAT, SaveOptions.FILE_COUNT, SaveOptions.DYNAMIC_OVERWRITE, CatalogTable.IN_CATALOG);
 
   /** The table keeps these options, so that Spark reads its text back as it was. */
   private static final Map<String, Map<String, String>> EXACT =
-      Map.of("json", ExactOptions.JSON, "csv",
-          ImmutableMap.<String, String>builder().putAll(ExactOptions.TIMES).put("multiLine", "true").put("escape", "\"").put("ignoreLeadingWhiteSpace", "false").put("ignoreTrailingWhiteSpace", "false").buildOrThrow());
+      Map.of(
+          "json",
+          ExactOptions.JSON,
+          "csv",
+          ImmutableMap.<String, String>builder()
+              .putAll(ExactOptions.TIMES)
+              .put("multiLine", "true")
+              .put("escape", "\"")
+              .put("ignoreLeadingWhiteSpace", "false")
+              .put("ignoreTrailingWhiteSpace", "false")
+              .buildOrThrow());
 
   @Override
   public String name() {
@@ -53,16 +63,10 @@ public final class HiveSink implements DataSink {
 
   @Override
   public OptionSet options() {
-    return OWN
-        .handingOn(
-            () ->
-                List.of(
-                    "compression",
-                    "fileFormat",
-                    "header",
-                    "sep",
-                    "delimiter",
-                    "maxRecordsPerFile"));
+    return OWN.handingOn(
+        () ->
+            List.of(
+                "compression", "fileFormat", "header", "sep", "delimiter", "maxRecordsPerFile"));
   }
 
   @Override
@@ -114,7 +118,8 @@ public final class HiveSink implements DataSink {
           invocation.path().position(),
           "the table '%s' already exists".formatted(invocation.path()),
           "'save overwrite' replaces it, and 'save append' adds to it");
-    } else if (saving.mode() == SaveMode.Overwrite && !keepsPartitions(workspace, target, invocation, saving)) {
+    } else if (saving.mode() == SaveMode.Overwrite
+        && !keepsPartitions(workspace, target, invocation, saving)) {
       // Spark's own overwrite drops the table before it writes.
       target.draft().drop(spark);
       create(rows, target.draft(), invocation, saving);
@@ -127,8 +132,7 @@ public final class HiveSink implements DataSink {
   private static void create(
       Dataset<Row> rows, CatalogTable table, Invocation invocation, Saving saving) {
     Map<String, String> options = invocation.options().asText();
-    OWN.declared()
-        .forEach(own -> options.remove(own.name()));
+    OWN.declared().forEach(own -> options.remove(own.name()));
     String format = invocation.options().find(FORMAT).map(Rendered::text).orElse("parquet");
     EXACT.getOrDefault(format.toLowerCase(Locale.ROOT), Map.of()).forEach(options::putIfAbsent);
     SaveOptions.writer(rows, invocation.options(), saving.partitionBy())
@@ -171,7 +175,8 @@ public final class HiveSink implements DataSink {
     return !spark.sql("describe " + table).where("col_name = '# Partition Information'").isEmpty();
   }
 
-  private static boolean keepsPartitions(Workspace workspace, CatalogTable target, Invocation invocation, Saving saving) {
+  private static boolean keepsPartitions(
+      Workspace workspace, CatalogTable target, Invocation invocation, Saving saving) {
     SparkSession spark = workspace.spark();
     return SaveOptions.isDynamic(workspace, invocation.options())
         && (!saving.partitionBy().isEmpty() || isPartitioned(spark, target.identifier(spark)));

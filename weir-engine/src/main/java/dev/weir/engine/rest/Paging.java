@@ -1,6 +1,4 @@
 package dev.weir.engine.rest;
-import dev.weir.engine.core.Caller;
-import org.jspecify.annotations.Nullable;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -16,6 +14,7 @@ import com.jayway.jsonpath.InvalidPathException;
 import com.jayway.jsonpath.JsonPath;
 import com.jayway.jsonpath.PathNotFoundException;
 import com.jayway.jsonpath.spi.json.JacksonJsonNodeJsonProvider;
+import dev.weir.engine.core.Caller;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.runtime.http.Answer;
 import dev.weir.engine.runtime.http.Urls;
@@ -30,6 +29,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the URL of the next page in the last one. */
 final class Paging {
@@ -88,7 +88,9 @@ final class Paging {
       Page last = new Page(answer);
       List<String> found = isLast.test(last) ? List.of("") : values.after(pages, last);
       if (pages == 1 && found.contains("") && last.missing != null) {
-        caller.notice("the first page has no %s, so it is taken for the only one".formatted(last.missing.getPath()));
+        caller.notice(
+            "the first page has no %s, so it is taken for the only one"
+                .formatted(last.missing.getPath()));
       }
       return found.contains("") ? Optional.empty() : Optional.of(filled(found));
     } catch (InvalidJsonException malformed) {

@@ -1,11 +1,10 @@
 package dev.weir.engine.script;
-import org.apache.poi.ss.usermodel.Cell;
-import dev.weir.engine.runtime.builtins.HttpFunctions;
 
 import dev.weir.engine.catalyst.SparkFailure;
 import dev.weir.engine.core.NotRehearsedException;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Workspace;
+import dev.weir.engine.runtime.builtins.HttpFunctions;
 import dev.weir.lang.run.Computation;
 import dev.weir.lang.run.Turn;
 import dev.weir.lang.syntax.Statement;
@@ -18,6 +17,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.apache.poi.ss.usermodel.Cell;
 
 /**
  * Compiles a script's functions and resolves its queries. It says which statements it cannot judge.

@@ -157,7 +157,8 @@ final class Failures {
               "the path does not exist: " + unquoted(failure, "path").replaceFirst("^file:", ""));
       case "UNABLE_TO_INFER_SCHEMA" ->
           new Diagnostic(place, "there are no files to read at this path")
-              .withNote("the option schema=\"...\" makes that an empty table");
+              .withNote("the option schema=\"...\" makes that an empty table")
+              .withNote("a file whose name starts with _ or . does not count");
       case "INTERNAL_ERROR" ->
           new Diagnostic(
               place,

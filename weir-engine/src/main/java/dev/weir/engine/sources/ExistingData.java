@@ -99,15 +99,7 @@ final class ExistingData {
       Dataset<Row> table, List<String> partitionBy, Map<String, String> options) {
     Map<String, String> reading = new HashMap<>(options);
     reading.putIfAbsent("sep", options.getOrDefault("delimiter", ","));
-    List<String> existing =
-        List.of(
-            workspace
-                .spark()
-                .read()
-                .format(FileSource.CSV_FILES)
-                .options(reading)
-                .load(file)
-                .columns());
+    List<String> existing = csvColumns(reading);
     List<String> added =
         Stream.of(table.columns())
             .filter(column -> partitionBy.stream().noneMatch(column::equalsIgnoreCase))
@@ -118,12 +110,29 @@ final class ExistingData {
             && (!named
                 || added.stream()
                     .allMatch(column -> existing.stream().anyMatch(column::equalsIgnoreCase)));
+    reading.put("header", "true");
+    reading.put("skipFirstNLines", "0");
+    reading.put("skipUnitsRow", "false");
+    if (!named && same && csvColumns(reading).equals(added)) {
+      throw misfit("its files have a header");
+    }
     if (!same && !existing.isEmpty()) {
       throw misfit(
           named
               ? "its columns are " + String.join(", ", existing)
               : "it has " + existing.size() + " columns");
     }
+  }
+
+  private List<String> csvColumns(Map<String, String> options) {
+    return List.of(
+        workspace
+            .spark()
+            .read()
+            .format(FileSource.CSV_FILES)
+            .options(options)
+            .load(file)
+            .columns());
   }
 
   private Dataset<Row> withTypes(Dataset<Row> table, StructType existing) {

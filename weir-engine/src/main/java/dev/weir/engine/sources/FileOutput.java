@@ -1,9 +1,9 @@
 package dev.weir.engine.sources;
-import dev.weir.engine.core.SaveOptions;
 
 import dev.weir.engine.core.DataSink;
 import dev.weir.engine.core.FileFormat;
 import dev.weir.engine.core.Invocation;
+import dev.weir.engine.core.SaveOptions;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.files.Destination;
 import dev.weir.engine.streams.StreamOptions;
@@ -13,7 +13,6 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.fs.Path;
-import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
@@ -45,7 +44,8 @@ record FileOutput(FileSink format, Invocation invocation, DataSink.Saving saving
             .map(charset -> Encodable.checked(table, charset))
             .orElse(table);
     SaveOptions.writer(encodable, given, saving.partitionBy())
-        .format(given.find(FormatOptions.SPARK_FORMAT).map(Rendered::text).orElse(format.sparkFormat()))
+        .format(
+            given.find(FormatOptions.SPARK_FORMAT).map(Rendered::text).orElse(format.sparkFormat()))
         .options(settings)
         .save(folder.toString());
   }

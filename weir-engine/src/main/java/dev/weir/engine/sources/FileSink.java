@@ -1,20 +1,19 @@
 package dev.weir.engine.sources;
-import dev.weir.lang.errors.ScriptException;
-import dev.weir.engine.core.SaveOptions;
 
 import dev.weir.engine.access.Access;
 import dev.weir.engine.core.DataSink;
 import dev.weir.engine.core.ExactOptions;
 import dev.weir.engine.core.FileFormat;
 import dev.weir.engine.core.Invocation;
+import dev.weir.engine.core.SaveOptions;
 import dev.weir.engine.core.StagedSave;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Tables;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.files.Destination;
 import dev.weir.engine.streams.StreamOptions;
+import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.options.OptionSet;
-import dev.weir.lang.options.Options;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.HashMap;
@@ -201,15 +200,26 @@ public abstract class FileSink implements DataSink, FileFormat {
     }
   }
 
-  private static Destination.Replace replaced(Workspace workspace, Invocation invocation, Saving saving, Destination destination) throws IOException {
+  private static Destination.Replace replaced(
+      Workspace workspace, Invocation invocation, Saving saving, Destination destination)
+      throws IOException {
     if (saving.mode() != SaveMode.Overwrite) {
       return Destination.Replace.NOTHING;
     }
     boolean dynamic = SaveOptions.isDynamic(workspace, invocation.options());
-    if (dynamic && saving.partitionBy().isEmpty() && destination.anyDataFile().filter(file -> !PartitionFolders.of(file).isEmpty()).isPresent()) {
+    if (dynamic
+        && saving.partitionBy().isEmpty()
+        && destination
+            .anyDataFile()
+            .filter(file -> !PartitionFolders.of(file).isEmpty())
+            .isPresent()) {
       throw new ScriptException(
-          invocation.path().position(), "a dynamic overwrite without partitionBy would replace every partition", "add partitionBy, or partitionOverwriteMode=\"static\"");
+          invocation.path().position(),
+          "a dynamic overwrite without partitionBy would replace every partition",
+          "add partitionBy, or partitionOverwriteMode=\"static\"");
     }
-    return dynamic && !saving.partitionBy().isEmpty() ? Destination.Replace.PARTITIONS_WRITTEN : Destination.Replace.EVERYTHING;
+    return dynamic && !saving.partitionBy().isEmpty()
+        ? Destination.Replace.PARTITIONS_WRITTEN
+        : Destination.Replace.EVERYTHING;
   }
 }

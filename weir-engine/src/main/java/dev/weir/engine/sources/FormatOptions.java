@@ -1,5 +1,4 @@
 package dev.weir.engine.sources;
-import dev.weir.engine.core.SaveOptions;
 
 import static java.util.stream.Collectors.toMap;
 
@@ -9,6 +8,7 @@ import dev.weir.engine.catalyst.SparkOptionNames;
 import dev.weir.engine.core.Durations;
 import dev.weir.engine.core.FileFormat;
 import dev.weir.engine.core.Invocation;
+import dev.weir.engine.core.SaveOptions;
 import dev.weir.engine.core.Schemas;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.excel.ExcelOptions;

@@ -1,15 +1,11 @@
 package dev.weir.engine.tables;
-import org.apache.spark.sql.types.DataType;
-import dev.weir.lang.text.Position;
-import dev.weir.engine.catalyst.SqlSession;
-import org.apache.spark.sql.types.StructField;
-import org.apache.spark.sql.functions;
-import static org.apache.spark.sql.functions.lit;
 
 import static org.apache.spark.sql.functions.count;
+import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.max;
 import static org.apache.spark.sql.functions.sum;
 
+import dev.weir.engine.catalyst.SqlSession;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Tables;
@@ -17,6 +13,7 @@ import dev.weir.engine.core.Transform;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.options.Option;
 import dev.weir.lang.options.OptionSet;
+import dev.weir.lang.text.Position;
 import dev.weir.lang.text.Rendered;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +22,10 @@ import org.apache.commons.lang3.ArrayUtils;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.sql.types.StructField;
 
 /** Turns rows into columns, or columns into rows. */
 public final class DataTranspose implements Transform {
@@ -76,8 +76,16 @@ public final class DataTranspose implements Transform {
           Dataset<Row> table = workspace.table(name);
           Column[] kept = Tables.columns(table, index, invocation.placeOf(INDEX));
           Position place = invocation.placeOf(UNPIVOTED);
-          DataType common = table.unpivot(new Column[0], Tables.columns(table, unpivoted, place), "name", "value").schema().apply("value").dataType();
-          Column[] values = unpivoted.stream().map(column -> exactly(Tables.field(table, column, place), common)).toArray(Column[]::new);
+          DataType common =
+              table
+                  .unpivot(new Column[0], Tables.columns(table, unpivoted, place), "name", "value")
+                  .schema()
+                  .apply("value")
+                  .dataType();
+          Column[] values =
+              unpivoted.stream()
+                  .map(column -> exactly(Tables.field(table, column, place), common))
+                  .toArray(Column[]::new);
           return Optional.of(table.unpivot(kept, values, merged.text(), value.text()));
         });
   }
@@ -109,14 +117,20 @@ public final class DataTranspose implements Transform {
   /** The type that numbers have in common need not hold each of them. */
   private static Column exactly(StructField field, DataType common) {
     Column value = Tables.column(field.name());
-    if (!(field.dataType() instanceof NumericType) || SqlSession.holdsEveryValue(common, field.dataType())) {
+    if (!(field.dataType() instanceof NumericType)
+        || SqlSession.holdsEveryValue(common, field.dataType())) {
       return value;
     }
     Column complaint =
         functions.concat(
-            lit("the value "), value.cast("string"), lit(" of '%s' does not fit %s; cast the columns to one type first".formatted(field.name(), common.simpleString())));
+            lit("the value "),
+            value.cast("string"),
+            lit(
+                " of '%s' does not fit %s; cast the columns to one type first"
+                    .formatted(field.name(), common.simpleString())));
     return functions
-        .when(value.try_cast(common).try_cast(field.dataType()).eqNullSafe(value), value.cast(common))
+        .when(
+            value.try_cast(common).try_cast(field.dataType()).eqNullSafe(value), value.cast(common))
         .otherwise(functions.raise_error(complaint))
         .as(field.name());
   }

@@ -1,12 +1,9 @@
 package dev.weir.engine.tables;
-import java.math.BigDecimal;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.NumericType;
-import java.util.regex.Pattern;
 
 import com.google.common.collect.Lists;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.text.Position;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -17,8 +14,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.NumericType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,7 +57,8 @@ final class Forest {
    */
   Forest(List<Row> rows, Optional<String> rootMark, Position place) {
     for (Row row : rows) {
-      if (row.isNullAt(2) || nodes.put(keyOf(row, row.getString(2)), new Node(row, row.getString(2))) != null) {
+      if (row.isNullAt(2)
+          || nodes.put(keyOf(row, row.getString(2)), new Node(row, row.getString(2))) != null) {
         throw new ScriptException(
             place,
             row.isNullAt(2)
@@ -67,7 +68,10 @@ final class Forest {
     }
     for (Node node : nodes.values()) {
       String parentId = node.row.isNullAt(3) ? null : keyOf(node.row, node.row.getString(3));
-      Node parent = rootMark.filter(mark -> keyOf(node.row, mark).equals(parentId)).isPresent() ? null : nodes.get(parentId);
+      Node parent =
+          rootMark.filter(mark -> keyOf(node.row, mark).equals(parentId)).isPresent()
+              ? null
+              : nodes.get(parentId);
       if (parent == null || parent.id.equals(node.id)) {
         roots.add(node);
       } else {
@@ -83,7 +87,9 @@ final class Forest {
     DataType ids = row.schema().fields()[0].dataType();
     DataType parents = row.schema().fields()[1].dataType();
     boolean areNumbers = ids instanceof NumericType || parents instanceof NumericType;
-    return areNumbers && NUMBER.matcher(id).matches() ? new BigDecimal(id).stripTrailingZeros().toString() : id;
+    return areNumbers && NUMBER.matcher(id).matches()
+        ? new BigDecimal(id).stripTrailingZeros().toString()
+        : id;
   }
 
   private void measure(Position place) {

@@ -97,7 +97,9 @@ final class Assembly {
   }
 
   private void write(Span span) {
-    leadingMinus.set(out.length(), span.end() > span.start() && span.source().content().charAt(span.start()) == '-');
+    leadingMinus.set(
+        out.length(),
+        span.end() > span.start() && span.source().content().charAt(span.start()) == '-');
     out.written(span);
     latest = span.source().at(span.end());
   }
@@ -151,11 +153,13 @@ final class Assembly {
         end = orEnd(SqlLexicon.endOfComment(text, at), text);
         comments.set(at, end);
       } else {
- end = Math.max(end, SqlLexicon.endOfReference(text, at));
- }
+        end = Math.max(end, SqlLexicon.endOfReference(text, at));
+      }
       at = end;
     }
-    return failOutside(comments, copied == 0 || !sql.isKnown() ? sql : apart.part(sql, copied, text.length()).build());
+    return failOutside(
+        comments,
+        copied == 0 || !sql.isKnown() ? sql : apart.part(sql, copied, text.length()).build());
   }
 
   private static int orEnd(int offset, String text) {

@@ -1,5 +1,4 @@
 package dev.weir.engine.runtime.builtins;
-import org.apache.spark.sql.internal.SQLConf;
 
 import dev.weir.engine.runtime.http.Answer;
 import dev.weir.engine.runtime.http.Http;
@@ -14,6 +13,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.apache.spark.network.util.JavaUtils;
+import org.apache.spark.sql.internal.SQLConf;
 
 /** A request to a web server from each row. */
 public final class HttpFunctions {
@@ -47,7 +47,8 @@ public final class HttpFunctions {
     Map<String, String> form = new TreeMap<>(parameters);
     String body = Request.isJson(headers) ? form.remove("body") : null;
     Request request = new Request(method, Urls.parse(url), headers, form, body, List.of());
-    Inputs.require(request.method().equals("GET") || !SQLConf.get().contains(DRY_RUN), "%s", NOT_IN_DRY_RUN);
+    Inputs.require(
+        request.method().equals("GET") || !SQLConf.get().contains(DRY_RUN), "%s", NOT_IN_DRY_RUN);
     Http.Retries retries =
         new Http.Retries(
             Integer.parseInt(settings.getOrDefault("retry", "3")),

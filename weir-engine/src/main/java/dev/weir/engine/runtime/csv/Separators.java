@@ -19,6 +19,7 @@ final class Separators {
   /** The comma comes first, and is the answer when nothing speaks for another. */
   static final List<String> USUAL = List.of(",", ";", "\t", "|");
 
+  private static final Pattern BARE_COMMA = Pattern.compile(",(?! )");
   private static final Pattern DECIMAL_COMMA = Pattern.compile("[^,]*|[-\\d. ]+,\\d+");
 
   /** How a file's first rows look under one separator. */
@@ -55,6 +56,13 @@ final class Separators {
               || (evenRows() > 1 && 2L * evenRows() >= belowTitle));
     }
 
+    /** Tells whether each comma has a blank after it, as in "Smith, John". */
+    boolean hasOnlyCommasOfProse() {
+      return sample.rows().stream()
+          .flatMap(row -> row.values().stream())
+          .noneMatch(BARE_COMMA.asPredicate());
+    }
+
     boolean hasOnlyDecimalCommas() {
       return sample.rows().stream()
           .flatMap(row -> row.values().stream())
@@ -80,6 +88,13 @@ final class Separators {
     if (ranked.size() > 1 && byFit.compare(ranked.get(0), ranked.get(1)) == 0) {
       throw unclear(ranked.get(1), ranked.get(0), start);
     }
+    // More commas than tabs in a row do not make them the separator.
+    if (ranked.size() > 1 && ranked.get(0).equals(comma) && ranked.get(1).isEven()) {
+      if (!ranked.get(1).hasOnlyCommasOfProse()) {
+        throw unclear(ranked.get(1), comma, start);
+      }
+      return ranked.get(1);
+    }
     return ranked.get(0);
   }
 
@@ -89,7 +104,7 @@ final class Separators {
     int stated = options.findCount(ReadOptions.SCHEMA_GIVEN).orElse(0);
     for (Trial other : trials.subList(1, trials.size())) {
       if (!other.isEven()
-          || (comma.isEven() && !other.hasOnlyDecimalCommas())
+          || (comma.isEven() && !other.hasOnlyDecimalCommas() && !other.hasOnlyCommasOfProse())
           || (stated == 1 && comma.width() == 1)) {
         continue;
       }

@@ -90,6 +90,12 @@ public final class ColumnSurvey implements Serializable {
     return isText() ? Optional.empty() : numbers.provenMark();
   }
 
+  void refuseEitherMark(String name) {
+    if (!isText()) {
+      numbers.refuseEitherMark(name);
+    }
+  }
+
   Optional<Boolean> provenDayFirst() {
     return isText() ? Optional.empty() : times.provenDayFirst();
   }

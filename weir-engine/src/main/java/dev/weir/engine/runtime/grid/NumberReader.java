@@ -17,7 +17,9 @@ import org.apache.spark.sql.types.LongType;
 import org.apache.spark.sql.types.ShortType;
 import org.apache.spark.sql.types.StructField;
 
-/** Converts cells to a numeric type. A whole type takes no fraction, and nothing overflows. */
+/**
+ * Converts cells to a numeric type. No whole number or decimal is rounded, and nothing overflows.
+ */
 final class NumberReader extends CellReader {
   private static final int DIGITS_OF_ANY_LONG = 18;
 
@@ -114,7 +116,9 @@ final class NumberReader extends CellReader {
     }
     if (type instanceof DecimalType decimal) {
       Decimal value = Decimal.apply(spelt.exact().setScale(decimal.scale(), RoundingMode.HALF_UP));
-      boolean fits = value.changePrecision(decimal.precision(), decimal.scale());
+      boolean fits =
+          value.toJavaBigDecimal().compareTo(spelt.exact()) == 0
+              && value.changePrecision(decimal.precision(), decimal.scale());
       row.update(ordinal, value);
       return fits;
     }

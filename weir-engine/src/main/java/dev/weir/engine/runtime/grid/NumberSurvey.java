@@ -44,6 +44,9 @@ final class NumberSurvey implements Serializable {
     int from = cells.trimmedStart(place);
     int to = cells.trimmedEnd(place);
     int pointAt = cells.kind(place) == Cells.Kind.STORED ? to : indexOfPoint(text, from, to);
+    if (pointAt == to && cells.kind(place) != Cells.Kind.STORED && isCodeWithE(text, from, to)) {
+      return false;
+    }
     boolean couldBeThousands = to - pointAt == ".000".length() && !comma.refuted;
     if (!couldBeThousands
         && (pointAt == to ? unmarked : point.numbers).add(text, from, to - from)) {
@@ -75,6 +78,21 @@ final class NumberSurvey implements Serializable {
     boolean added = isNumber && reading.numbers.add(number.plain(), 0, number.length());
     surelyNumbers |= added && !number.mayBeCode();
     return added;
+  }
+
+  /**
+   * A number has a point or one digit before its exponent, and an id such as 2310009E13 has not.
+   */
+  private static boolean isCodeWithE(char[] text, int from, int to) {
+    int at = to - 1;
+    while (at > from && text[at] <= '9' && text[at] >= '0') {
+      at--;
+    }
+    return at > from + 1
+        && (text[at] | ' ') == 'e'
+        && Character.isDigit(text[at - 2])
+        && Character.isDigit(text[from])
+        && !new String(text, from, at - from).contains(",");
   }
 
   private static int indexOfPoint(char[] text, int from, int to) {
@@ -130,11 +148,8 @@ final class NumberSurvey implements Serializable {
     if (!surelyNumbers || reading.refuted) {
       return Optional.empty();
     }
-    if (mark.isEmpty() && readsBothWays != null) {
-      throw readsBothWays.bad(
-          name,
-          "may have a thousands mark or a decimal mark, and no other value tells which",
-          ADVICE);
+    if (mark.isEmpty()) {
+      refuseEitherMark(name);
     }
     NumberShape all = new NumberShape();
     all.merge(unmarked);
@@ -150,5 +165,14 @@ final class NumberSurvey implements Serializable {
                 true,
                 Conventions.found(Conventions.DECIMAL_MARK, mark.get().toString()))
             : DataTypes.createStructField(name, type, true));
+  }
+
+  void refuseEitherMark(String column) {
+    if (readsBothWays != null) {
+      throw readsBothWays.bad(
+          column,
+          "may have a thousands mark or a decimal mark, and no other value tells which",
+          ADVICE);
+    }
   }
 }

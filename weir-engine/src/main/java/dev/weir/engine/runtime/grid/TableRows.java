@@ -25,9 +25,12 @@ final class TableRows {
           "总计",
           "合計");
 
+  private static final int MOST_REMARKS = 5;
+
   private final TextInput input;
   private final Grid grid;
-  private final int labelPlace;
+  private final List<Integer> labelPlaces;
+  private final int firstLabel;
   private final Cells row = new Cells();
   private final int[] places;
   private final int[] unnamedPlaces;
@@ -39,13 +42,15 @@ final class TableRows {
   private final boolean looksForTotal;
   private boolean wellFormed;
   private long count;
+  private int remarks;
   private @Nullable Place total;
 
   TableRows(TextInput input, Grid grid, List<String> columns, ReadOptions options) {
     Heading heading = grid.heading().arrangedAs(columns, options, grid.headingPlace());
     this.input = input;
     this.grid = grid;
-    this.labelPlace = heading.places().stream().min(Integer::compare).orElse(0);
+    this.labelPlaces = heading.places().stream().sorted().limit(2).toList();
+    this.firstLabel = labelPlaces.isEmpty() ? 0 : labelPlaces.get(0);
     this.places = Ints.toArray(heading.places());
     this.width = heading.width();
     Set<Integer> named = Set.copyOf(heading.places());
@@ -73,7 +78,7 @@ final class TableRows {
 
   /** Saves the copying of a column's text from now on, where nothing else needs it. */
   void ignore(int column) {
-    if (!needsWholeRows && places[column] != labelPlace) {
+    if (!needsWholeRows && !(looksForTotal && labelPlaces.contains(places[column]))) {
       row.ignore(places[column]);
     }
   }
@@ -97,18 +102,21 @@ final class TableRows {
     if (total != null && (count > 2 || input.start() > 0)) {
       throw total.bad(
           "this last row looks like a total, which would be counted with the rows above it",
-          "skipLastNLines=\"1\" leaves it out, and \"0\" keeps it");
+          "skipLastNLines=\"%d\" leaves it out, and \"0\" keeps it".formatted(1 + remarks));
     }
     grid.close();
     return null;
   }
 
+  /** The label may stand beside an empty id, and a few remarks may follow its row. */
   private void noteLabel() {
-    total =
-        !row.isBlank(labelPlace)
-                && isTotal(row.trimmedStart(labelPlace), row.trimmedEnd(labelPlace))
-            ? grid.place()
-            : null;
+    int place = row.isBlank(firstLabel) ? labelPlaces.get(1) : firstLabel;
+    if (!row.isBlank(place) && isTotal(row.trimmedStart(place), row.trimmedEnd(place))) {
+      total = grid.place();
+      remarks = 0;
+    } else if (total != null && (row.filled() > 1 || ++remarks > MOST_REMARKS)) {
+      total = null;
+    }
     count++;
   }
 
@@ -118,7 +126,10 @@ final class TableRows {
       return false;
     }
     for (String word : TOTALS) {
-      if (CellReader.spells(word, text, from, text[to - 1] == ':' ? to - 1 : to)) {
+      int end = from + word.length();
+      if (end <= to
+          && CellReader.spells(word, text, from, end)
+          && new String(text, end, to - end).matches("(?s)\\s*([:(\\uFF1A\\uFF08].*)?")) {
         return true;
       }
     }

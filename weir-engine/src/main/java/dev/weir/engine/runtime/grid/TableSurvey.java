@@ -7,16 +7,20 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.StructType;
 
 /** Every value of a table. A column whose spelling is unclear follows the others, if they agree. */
 final class TableSurvey implements TextReader.Findings<TableSurvey> {
   private final ColumnSurvey[] columns;
   private boolean suggestsDecimalPoint;
+  private boolean suggestsNothing;
 
   TableSurvey(Grid grid, TableRows rows, int width, Conventions conventions) {
     this.columns = Stream.generate(ColumnSurvey::new).limit(width).toArray(ColumnSurvey[]::new);
-    this.suggestsDecimalPoint = grid.suggestsDecimalPoint();
+    boolean hasTable = !grid.heading().names().isEmpty();
+    this.suggestsDecimalPoint = hasTable && grid.suggestsDecimalPoint();
+    this.suggestsNothing = hasTable && !grid.suggestsDecimalPoint();
     ColumnSurvey.Surveyor surveyor = new ColumnSurvey.Surveyor(conventions, grid::place);
     boolean[] settled = new boolean[width];
     for (Cells row = rows.next(); row != null; row = rows.next()) {
@@ -37,11 +41,19 @@ final class TableSurvey implements TextReader.Findings<TableSurvey> {
     for (int column = 0; column < columns.length; column++) {
       columns[column].merge(later.columns[column]);
     }
-    suggestsDecimalPoint &= later.suggestsDecimalPoint;
+    suggestsDecimalPoint |= later.suggestsDecimalPoint;
+    suggestsNothing |= later.suggestsNothing;
     return this;
   }
 
   StructType schema(List<String> names, Conventions conventions) {
+    // Files of two dialects come from two programs, and one says nothing about the other's marks.
+    if (suggestsDecimalPoint
+        && suggestsNothing
+        && conventions.findDecimalMark(Metadata.empty()).isEmpty()) {
+      IntStream.range(0, columns.length)
+          .forEach(column -> columns[column].refuseEitherMark(names.get(column)));
+    }
     Optional<Character> mark = agreed(ColumnSurvey::provenMark);
     Optional<Boolean> dayFirst = agreed(ColumnSurvey::provenDayFirst);
     return DataTypes.createStructType(
@@ -49,7 +61,7 @@ final class TableSurvey implements TextReader.Findings<TableSurvey> {
             .mapToObj(
                 column ->
                     columns[column].column(
-                        names.get(column), conventions, mark, suggestsDecimalPoint, dayFirst))
+                        names.get(column), conventions, mark, !suggestsNothing, dayFirst))
             .toList());
   }
 

@@ -81,7 +81,9 @@ final class TimeReader extends CellReader {
       return true;
     }
     putLocal(local, row, ordinal);
-    return !(spelt.hasOffset() && type instanceof TimestampNTZType);
+    return type instanceof DateType
+        ? spelt.microOfDay() == 0
+        : !(spelt.hasOffset() && type instanceof TimestampNTZType);
   }
 
   private void putLocal(long micros, InternalRow row, int ordinal) {

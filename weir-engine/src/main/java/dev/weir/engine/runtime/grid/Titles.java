@@ -31,16 +31,66 @@ final class Titles {
       count++;
     }
     if (count == 0 || isSparse(rows.get(count), fullest, widest)) {
+      refuseHeaderBelowGap(rows, places);
       return 0;
     }
-    if (isHeader(rows.subList(0, count), rows.get(count), rows.subList(count + 1, rows.size()))) {
+    Sample.Line first = rows.get(0);
+    Sample.Line row = rows.get(count);
+    List<Sample.Line> below = rows.subList(count + 1, rows.size());
+    if (isHeader(rows.subList(0, count), row, below)) {
+      // The first row may as well be the header, and this one data with a note at its side.
+      if (mayBeHeader(first)
+          && !(namesTypedColumn(row, below)
+              && (row.followsGap() || 2 * first.filled() < row.filled()))) {
+        throw twoHeaders(row, places);
+      }
       return count;
     }
-    Sample.Line first = rows.get(0);
     if (first.filled() == 1 && first.width() > 2) {
       throw places.apply(first.number()).bad("this line looks like a title, not a header", ADVICE);
     }
     return 0;
+  }
+
+  private static boolean mayBeHeader(Sample.Line row) {
+    return row.filled() > 1
+        && row.filled() == row.extent()
+        && !row.values().get(0).strip().matches("(?s).*[:\\uFF1A]");
+  }
+
+  /** Tells whether a row has a word over a column of nothing but numbers and dates. */
+  private static boolean namesTypedColumn(Sample.Line row, List<Sample.Line> below) {
+    return IntStream.range(0, row.width())
+        .filter(
+            place ->
+                row.hasValueAt(place)
+                    && !CellReader.standsForNoValue(row.values().get(place).strip()))
+        .mapToObj(
+            place ->
+                below.stream()
+                    .filter(next -> next.hasValueAt(place))
+                    .map(next -> next.values().get(place))
+                    .toList())
+        .anyMatch(values -> values.size() > 1 && values.stream().allMatch(Titles::isNumberOrDate));
+  }
+
+  /** Details that are as wide as the table look like its first rows. */
+  private static void refuseHeaderBelowGap(List<Sample.Line> rows, LongFunction<Place> places) {
+    for (int index = 1; index < Math.min(MOST_ROWS, rows.size()); index++) {
+      Sample.Line row = rows.get(index);
+      if (row.followsGap()
+          && row.filled() >= Math.max(2, rows.get(0).filled())
+          && row.values().stream().noneMatch(Titles::isNumberOrDate)
+          && namesTypedColumn(row, rows.subList(index + 1, rows.size()))) {
+        throw twoHeaders(row, places);
+      }
+    }
+  }
+
+  private static RuntimeException twoHeaders(Sample.Line row, LongFunction<Place> places) {
+    return places
+        .apply(row.number())
+        .bad("either this line or the first may be the header", ADVICE);
   }
 
   /** A title is one cell, and details are pairs, or at most half a row. */

@@ -56,7 +56,9 @@ public record Request(
     headers.forEach(
         (name, value) ->
             Preconditions.checkArgument(
-                (name + value).chars().noneMatch(each -> Character.isISOControl(each) || each > 0xff),
+                (name + value)
+                    .chars()
+                    .noneMatch(each -> Character.isISOControl(each) || each > 0xff),
                 "the header '%s' holds a character that HTTP cannot send; percent-encode it",
                 name));
   }

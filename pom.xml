@@ -137,6 +137,8 @@
             <argLine>"@${project.basedir}/../bin/jvm.options" -Xmx3g -XX:+UseParallelGC -Duser.timezone=America/St_Johns -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m</argLine>
             <!-- Short tests never repay the optimizing compiler, and without it each JVM needs one core. -->
             <forkCount>2</forkCount>
+            <!-- The longest classes then start early, and the two JVMs end together. -->
+            <runOrder>reversealphabetical</runOrder>
             <useManifestOnlyJar>false</useManifestOnlyJar>
             <trimStackTrace>true</trimStackTrace>
           </configuration>

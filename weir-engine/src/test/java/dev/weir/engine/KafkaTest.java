@@ -34,7 +34,7 @@ class KafkaTest {
   @TestFactory
   List<DynamicTest> scripts() throws Exception {
     TestBroker.create(3, "sales", "growing", "upserts");
-    TestBroker.create(1, "lines", "changes");
+    TestBroker.create(1, "lines", "changes", "sampled");
     return ScriptsTest.casesOf(
         Path.of("src/test/kafka/kafka.byzer"),
         home,

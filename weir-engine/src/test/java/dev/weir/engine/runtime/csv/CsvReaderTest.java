@@ -150,7 +150,7 @@ class CsvReaderTest {
       String line =
           number.toPlainString()
               + ","
-              + number
+              + number.setScale(6, RoundingMode.HALF_UP).stripTrailingZeros()
               + ","
               + DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
       InternalRow row = decoder.decode(line.getBytes(UTF_8));

@@ -10,16 +10,40 @@ import java.util.stream.Stream;
 
 /** Values that must not show in errors or logs. Safe to share between threads. */
 public final class Secrets {
-  private static final String MASK = "***";
+  static final String MASK = "***";
   private static final String SECRET_NAME =
       "(?i:password|passwd|secret|authorization|(?:access|account|aes|api|encryption|private)[._-]?key|(?:access|auth|api|security|session)[._-]?token|azure\\.sas\\.)";
   private static final Pattern NAME = Pattern.compile(SECRET_NAME);
+  /** Misspelt and short forms. They hide what follows them, but make no variable a secret. */
+  private static final String NEAR_NAME =
+      "(?i:(?<![a-z])(?:pwd|passphrase|p(?=a?s)[as]{1,5}(?:w|o[wr])[word]{0,4})(?![a-z]))";
+
+  static final String ANY_NAME = "(?:" + SECRET_NAME + "|" + NEAR_NAME + ")";
+
+  /** What leads to the password in a database's own statements. */
+  private static final String IN_ACCOUNT =
+      "(?i:identified\\s+(?:by|(?:with|via)\\s+\\w+\\s+(?:by|as|using))\\s*"
+          + "|password\\s*\\(\\s*|set\\s+password\\s+for\\s+\\S{1,200}\\s*=\\s*)";
+
   private static final Pattern ASSIGNMENT =
       Pattern.compile(
-          "("
-              + SECRET_NAME
-              + "[\\w.]{0,40}`?\\s*[=\\s]\\s*(\\\\?\"|'''|\\\\?'))(?!\\$\\{|\\2).+?(?=\\2|$)",
+          "((?:"
+              + ANY_NAME
+              + "[\\w.]{0,40}`?\\s*[=\\s]\\s*|"
+              + IN_ACCOUNT
+              + ")(\\\\?\"|'''|\\\\?'))(?!\\$\\{|\\2)(.+?)(?=\\2|$)",
           Pattern.MULTILINE);
+
+  private static final Pattern ACCOUNT_STATEMENT =
+      Pattern.compile("(?i)\\b(?:(?:create|alter|replace)\\s+(?:user|role)|grant|set\\s+password)\\s");
+
+  /** Oracle takes a password without quotes. */
+  private static final Pattern BARE_IN_ACCOUNT =
+      Pattern.compile("(?i)(\\buser\\s+\\S{1,200}\\s+identified\\s+by\\s+)(?!password\\b)\\w[\\w$#]*");
+
+  /** A syntax error quotes what stands in the place of an option's value. */
+  private static final Pattern FOUND_INSTEAD =
+      Pattern.compile("(option '[\\w.]{0,80}(?:" + ANY_NAME + "|pass|pw)[\\w.]{0,40}', but found )['\"`].*");
 
   /** A JAAS login, as Kafka takes it, holds its password among other words, quoted or not. */
   private static final Pattern LOGIN_SECRET =
@@ -35,7 +59,9 @@ public final class Secrets {
       Pattern.compile(
           "([?&;:][\\w.]{0,40}?(?:(?i:pwd)|"
               + SECRET_NAME
-              + ")\\d?=)(\\{[^}]*}|(?!\\$\\{)[^\\s&;\"'`\\\\]+)");
+              + ")\\d?=)(\\{[^}]*}|(?!\\$\\{)[^\\s&;\"'`\\\\]+)"
+              // What follows an & and is no parameter is the rest of a password that was not encoded.
+              + "(?:&[^\\s&;=\"'`\\\\]*+(?!=)){0,20}");
 
   /** Shorter values are masked only as whole words, or no message would stay readable. */
   private static final int SHORTEST_INSIDE_WORDS = 4;
@@ -57,6 +83,10 @@ public final class Secrets {
       Stream.of(BEFORE_HOST, URL_PARAMETER)
           .flatMap(place -> place.matcher(value).results())
           .forEach(secret -> add(secret.group(2)));
+    } else if (name.toLowerCase(Locale.ROOT).contains("statement")
+        && ACCOUNT_STATEMENT.matcher(value).find()) {
+      // The database's error may quote the password without the words before it.
+      ASSIGNMENT.matcher(value).results().forEach(secret -> add(secret.group(3)));
     }
   }
 
@@ -81,9 +111,9 @@ public final class Secrets {
               ? masked.replace(value, MASK)
               : masked.replaceAll("(?<!\\w)" + Pattern.quote(value) + "(?!\\w)", MASK);
     }
-    for (Pattern place : List.of(BEFORE_HOST, URL_PARAMETER)) {
+    for (Pattern place : List.of(BEFORE_HOST, URL_PARAMETER, BARE_IN_ACCOUNT, FOUND_INSTEAD)) {
       masked = place.matcher(masked).replaceAll("$1" + MASK);
     }
-    return masked;
+    return SecretOptions.mask(masked);
   }
 }

@@ -1,4 +1,5 @@
 package dev.weir.engine.core;
+import java.util.function.Function;
 
 import static org.apache.spark.sql.functions.concat;
 import static org.apache.spark.sql.functions.lag;
@@ -44,6 +45,10 @@ public final class Upserts {
   public static final String INSERT = "+I";
   public static final String UPDATE = "+U";
   public static final String DELETE = "-D";
+
+  /** What is said of a key that two rows of a changelog's result share. */
+  public static final String NOT_A_KEY =
+      "is in more than one row of the result; idCols must identify its rows";
 
   private static final String BATCH = "_batch";
   private static final String WINS = "_weir_wins";
@@ -149,7 +154,7 @@ public final class Upserts {
             rows.withColumn(netName, net),
             place,
             place.gt(1).and(adds),
-            " is in more than one row of the result; idCols must identify its rows")
+            " " + NOT_A_KEY)
         .withColumn(OP, Tables.column(netName))
         .drop(netName);
   }
@@ -161,7 +166,7 @@ public final class Upserts {
   /** The checks are part of the filter, so that no optimization can prune them. */
   private Dataset<Row> winners(Dataset<Row> rows, Column place, Column clashes, String clash) {
     List<String> names = keysIn(rows);
-    Column key = concat(lit("the key "), describe(names));
+    Column key = describe(names, Tables::column);
     Column anyNull =
         names.stream().map(name -> Tables.column(name).isNull()).reduce(Column::or).orElseThrow();
     Column wins =
@@ -171,16 +176,17 @@ public final class Upserts {
     return rows.withColumn(WINS, wins).where(Tables.column(WINS)).drop(WINS);
   }
 
-  private static Column describe(List<String> names) {
-    return functions.concat_ws(
-        ", ",
+  /** Returns the words that name a row's key in an error, given how to reach each column. */
+  public static Column describe(List<String> names, Function<String, Column> column) {
+    Column[] parts =
         names.stream()
             .map(
                 name ->
                     concat(
                         lit(name + "="),
-                        functions.coalesce(Tables.column(name).cast("string"), lit("null"))))
-            .toArray(Column[]::new));
+                        functions.coalesce(column.apply(name).cast("string"), lit("null"))))
+            .toArray(Column[]::new);
+    return concat(lit("the key "), functions.concat_ws(", ", parts));
   }
 
   private static Column asText(Column row) {

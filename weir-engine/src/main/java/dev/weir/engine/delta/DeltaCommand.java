@@ -10,6 +10,7 @@ import dev.weir.engine.core.NotRehearsedException;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Workspace;
 import dev.weir.lang.text.Rendered;
+import io.delta.tables.DeltaTable;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;

@@ -1,4 +1,5 @@
 package dev.weir.engine.delta;
+import dev.weir.engine.core.ChangelogTable;
 
 import dev.weir.engine.catalyst.stream.OutputMode;
 import dev.weir.engine.catalyst.stream.StreamRun;
@@ -21,6 +22,7 @@ final class DeltaStream implements StreamRun.BatchWriter {
   private final OutputMode mode;
   private final Optional<Upserts> key;
   private final boolean overwrites;
+  private final boolean forgetsKeys;
   private boolean hasWritten;
 
   /** Refuses a stream that the table cannot take. */
@@ -29,6 +31,7 @@ final class DeltaStream implements StreamRun.BatchWriter {
     this.writer = writer;
     this.mode = options.mode();
     this.key = key;
+    this.forgetsKeys = options.settings().stateTtl().isPresent();
     this.overwrites = saving == SaveMode.Overwrite;
     if (options.checkpoint().isEmpty()) {
       throw new ScriptException(
@@ -64,28 +67,56 @@ final class DeltaStream implements StreamRun.BatchWriter {
 
   StreamRun.BatchWriter open(Dataset<Row> columns, boolean resumes) throws IOException {
     stored(columns);
-    if (takesChanges() && !resumes && !overwrites && writer.existing(columns).filter(table -> !table.toDF().isEmpty()).isPresent()) {
-      writer
-          .invocation()
-          .caller()
-          .notice("%s has rows already, which stay unless the stream has their keys; save overwrite removes them".formatted(writer.folder().written()));
+    // The first batch looks again, but may be long in coming.
+    if (takesChanges() && !resumes && !overwrites) {
+      requireEmpty(columns);
     }
     return this;
   }
 
+  private void requireEmpty(Dataset<Row> rows) {
+    if (writer.existing(rows).filter(table -> !table.toDF().isEmpty()).isPresent()) {
+      throw ChangelogTable.hasOtherRows(name());
+    }
+  }
+
+  private String name() {
+    return "'%s'".formatted(writer.folder().written());
+  }
+
+  /** Makes sure that the table has had this changelog from its start, and holds nothing else. */
+  private void requireInStep(Dataset<Row> rows, DeltaBatch batch) {
+    Optional<Long> written = writer.existing(rows).flatMap(batch::lastOfItsStream);
+    if (written.isPresent()) {
+      if (written.get() > batch.number()) {
+        throw ChangelogTable.isOutOfStep(name(), written.get(), batch.number());
+      }
+    } else if (batch.number() > 0) {
+      throw ChangelogTable.lacksTheStart(name());
+    } else if (!overwrites) {
+      requireEmpty(rows);
+    }
+  }
+
   /** Delta reads the rows twice for a merge, and not at all for a batch that it has already. */
   @Override
-  public void write(Dataset<Row> rows, String streamId, long batch) throws IOException {
+  public void write(Dataset<Row> rows, String streamId, long number) throws IOException {
+    DeltaBatch batch = new DeltaBatch(streamId, number);
+    if (takesChanges() && !hasWritten) {
+      requireInStep(rows, batch);
+    }
+    // Even an empty one is committed, so that the table knows its stream.
+    boolean startsChanges = takesChanges() && number == 0;
     rows.persist();
     try {
       boolean isEmpty = rows.count() == 0;
       if (mode == OutputMode.COMPLETE) {
         writer.write(
             key.map(ids -> ids.onePerKey(rows)).orElse(rows), SaveMode.Overwrite, Map.of());
-      } else if (takesChanges() && overwrites && batch == 0) {
-        writer.startWith(rows, key.orElseThrow(), SaveMode.Overwrite);
-      } else if (!isEmpty || (!hasWritten && writer.existing(rows).isEmpty())) {
-        Conflicts.retrying(() -> add(rows, Map.of("txnAppId", "weir-" + streamId, "txnVersion", Long.toString(batch))));
+      } else if (startsChanges && overwrites) {
+        writer.startWith(rows, key.orElseThrow(), SaveMode.Overwrite, batch);
+      } else if (startsChanges || !isEmpty || (!hasWritten && writer.existing(rows).isEmpty())) {
+        Conflicts.retrying(() -> add(rows, batch));
       }
       hasWritten = true;
     } finally {
@@ -93,11 +124,11 @@ final class DeltaStream implements StreamRun.BatchWriter {
     }
   }
 
-  private void add(Dataset<Row> rows, Map<String, String> onlyOnce) throws IOException {
+  private void add(Dataset<Row> rows, DeltaBatch batch) throws IOException {
     if (key.isEmpty()) {
-      writer.write(rows, SaveMode.Append, onlyOnce);
+      writer.write(rows, SaveMode.Append, batch.asOptions());
     } else if (mode == OutputMode.CHANGELOG) {
-      writer.apply(rows, key.get());
+      writer.apply(rows, key.get(), !forgetsKeys, batch);
     } else {
       writer.upsert(rows, key.get());
     }

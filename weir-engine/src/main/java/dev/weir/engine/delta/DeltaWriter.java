@@ -24,7 +24,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
-import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
@@ -103,28 +102,49 @@ record DeltaWriter(
   }
 
   /** Writes the rows that one batch of a changelog leaves. */
-  void startWith(Dataset<Row> changelog, Upserts key, SaveMode mode) throws IOException {
-    write(key.netChanges(withKeysAsStored(changelog, key)).where(col(Upserts.OP).notEqual(Upserts.DELETE)).drop(Upserts.OP), mode, Map.of());
+  void startWith(Dataset<Row> changelog, Upserts key, SaveMode mode, DeltaBatch batch)
+      throws IOException {
+    write(
+        key.netChanges(withKeysAsStored(changelog, key))
+            .where(col(Upserts.OP).notEqual(Upserts.DELETE))
+            .drop(Upserts.OP),
+        mode,
+        batch.asOptions());
   }
 
-  /** Applies one batch of a changelog. Applying it twice does no more. */
-  void apply(Dataset<Row> changelog, Upserts key) throws IOException {
+  /**
+   * Applies one batch of a changelog, unless the table has had it.
+   *
+   * @param insertsOnce whether a key that is inserted cannot be in the table yet
+   */
+  void apply(Dataset<Row> changelog, Upserts key, boolean insertsOnce, DeltaBatch batch)
+      throws IOException {
     Optional<DeltaTable> table = existing(changelog);
     if (table.isEmpty()) {
-      startWith(changelog, key, SaveMode.ErrorIfExists);
+      startWith(changelog, key, SaveMode.ErrorIfExists, batch);
       return;
     }
     Dataset<Row> changes = key.netChanges(withKeysAsStored(changelog, key));
     Map<String, Column> values = values(fitted(changes.drop(Upserts.OP), SaveMode.Append));
     Column deletes = given(Upserts.OP).equalTo(Upserts.DELETE);
-    merging(table.get(), changes, key)
-        .whenMatched(deletes)
-        .delete()
-        .whenMatched()
-        .update(values)
-        .whenNotMatched(functions.not(deletes))
-        .insert(values)
-        .execute();
+    DeltaMergeBuilder merge =
+        merging(table.get(), changes, key)
+            .whenMatched(insertsOnce ? refusingSecondInsert(key.keysIn(changes), deletes) : deletes)
+            .delete()
+            .whenMatched()
+            .update(values)
+            .whenNotMatched(functions.not(deletes))
+            .insert(values);
+    batch.mergeOnce(changelog.sparkSession(), merge);
+  }
+
+  /** Delta may compute a clause's condition for rows that have no match too. */
+  private static Column refusingSecondInsert(List<String> keys, Column condition) {
+    Column repeats = given(Upserts.OP).equalTo(Upserts.INSERT).and(stored(keys.get(0)).isNotNull());
+    Column message =
+        functions.concat(
+            Upserts.describe(keys, DeltaWriter::given), functions.lit(" " + Upserts.NOT_A_KEY));
+    return functions.when(repeats, functions.raise_error(message)).otherwise(condition);
   }
 
   /** Delta stores an empty partition value as null, which would never match its key again. */

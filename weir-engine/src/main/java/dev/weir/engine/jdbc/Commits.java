@@ -23,13 +23,9 @@ final class Commits {
   /**
    * What the row says.
    *
-   * @param holdsOnlyTheStream whether the target had no other rows when the stream first wrote
+   * @param holdsOnlyTheStream whether the target holds a changelog's result, and nothing else
    */
-  record Progress(long batch, boolean holdsOnlyTheStream) {
-    boolean isNone() {
-      return batch == NO_BATCH;
-    }
-  }
+  record Progress(long batch, boolean holdsOnlyTheStream) {}
 
   private final Link link;
   private final String table;

@@ -96,7 +96,7 @@ public final class JdbcSink implements DataSink {
                     login.database(workspace),
                     stream.settings(),
                     saving.mode(),
-                    invocation.caller()::notice));
+                    resumes));
       } else {
         Dataset<Row> rows = ofBatch(table);
         TableSave save = new TableSave(invocation, rows, upserts, false);

@@ -58,9 +58,9 @@ final class Merge {
   /**
    * Applies what {@link Upserts#netChanges} gives, with the symbol last.
    *
-   * @param holdsOnlyTheResult whether a key that is inserted cannot be in the table yet
+   * @param insertsOnce whether a key that is inserted cannot be in the table yet
    */
-  void apply(Values changes, boolean holdsOnlyTheResult, int batchSize) throws SQLException {
+  void apply(Values changes, boolean insertsOnce, int batchSize) throws SQLException {
     stage(
         Stream.concat(columns.stream(), Stream.of(OP)).toList(),
         "%s, '%s' as %s".formatted(String.join(", ", columns), Upserts.UPDATE, OP),
@@ -69,10 +69,10 @@ final class Merge {
     String stays = "s.%s <> '%s'".formatted(OP, Upserts.DELETE);
     refuseRepeats(stays);
     link.execute(syntax.delete().formatted(table, STAGE, sameKey, is(Upserts.DELETE)));
-    if (holdsOnlyTheResult) {
+    if (insertsOnce) {
       refuseAny(
           "join %s t on %s where %s".formatted(table, sameKey, is(Upserts.INSERT)),
-          "is in more than one row of the result; idCols must identify its rows");
+          Upserts.NOT_A_KEY);
     }
     update(stays);
     insert(stays);

@@ -1,15 +1,15 @@
 package dev.weir.engine.jdbc;
+import dev.weir.engine.runtime.jdbc.TableName;
+import dev.weir.engine.core.ChangelogTable;
 
 import dev.weir.engine.catalyst.stream.OutputMode;
 import dev.weir.engine.catalyst.stream.StreamRun;
 import dev.weir.engine.catalyst.stream.StreamSettings;
 import dev.weir.engine.runtime.jdbc.Database;
-import dev.weir.engine.runtime.jdbc.DatabaseException;
 import dev.weir.engine.runtime.jdbc.Link;
 import dev.weir.engine.runtime.jdbc.Sql;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.util.function.Consumer;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
@@ -20,7 +20,6 @@ final class StreamWrite implements StreamRun.BatchWriter {
   private final Database database;
   private final StreamSettings settings;
   private final boolean overwrites;
-  private final Consumer<String> notices;
   private final Target target;
 
   /** Whether this run created the table, and has not written to it yet. */
@@ -31,22 +30,32 @@ final class StreamWrite implements StreamRun.BatchWriter {
       Database database,
       StreamSettings settings,
       SaveMode mode,
-      Consumer<String> notices)
+      boolean resumes)
       throws IOException {
     this.save = save;
     this.database = database;
     this.settings = settings;
     this.overwrites = mode == SaveMode.Overwrite && save.takesChanges();
-    this.notices = notices;
-    this.target = Login.using(database, save.failure(), this::open);
+    this.target = Login.using(database, save.failure(), link -> open(link, resumes));
   }
 
-  private Target open(Link link) throws SQLException {
+  private Target open(Link link, boolean resumes) throws SQLException {
     isNew = !save.exists(link);
     if (isNew) {
       link.execute(save.definition(link, save.name(link)));
     }
-    return save.checkedTarget(link, isComplete() || overwrites, !isComplete());
+    Target checked = save.checkedTarget(link, isComplete() || overwrites, !isComplete());
+    // The first batch looks again, but may be long in coming.
+    if (save.takesChanges() && !resumes && !overwrites) {
+      requireEmpty(link, checked.name());
+    }
+    return checked;
+  }
+
+  private static void requireEmpty(Link link, TableName table) throws SQLException {
+    if (link.firstRow(Sql.of("select 1 from " + table.quoted(link))).isPresent()) {
+      throw ChangelogTable.hasOtherRows(table.toString());
+    }
   }
 
   private boolean isComplete() {
@@ -68,7 +77,7 @@ final class StreamWrite implements StreamRun.BatchWriter {
   private boolean writeOnce(Link link, TableSave.Prepared rows, String streamId, long batch)
       throws SQLException {
     if (!save.writing().isTransactional()) {
-      write(link, rows, false);
+      write(link, rows);
       return true;
     }
     Commits commits = new Commits(link, target.name(), streamId);
@@ -80,52 +89,37 @@ final class StreamWrite implements StreamRun.BatchWriter {
     if (Commits.isWritten(batch, before)) {
       return false;
     }
-    boolean isOnlyWriter = save.takesChanges() && continues(link, before, batch);
-    // A key whose state has expired is inserted anew.
-    write(link, rows, isOnlyWriter && settings.stateTtl().isEmpty());
-    commits.record(new Commits.Progress(batch, isOnlyWriter));
+    if (save.takesChanges()) {
+      readyForChanges(link, before, batch);
+    }
+    write(link, rows);
+    commits.record(new Commits.Progress(batch, save.takesChanges()));
     link.commit();
     return true;
   }
 
-  private void write(Link link, TableSave.Prepared rows, boolean holdsOnlyTheResult)
-      throws SQLException {
+  private void write(Link link, TableSave.Prepared rows) throws SQLException {
     if (isComplete()) {
       save.empty(link, target);
       save.fill(link, rows);
     } else if (save.takesChanges()) {
-      save.apply(link, rows, holdsOnlyTheResult);
+      // A key whose state has expired is inserted anew.
+      save.apply(link, rows, settings.stateTtl().isEmpty());
     } else {
       save.add(link, rows);
     }
   }
 
-  /** Makes sure that the table has had every change, and tells whether it holds nothing else. */
-  private boolean continues(Link link, Commits.Progress before, long batch) throws SQLException {
-    if (!before.isNone()) {
-      if (batch != before.batch() + 1) {
-        throw new DatabaseException(
-            "the table %s has this stream's changes up to batch %d, and the next to come is batch %d; start again with save overwrite and another checkpointLocation"
-                .formatted(target.name(), before.batch(), batch));
-      }
-      return before.holdsOnlyTheStream();
-    }
-    if (batch > 0) {
-      notices.accept(
-          "%s gets only the changes from here on, since the checkpoint has had earlier ones"
-              .formatted(target.name()));
-      return false;
-    }
-    if (overwrites) {
+  /** Makes sure that the table has had every change before this batch, and holds nothing else. */
+  private void readyForChanges(Link link, Commits.Progress before, long batch) throws SQLException {
+    if (batch == 0 && overwrites) {
       save.empty(link, target);
+    } else if (batch == 0) {
+      requireEmpty(link, target.name());
+    } else if (!before.holdsOnlyTheStream()) {
+      throw ChangelogTable.lacksTheStart(target.name().toString());
+    } else if (batch != before.batch() + 1) {
+      throw ChangelogTable.isOutOfStep(target.name().toString(), before.batch(), batch);
     }
-    boolean isEmpty =
-        link.firstRow(Sql.of("select 1 from " + target.name().quoted(link))).isEmpty();
-    if (!isEmpty) {
-      notices.accept(
-          "%s has rows already, which stay unless the stream has their keys; save overwrite removes them"
-              .formatted(target.name()));
-    }
-    return isEmpty;
   }
 }

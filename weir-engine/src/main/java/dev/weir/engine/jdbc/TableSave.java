@@ -105,7 +105,7 @@ final class TableSave {
     target.fits(shape, link.database().zone());
     writing.requireRollback(link, target.name());
     if (empties) {
-      target.refuseCascade(link);
+      Overwrites.requireContained(link, target.name());
     }
     if (merges && upserts.isPresent()) {
       target.requireUnique(link, keys(target), upserts.get().place());
@@ -189,8 +189,8 @@ final class TableSave {
         .upsert(rows.values(), order, writing.batchSize());
   }
 
-  void apply(Link link, Prepared changes, boolean holdsOnlyTheResult) throws SQLException {
+  void apply(Link link, Prepared changes, boolean insertsOnce) throws SQLException {
     new Merge(link, changes.target, keys(changes.target))
-        .apply(changes.values(), holdsOnlyTheResult, writing.batchSize());
+        .apply(changes.values(), insertsOnce, writing.batchSize());
   }
 }

@@ -3,15 +3,12 @@ package dev.weir.engine.jdbc;
 import dev.weir.engine.core.ExactOptions;
 import dev.weir.engine.core.Tables;
 import dev.weir.engine.runtime.jdbc.ColumnFit;
-import dev.weir.engine.runtime.jdbc.DatabaseException;
 import dev.weir.engine.runtime.jdbc.Field;
 import dev.weir.engine.runtime.jdbc.Kind;
 import dev.weir.engine.runtime.jdbc.Link;
 import dev.weir.engine.runtime.jdbc.TableName;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.text.Position;
-import java.sql.Connection;
-import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.ZoneId;
@@ -33,7 +30,6 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A table that exists, and which of its columns each of a save's goes into.
@@ -82,7 +78,7 @@ record Target(TableName name, List<Field> fields) {
     try (ResultSet parts =
         link.connection()
             .getMetaData()
-            .getIndexInfo(catalog(link), schema(link), name.name(), true, true)) {
+            .getIndexInfo(name.catalogIn(link), name.schemaIn(link), name.name(), true, true)) {
       while (parts.next()) {
         if (parts.getString("COLUMN_NAME") != null && parts.getString("FILTER_CONDITION") == null) {
           indexes
@@ -98,35 +94,5 @@ record Target(TableName name, List<Field> fields) {
               .formatted(name, String.join(", ", Columns.names(keys))),
           "add one; without it, a key may stand for several of its rows");
     }
-  }
-
-  /** Refuses to empty a table if that would change another. */
-  void refuseCascade(Link link) throws SQLException {
-    try (ResultSet references =
-        link.connection().getMetaData().getExportedKeys(catalog(link), schema(link), name.name())) {
-      while (references.next()) {
-        int rule = references.getInt("DELETE_RULE");
-        String other = references.getString("FKTABLE_NAME");
-        if (rule != DatabaseMetaData.importedKeyNoAction
-            && rule != DatabaseMetaData.importedKeyRestrict
-            && !other.equals(name.name())) {
-          throw new DatabaseException(
-              "overwriting %s would also delete or change the rows of %s that refer to it; use save append with idCols"
-                  .formatted(name, other));
-        }
-      }
-    }
-  }
-
-  /** What MySQL calls a schema, its drivers call a catalog. */
-  private @Nullable String catalog(Link link) throws SQLException {
-    Connection connection = link.connection();
-    return connection.getMetaData().supportsSchemasInTableDefinitions()
-        ? connection.getCatalog()
-        : name.schema().orElse(connection.getCatalog());
-  }
-
-  private @Nullable String schema(Link link) throws SQLException {
-    return name.schema().isPresent() ? name.schema().get() : link.dialect().schemaOf(link, name);
   }
 }

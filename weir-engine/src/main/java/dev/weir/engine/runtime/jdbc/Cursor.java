@@ -1,4 +1,6 @@
 package dev.weir.engine.runtime.jdbc;
+import java.lang.reflect.Array;
+import java.time.ZonedDateTime;
 
 import com.google.common.collect.AbstractIterator;
 import dev.weir.engine.runtime.Scala;
@@ -127,7 +129,16 @@ public final class Cursor extends AbstractIterator<InternalRow> {
 
   private @Nullable Long wallTime(@Nullable LocalDateTime time, Field field) {
     ZoneId zone = field.type() instanceof TimestampNTZType ? ZoneOffset.UTC : database.zone();
-    return time == null ? null : micros(time.atZone(zone).toInstant());
+    if (time == null) {
+      return null;
+    }
+    ZonedDateTime zoned = time.atZone(zone);
+    if (!zoned.toLocalDateTime().equals(time)) {
+      throw new DatabaseException(
+          "%s holds %s, a time that the clocks skip in %s; load it with preferTimestampNTZ=\"true\""
+              .formatted(field.describe(), time.toString().replace('T', ' '), zone));
+    }
+    return micros(zoned.toInstant());
   }
 
   private static @Nullable Long micros(@Nullable Instant time) {

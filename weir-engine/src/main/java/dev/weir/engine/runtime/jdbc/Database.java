@@ -1,4 +1,5 @@
 package dev.weir.engine.runtime.jdbc;
+import java.util.List;
 
 import java.io.Serializable;
 import java.sql.Connection;
@@ -95,10 +96,14 @@ public final class Database implements Serializable {
     properties.putAll(dialect().driverDefaults());
     properties.keySet().removeIf(name -> StringUtils.containsIgnoreCase(address.url, name + "="));
     properties.putAll(address.properties);
-    Connection connection = driver().connect(address.url, properties);
+    Driver driver = driver();
+    // A driver's own complaint would quote the URL.
+    Connection connection =
+        driver.acceptsURL(address.url) ? driver.connect(address.url, properties) : null;
     if (connection == null) {
       throw new DatabaseException(
-          "the driver %s does not take the URL of %s".formatted(address.driver, this));
+          "the driver %s does not take this URL; check its form, and percent-encode special characters in it, as %%25 for %%, or give the password as the option password"
+              .formatted(driver.getClass().getName()));
     }
     return Link.over(connection, this);
   }
@@ -112,9 +117,13 @@ public final class Database implements Serializable {
     ClassLoader loader = loader();
     String remedy = "; Weir brings those of PostgreSQL and H2, and takes others by --jar";
     if (address.driver.isEmpty()) {
-      for (Driver driver : ServiceLoader.load(Driver.class, loader)) {
-        if (driver.acceptsURL(address.url)) {
-          return driver;
+      // A driver that takes only a plain URL of this kind is there, and the URL is at fault.
+      String plain = address.url.replaceFirst("(?s)^(jdbc:\\w+).*", "$1://host/database");
+      for (String url : List.of(address.url, plain)) {
+        for (Driver driver : ServiceLoader.load(Driver.class, loader)) {
+          if (driver.acceptsURL(url)) {
+            return driver;
+          }
         }
       }
       throw new DatabaseException("there is no driver for " + this + remedy);

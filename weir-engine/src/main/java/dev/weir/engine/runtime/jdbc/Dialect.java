@@ -1,4 +1,5 @@
 package dev.weir.engine.runtime.jdbc;
+import java.sql.DatabaseMetaData;
 
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -121,6 +122,24 @@ public sealed class Dialect permits Postgres, MySql, H2 {
   /** Returns the schema in which a name without one finds its table. */
   public @Nullable String schemaOf(Link link, TableName table) throws SQLException {
     return link.connection().getSchema();
+  }
+
+  /** Returns another table whose rows would change if all of this one's were deleted. */
+  public Optional<String> changedByEmptying(Link link, TableName table) throws SQLException {
+    try (ResultSet references =
+        link.connection()
+            .getMetaData()
+            .getExportedKeys(table.catalogIn(link), table.schemaIn(link), table.name())) {
+      while (references.next()) {
+        int rule = references.getInt("DELETE_RULE");
+        if (rule != DatabaseMetaData.importedKeyNoAction
+            && rule != DatabaseMetaData.importedKeyRestrict
+            && !table.isNamedBy(references, "FKTABLE", link)) {
+          return Optional.of(references.getString("FKTABLE_NAME"));
+        }
+      }
+    }
+    return Optional.empty();
   }
 
   /** Keeps other writers out until the transaction ends, where deleting every row does not. */

@@ -130,6 +130,11 @@ public record Field(
 
   /** Returns the same column, but that a time without a zone is not given one. */
   public Field keepingWallTime() {
+    if (element != null) {
+      Field kept = element.keepingWallTime();
+      return new Field(
+          name, typeName, kind, DataTypes.createArrayType(kept.type), length, scale, kept);
+    }
     return kind == Kind.WALL_TIME
         ? new Field(name, typeName, kind, DataTypes.TimestampNTZType, length, scale, null)
         : this;

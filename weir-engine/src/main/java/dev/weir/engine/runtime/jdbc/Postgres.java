@@ -125,6 +125,25 @@ final class Postgres extends Dialect {
     return link.firstRow(holder).map(row -> row.get(0)).orElse(null);
   }
 
+  /** A deletion reaches a table's heirs too. Of those, only its local partitions are part of it. */
+  @Override
+  public Optional<String> changedByEmptying(Link link, TableName table) throws SQLException {
+    String others =
+        """
+        with recursive reached(id, is_own) as (
+          select to_regclass(?)::oid, true
+          union
+          select c.oid, c.relispartition and c.relkind <> 'f'
+          from reached join pg_inherits on inhparent = id join pg_class c on c.oid = inhrelid)
+        select id::regclass::text from reached where not is_own
+        union all
+        select conrelid::regclass::text from pg_constraint
+        where contype = 'f' and confdeltype not in ('a', 'r')
+          and confrelid in (select id from reached) and conrelid not in (select id from reached)
+        """;
+    return link.firstRow(Sql.of(others, table.quoted(link))).map(row -> row.get(0));
+  }
+
   /** Two overwrites at once would each delete only the old rows, and both sets would stay. */
   @Override
   public void lock(Link link, String table) throws SQLException {

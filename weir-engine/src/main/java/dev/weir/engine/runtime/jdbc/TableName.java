@@ -1,4 +1,6 @@
 package dev.weir.engine.runtime.jdbc;
+import org.jspecify.annotations.Nullable;
+import java.sql.ResultSet;
 
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
@@ -31,6 +33,30 @@ public record TableName(List<String> parts) {
       return word.toUpperCase(Locale.ROOT);
     }
     return rules.storesLowerCaseIdentifiers() ? word.toLowerCase(Locale.ROOT) : word;
+  }
+
+  /** What MySQL calls a schema, its drivers call a catalog. */
+  public @Nullable String catalogIn(Link link) throws SQLException {
+    String current = link.connection().getCatalog();
+    return hasSchemas(link) || schema().isEmpty() ? current : schema().get();
+  }
+
+  public @Nullable String schemaIn(Link link) throws SQLException {
+    return schema().isPresent() ? schema().get() : link.dialect().schemaOf(link, this);
+  }
+
+  /** Tells whether a row of a driver's metadata means this table, in the columns with a prefix. */
+  public boolean isNamedBy(ResultSet row, String prefix, Link link) throws SQLException {
+    String holder = hasSchemas(link) ? schemaIn(link) : catalogIn(link);
+    String named = row.getString(prefix + (hasSchemas(link) ? "_SCHEM" : "_CAT"));
+    String table = row.getString(prefix + "_NAME");
+    return link.connection().getMetaData().supportsMixedCaseQuotedIdentifiers()
+        ? name().equals(table) && (holder == null || holder.equals(named))
+        : name().equalsIgnoreCase(table) && (holder == null || holder.equalsIgnoreCase(named));
+  }
+
+  private static boolean hasSchemas(Link link) throws SQLException {
+    return link.connection().getMetaData().supportsSchemasInTableDefinitions();
   }
 
   public String quoted(Link link) throws SQLException {

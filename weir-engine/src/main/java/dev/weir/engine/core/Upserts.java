@@ -1,5 +1,4 @@
 package dev.weir.engine.core;
-import java.util.function.Function;
 
 import static org.apache.spark.sql.functions.concat;
 import static org.apache.spark.sql.functions.lag;
@@ -16,6 +15,7 @@ import dev.weir.lang.text.Position;
 import dev.weir.lang.text.Rendered;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -150,11 +150,7 @@ public final class Upserts {
     Column isAlone = functions.lead(Tables.column(OP), 1).over(addedFirst).isNull();
     Column net = when(functions.not(adds), DELETE).when(isAlone, INSERT).otherwise(UPDATE);
     String netName = "_weir_net";
-    return winners(
-            rows.withColumn(netName, net),
-            place,
-            place.gt(1).and(adds),
-            " " + NOT_A_KEY)
+    return winners(rows.withColumn(netName, net), place, place.gt(1).and(adds), " " + NOT_A_KEY)
         .withColumn(OP, Tables.column(netName))
         .drop(netName);
   }

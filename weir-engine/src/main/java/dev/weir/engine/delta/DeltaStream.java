@@ -1,9 +1,9 @@
 package dev.weir.engine.delta;
-import dev.weir.engine.core.ChangelogTable;
 
 import dev.weir.engine.catalyst.stream.OutputMode;
 import dev.weir.engine.catalyst.stream.StreamRun;
 import dev.weir.engine.catalyst.stream.StreamSources;
+import dev.weir.engine.core.ChangelogTable;
 import dev.weir.engine.core.Upserts;
 import dev.weir.engine.streams.StreamOptions;
 import dev.weir.lang.errors.ScriptException;

@@ -1,13 +1,13 @@
 package dev.weir.engine.jdbc;
-import dev.weir.engine.runtime.jdbc.TableName;
-import dev.weir.engine.core.ChangelogTable;
 
 import dev.weir.engine.catalyst.stream.OutputMode;
 import dev.weir.engine.catalyst.stream.StreamRun;
 import dev.weir.engine.catalyst.stream.StreamSettings;
+import dev.weir.engine.core.ChangelogTable;
 import dev.weir.engine.runtime.jdbc.Database;
 import dev.weir.engine.runtime.jdbc.Link;
 import dev.weir.engine.runtime.jdbc.Sql;
+import dev.weir.engine.runtime.jdbc.TableName;
 import java.io.IOException;
 import java.sql.SQLException;
 import org.apache.spark.sql.Dataset;
@@ -26,11 +26,7 @@ final class StreamWrite implements StreamRun.BatchWriter {
   private boolean isNew;
 
   StreamWrite(
-      TableSave save,
-      Database database,
-      StreamSettings settings,
-      SaveMode mode,
-      boolean resumes)
+      TableSave save, Database database, StreamSettings settings, SaveMode mode, boolean resumes)
       throws IOException {
     this.save = save;
     this.database = database;

@@ -14,6 +14,7 @@ public final class Secrets {
   private static final String SECRET_NAME =
       "(?i:password|passwd|secret|authorization|(?:access|account|aes|api|encryption|private)[._-]?key|(?:access|auth|api|security|session)[._-]?token|azure\\.sas\\.)";
   private static final Pattern NAME = Pattern.compile(SECRET_NAME);
+
   /** Misspelt and short forms. They hide what follows them, but make no variable a secret. */
   private static final String NEAR_NAME =
       "(?i:(?<![a-z])(?:pwd|passphrase|p(?=a?s)[as]{1,5}(?:w|o[wr])[word]{0,4})(?![a-z]))";
@@ -35,15 +36,18 @@ public final class Secrets {
           Pattern.MULTILINE);
 
   private static final Pattern ACCOUNT_STATEMENT =
-      Pattern.compile("(?i)\\b(?:(?:create|alter|replace)\\s+(?:user|role)|grant|set\\s+password)\\s");
+      Pattern.compile(
+          "(?i)\\b(?:(?:create|alter|replace)\\s+(?:user|role)|grant|set\\s+password)\\s");
 
   /** Oracle takes a password without quotes. */
   private static final Pattern BARE_IN_ACCOUNT =
-      Pattern.compile("(?i)(\\buser\\s+\\S{1,200}\\s+identified\\s+by\\s+)(?!password\\b)\\w[\\w$#]*");
+      Pattern.compile(
+          "(?i)(\\buser\\s+\\S{1,200}\\s+identified\\s+by\\s+)(?!password\\b)\\w[\\w$#]*");
 
   /** A syntax error quotes what stands in the place of an option's value. */
   private static final Pattern FOUND_INSTEAD =
-      Pattern.compile("(option '[\\w.]{0,80}(?:" + ANY_NAME + "|pass|pw)[\\w.]{0,40}', but found )['\"`].*");
+      Pattern.compile(
+          "(option '[\\w.]{0,80}(?:" + ANY_NAME + "|pass|pw)[\\w.]{0,40}', but found )['\"`].*");
 
   /** A JAAS login, as Kafka takes it, holds its password among other words, quoted or not. */
   private static final Pattern LOGIN_SECRET =
@@ -60,7 +64,8 @@ public final class Secrets {
           "([?&;:][\\w.]{0,40}?(?:(?i:pwd)|"
               + SECRET_NAME
               + ")\\d?=)(\\{[^}]*}|(?!\\$\\{)[^\\s&;\"'`\\\\]+)"
-              // What follows an & and is no parameter is the rest of a password that was not encoded.
+              // What follows an & and is no parameter is the rest of a password that was not
+              // encoded.
               + "(?:&[^\\s&;=\"'`\\\\]*+(?!=)){0,20}");
 
   /** Shorter values are masked only as whole words, or no message would stay readable. */

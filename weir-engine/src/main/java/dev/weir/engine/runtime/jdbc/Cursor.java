@@ -1,6 +1,4 @@
 package dev.weir.engine.runtime.jdbc;
-import java.lang.reflect.Array;
-import java.time.ZonedDateTime;
 
 import com.google.common.collect.AbstractIterator;
 import dev.weir.engine.runtime.Scala;
@@ -13,6 +11,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,11 +1,11 @@
 package dev.weir.engine.runtime.jdbc;
-import java.util.List;
 
 import java.io.Serializable;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.ServiceLoader;

@@ -1,6 +1,6 @@
 package dev.weir.engine.runtime.jdbc;
-import java.sql.DatabaseMetaData;
 
+import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -1,13 +1,13 @@
 package dev.weir.engine.runtime.jdbc;
-import org.jspecify.annotations.Nullable;
-import java.sql.ResultSet;
 
 import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A table's name, with its schema if one was given, spelt as the database stores them. */
 public record TableName(List<String> parts) {

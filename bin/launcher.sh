@@ -42,7 +42,7 @@ make_archive() {
     if command -v flock >/dev/null; then flock 9; fi
     [[ ! -f $archive.tried ]] || exit 0
     echo "Preparing a fast start; this happens once." >&2
-    rm -f "$(dirname "$archive")"/classes-*
+    rm -rf "$(dirname "$archive")"/classes-*
     cd "$root"
     "$java" "@$root/bin/jvm.options" -XX:TieredStopAtLevel=1 "-XX:DumpLoadedClassList=$archive.list" "-Dweir.cache=$archive.cache" \
       -cp "$class_path" dev.weir.cli.Main run bin/warm-up.byzer --home "$archive.home" &&

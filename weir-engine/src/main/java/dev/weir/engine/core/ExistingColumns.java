@@ -29,29 +29,55 @@ public final class ExistingColumns {
 
   private static Column fit(StructField given, StructType stored, Position place) {
     Column value = Tables.column(given.name());
-    Optional<StructField> kept =
-        Stream.of(stored.fields())
-            .filter(field -> field.name().equalsIgnoreCase(given.name()))
-            .findFirst();
+    Optional<StructField> kept = sameName(given, stored);
     if (kept.isEmpty()) {
       return value;
     }
     DataType type = kept.get().dataType();
-    // The store matches the fields of a struct by name, and may be adding some.
-    if (type instanceof StructType && given.dataType() instanceof StructType) {
-      return value.as(kept.get().name());
-    }
-    if (!SqlSession.holdsEveryValue(type, given.dataType())) {
-      throw new ScriptException(
-          place,
-          "the stored column '%s' is %s, which cannot hold every %s"
-              .formatted(kept.get().name(), type.simpleString(), given.dataType().simpleString()),
-          "cast it in the query");
-    }
+    requireHeld(kept.get().name(), type, given.dataType(), place);
     return (type instanceof NumericType || given.dataType() instanceof NullType
             ? value.cast(type)
             : value)
         .as(kept.get().name());
+  }
+
+  private static Optional<StructField> sameName(StructField given, StructType stored) {
+    return Stream.of(stored.fields())
+        .filter(field -> field.name().equalsIgnoreCase(given.name()))
+        .findFirst();
+  }
+
+  /** Refuses a struct whose fields differ at all, for a store that matches them by position. */
+  public static void requireSameStructs(Dataset<Row> rows, StructType stored, Position place) {
+    for (StructField given : rows.schema().fields()) {
+      sameName(given, stored)
+          .ifPresent(kept -> requireWhole(kept.name(), kept.dataType(), given.dataType(), place));
+    }
+  }
+
+  /** The store matches the fields of a struct by name, and may be adding some. */
+  private static void requireHeld(String name, DataType stored, DataType given, Position place) {
+    if (stored instanceof StructType storedFields && given instanceof StructType givenFields) {
+      for (StructField field : givenFields.fields()) {
+        sameName(field, storedFields)
+            .ifPresent(
+                kept ->
+                    requireHeld(
+                        name + "." + kept.name(), kept.dataType(), field.dataType(), place));
+      }
+    } else {
+      requireWhole(name, stored, given, place);
+    }
+  }
+
+  private static void requireWhole(String name, DataType stored, DataType given, Position place) {
+    if (!SqlSession.holdsEveryValue(stored, given)) {
+      throw new ScriptException(
+          place,
+          "the stored column '%s' is %s, which cannot hold every %s"
+              .formatted(name, stored.simpleString(), given.simpleString()),
+          "cast it in the query");
+    }
   }
 
   /** Returns those of the first columns that the second lack. */

@@ -4,7 +4,6 @@ import dev.weir.engine.core.DataSink;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.SaveOptions;
 import dev.weir.engine.core.Step;
-import dev.weir.engine.core.Tables;
 import dev.weir.engine.core.Upserts;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.streams.StreamOptions;
@@ -94,60 +93,58 @@ public final class DeltaSink implements DataSink {
     DeltaFolder folder = DeltaFolder.of(invocation.path(), invocation.caller(), isPath);
     StreamOptions stream = StreamOptions.of(invocation);
     Optional<Upserts> key = Upserts.of(invocation, stream.mode());
-    Step.Action save =
-        workspace -> {
-          DeltaWriter writer = new DeltaWriter(workspace, folder, invocation, saving.partitionBy());
-          Dataset<Row> table = tableOf(workspace, saving);
-          if (table.isStreaming()) {
-            StreamSaves.start(
-                workspace,
-                table,
-                stream,
-                invocation.caller(),
-                new DeltaStream(writer, table, stream, saving.mode(), key)::open);
-          } else {
-            Conflicts.retrying(
-                () ->
-                    save(
-                        writer,
-                        key.isPresent() ? table : stream.asOnlyBatch(table),
-                        saving.mode(),
-                        key));
-          }
-          return Optional.empty();
-        };
-    Step.Action rehearsal =
-        workspace -> {
-          DeltaWriter writer = new DeltaWriter(workspace, folder, invocation, saving.partitionBy());
-          Dataset<Row> table = tableOf(workspace, saving);
-          key.ifPresent(
-              ids ->
-                  ids.onePerKey(
-                      table.isStreaming()
-                          ? workspace.spark().createDataFrame(List.<Row>of(), table.schema())
-                          : table));
-          Dataset<Row> stored =
-              table.isStreaming()
-                  ? new DeltaStream(writer, table, stream, saving.mode(), key)
-                      .stored(StreamSaves.rehearse(workspace, table, stream))
-                  : writer.fitted(
-                      key.isPresent() ? table : stream.asOnlyBatch(table), saving.mode());
-          if (writer.existing(table).isEmpty() || saving.mode() == SaveMode.Overwrite) {
-            workspace.rehearseSave(folder.path(), stored);
-          }
-          return Optional.empty();
-        };
-    return stream.authorizing(folder.writing(Step.of(save).rehearsedBy(rehearsal)));
+    Save save = new Save(invocation, saving, folder, stream, key);
+    return stream.authorizing(folder.writing(Step.of(save::run).rehearsedBy(save::rehearse)));
   }
 
-  private static Dataset<Row> tableOf(Workspace workspace, Saving saving) {
-    workspace.sql().useDelta();
-    Dataset<Row> table = workspace.table(saving.table());
-    saving.partitionBy().forEach(column -> Tables.field(table, column.text(), column.position()));
-    return table;
+  private record Save(
+      Invocation invocation,
+      Saving saving,
+      DeltaFolder folder,
+      StreamOptions stream,
+      Optional<Upserts> key) {
+    Optional<Dataset<Row>> run(Workspace workspace) throws IOException {
+      DeltaWriter writer = writer(workspace);
+      Dataset<Row> table = saving.tableIn(workspace);
+      if (table.isStreaming()) {
+        StreamSaves.start(
+            workspace, table, stream, invocation.caller(), streamOf(table, writer)::open);
+      } else {
+        Conflicts.retrying(() -> saveBatch(writer, asBatch(table), saving.mode(), key));
+      }
+      return Optional.empty();
+    }
+
+    Optional<Dataset<Row>> rehearse(Workspace workspace) throws IOException {
+      DeltaWriter writer = writer(workspace);
+      Dataset<Row> table = saving.tableIn(workspace);
+      key.ifPresent(ids -> ids.keysIn(table));
+      key.ifPresent(ids -> ids.orderIn(table));
+      Dataset<Row> stored =
+          table.isStreaming()
+              ? streamOf(table, writer).stored(StreamSaves.rehearse(workspace, table, stream))
+              : writer.fitted(asBatch(table), saving.mode());
+      if (writer.existing(table).isEmpty() || saving.mode() == SaveMode.Overwrite) {
+        workspace.rehearseSave(folder.path(), stored);
+      }
+      return Optional.empty();
+    }
+
+    private DeltaWriter writer(Workspace workspace) {
+      workspace.sql().useDelta();
+      return new DeltaWriter(workspace, folder, invocation, saving.partitionBy());
+    }
+
+    private DeltaStream streamOf(Dataset<Row> table, DeltaWriter writer) throws IOException {
+      return new DeltaStream(writer, table, stream, saving.mode(), key);
+    }
+
+    private Dataset<Row> asBatch(Dataset<Row> table) {
+      return key.isPresent() ? table : stream.asOnlyBatch(table);
+    }
   }
 
-  private static void save(
+  private static void saveBatch(
       DeltaWriter writer, Dataset<Row> table, SaveMode mode, Optional<Upserts> key)
       throws IOException {
     if (mode == SaveMode.Append && key.isPresent()) {

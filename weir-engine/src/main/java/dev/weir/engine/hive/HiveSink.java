@@ -93,9 +93,8 @@ public final class HiveSink implements DataSink {
   }
 
   private static Dataset<Row> rowsOf(Workspace workspace, Saving saving) {
-    Dataset<Row> table = Tables.whole(workspace, saving.table());
-    saving.partitionBy().forEach(column -> Tables.field(table, column.text(), column.position()));
-    return table;
+    Tables.whole(workspace, saving.table());
+    return saving.tableIn(workspace);
   }
 
   private static void save(
@@ -159,6 +158,7 @@ public final class HiveSink implements DataSink {
       throw new ScriptException(
           place, "the table '%s' has no partitions to replace".formatted(target.written()));
     }
+    ExistingColumns.requireSameStructs(rows, stored, place);
     Dataset<Row> ordered =
         ExistingColumns.fit(rows, stored, place)
             .select(Stream.of(stored.fieldNames()).map(Tables::column).toArray(Column[]::new));

@@ -8,7 +8,6 @@ import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.SaveOptions;
 import dev.weir.engine.core.StagedSave;
 import dev.weir.engine.core.Step;
-import dev.weir.engine.core.Tables;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.files.Destination;
 import dev.weir.engine.streams.StreamOptions;
@@ -152,7 +151,7 @@ public abstract class FileSink implements DataSink, FileFormat {
     Step step =
         Step.of(
                 workspace -> {
-                  Dataset<Row> table = tableOf(workspace, saving);
+                  Dataset<Row> table = saving.tableIn(workspace);
                   if (table.isStreaming()) {
                     new FileStream(workspace, output, table).start();
                   } else {
@@ -162,7 +161,7 @@ public abstract class FileSink implements DataSink, FileFormat {
                 })
             .rehearsedBy(
                 workspace -> {
-                  Dataset<Row> table = tableOf(workspace, saving);
+                  Dataset<Row> table = saving.tableIn(workspace);
 
                   workspace.rehearseSave(
                       path,
@@ -173,12 +172,6 @@ public abstract class FileSink implements DataSink, FileFormat {
                 });
     return FormatOptions.authorizing(
         stream.authorizing(step.needing(Access.Kind.WRITE_PATH, path)), invocation.options());
-  }
-
-  private static Dataset<Row> tableOf(Workspace workspace, Saving saving) {
-    Dataset<Row> table = workspace.table(saving.table());
-    saving.partitionBy().forEach(column -> Tables.field(table, column.text(), column.position()));
-    return table;
   }
 
   private static void save(Workspace workspace, Dataset<Row> table, FileOutput output)

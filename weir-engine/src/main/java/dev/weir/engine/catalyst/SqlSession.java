@@ -152,7 +152,7 @@ public final class SqlSession implements AutoCloseable {
     return spark.sessionState().newHadoopConf();
   }
 
-  /** Lets this session, and those copied from it later, work with Delta tables. */
+  /** Switches on Delta's rules and catalog. A {@link #copy} inherits them. */
   public void useDelta() {
     DeltaRules.switchOn(spark.conf()::set);
   }

@@ -88,6 +88,11 @@ public final class Upserts {
         .map(ids -> new Upserts(invocation.required(ids), invocation.placeOf(ids), order));
   }
 
+  /** Returns a changelog without the two columns that make it one. */
+  public static Dataset<Row> queryColumns(Dataset<Row> changelog) {
+    return changelog.drop(OP, BATCH);
+  }
+
   /** Returns where the key was named, for a store's own complaints about it. */
   public Position place() {
     return keysPlace;

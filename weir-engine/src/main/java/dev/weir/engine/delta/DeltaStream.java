@@ -65,7 +65,7 @@ final class DeltaStream implements StreamRun.BatchWriter {
   Dataset<Row> stored(Dataset<Row> columns) throws IOException {
     key.ifPresent(ids -> ids.keysIn(columns));
     return writer.fitted(
-        takesChanges() ? columns.drop(Upserts.OP, "_batch") : columns,
+        takesChanges() ? Upserts.queryColumns(columns) : columns,
         mode == OutputMode.COMPLETE ? SaveMode.Overwrite : SaveMode.Append);
   }
 

@@ -43,8 +43,12 @@ record DeltaWriter(
 
   /** Returns the rows with the stored table's types, or refuses them. */
   Dataset<Row> fitted(Dataset<Row> rows, SaveMode mode) throws IOException {
+    return fitted(rows, mode, existing(rows));
+  }
+
+  private Dataset<Row> fitted(Dataset<Row> rows, SaveMode mode, Optional<DeltaTable> table)
+      throws IOException {
     Position place = folder.written().position();
-    Optional<DeltaTable> table = existing(rows);
     if (table.isEmpty() && folder.holdsOtherFiles(workspace)) {
       throw new ScriptException(
           place,
@@ -81,13 +85,13 @@ record DeltaWriter(
 
   /** Columns that the rows lack keep their stored values. */
   void upsert(Dataset<Row> given, Upserts key) throws IOException {
-    Dataset<Row> rows = withKeysAsStored(given, key);
-    Optional<DeltaTable> table = existing(rows);
+    Optional<DeltaTable> table = existing(given);
+    Dataset<Row> rows = withKeysAsStored(given, key, table);
     if (table.isEmpty()) {
       write(key.onePerKey(rows), SaveMode.ErrorIfExists, Map.of());
       return;
     }
-    Dataset<Row> winners = key.onePerKey(fitted(rows, SaveMode.Append));
+    Dataset<Row> winners = key.onePerKey(fitted(rows, SaveMode.Append, table));
     Column isNewer =
         key.orderIn(winners)
             .map(order -> given(order).geq(stored(order)).or(stored(order).isNull()))
@@ -105,7 +109,7 @@ record DeltaWriter(
   void startWith(Dataset<Row> changelog, Upserts key, SaveMode mode, DeltaBatch batch)
       throws IOException {
     write(
-        key.netChanges(withKeysAsStored(changelog, key))
+        key.netChanges(withKeysAsStored(changelog, key, existing(changelog)))
             .where(col(Upserts.OP).notEqual(Upserts.DELETE))
             .drop(Upserts.OP),
         mode,
@@ -124,8 +128,8 @@ record DeltaWriter(
       startWith(changelog, key, SaveMode.ErrorIfExists, batch);
       return;
     }
-    Dataset<Row> changes = key.netChanges(withKeysAsStored(changelog, key));
-    Map<String, Column> values = values(fitted(changes.drop(Upserts.OP), SaveMode.Append));
+    Dataset<Row> changes = key.netChanges(withKeysAsStored(changelog, key, table));
+    Map<String, Column> values = values(fitted(changes.drop(Upserts.OP), SaveMode.Append, table));
     Column deletes = given(Upserts.OP).equalTo(Upserts.DELETE);
     DeltaMergeBuilder merge =
         merging(table.get(), changes, key)
@@ -148,9 +152,10 @@ record DeltaWriter(
   }
 
   /** Delta stores an empty partition value as null, which would never match its key again. */
-  private Dataset<Row> withKeysAsStored(Dataset<Row> rows, Upserts key) {
+  private Dataset<Row> withKeysAsStored(
+      Dataset<Row> rows, Upserts key, Optional<DeltaTable> existing) {
     List<String> partitions =
-        existing(rows)
+        existing
             .map(
                 table ->
                     Scala.list(

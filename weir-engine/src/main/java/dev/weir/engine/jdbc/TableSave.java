@@ -62,7 +62,7 @@ final class TableSave {
     for (String name : columns.columns()) {
       Tables.field(columns, name, invocation.path().position());
     }
-    this.shape = takesChanges ? columns.drop(Upserts.OP, "_batch") : columns;
+    this.shape = takesChanges ? Upserts.queryColumns(columns) : columns;
     upserts.ifPresent(key -> key.keysIn(shape));
     upserts.ifPresent(key -> key.orderIn(shape));
   }

@@ -6,6 +6,7 @@ import static org.apache.spark.sql.functions.struct;
 import static org.apache.spark.sql.functions.to_json;
 
 import dev.weir.engine.core.ExactOptions;
+import dev.weir.engine.core.Tables;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
@@ -102,8 +103,6 @@ record Records(StructType schema, List<String> ids, boolean isChangelog, boolean
   }
 
   private static Column[] columns(List<String> names) {
-    return names.stream()
-        .map(name -> col("`" + name.replace("`", "``") + "`"))
-        .toArray(Column[]::new);
+    return names.stream().map(Tables::column).toArray(Column[]::new);
   }
 }

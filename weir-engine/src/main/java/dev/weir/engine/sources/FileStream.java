@@ -5,6 +5,7 @@ import dev.weir.engine.catalyst.stream.StreamRun;
 import dev.weir.engine.catalyst.stream.StreamSources;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.files.Destination;
+import dev.weir.engine.files.Locations;
 import dev.weir.engine.runtime.RowCount;
 import dev.weir.engine.streams.StreamOptions;
 import dev.weir.engine.streams.StreamSaves;
@@ -56,10 +57,7 @@ final class FileStream implements StreamRun.BatchWriter {
     for (String folder : StreamSources.folders(table)) {
       if (destination
           .path()
-          .equals(
-              new Path(folder)
-                  .getFileSystem(workspace.sql().hadoop())
-                  .makeQualified(new Path(folder)))) {
+          .equals(new Path(Locations.qualified(folder, workspace.sql().hadoop())))) {
         throw new ScriptException(place(), "a stream cannot be saved into a folder that it reads");
       }
     }

@@ -33,6 +33,7 @@
     <flink.version>2.3.0</flink.version>
     <scala.version>2.13.17</scala.version>
     <jackson.version>2.21.2</jackson.version>
+    <prometheus.version>1.10.0</prometheus.version>
 
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.flags>
   </properties>

@@ -11,11 +11,13 @@ import dev.weir.lang.errors.Secrets;
 import dev.weir.lang.run.ScriptClock;
 import dev.weir.lang.text.Source;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.DateTimeException;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -54,7 +56,7 @@ abstract class EngineCommand implements Callable<Integer> {
       names = "--user",
       paramLabel = "NAME",
       description = "The script's owner; anonymous by default.")
-  private String user = "anonymous";
+  private Optional<String> user = Optional.empty();
 
   @Option(
       names = "--now",
@@ -78,7 +80,7 @@ abstract class EngineCommand implements Callable<Integer> {
   }
 
   final Session openSession(Engine engine) {
-    return engine.openSession(user, home);
+    return engine.openSession(user.orElse("anonymous"), home);
   }
 
   final Request request(Path file, Progress progress) {
@@ -87,6 +89,25 @@ abstract class EngineCommand implements Callable<Integer> {
 
   final Request request(Source source, Progress progress) {
     return new Request(source, variables, now.map(this::clock), progress);
+  }
+
+  /** Returns a client whose calls all have the owner, the home and these parameters. */
+  final ServerClient clientOf(URI server, Map<String, String> more) {
+    Map<String, String> common = new HashMap<>(more);
+    user.ifPresent(owner -> common.put("owner", owner));
+    home.ifPresent(folder -> common.put("defaultPathPrefix", folder));
+    now.ifPresent(time -> common.put("now", time));
+    return new ServerClient(server, common);
+  }
+
+  static Map<String, String> parametersOf(Request request) {
+    return Map.of(
+        "sql",
+        request.source().content(),
+        "name",
+        request.source().name(),
+        "variables",
+        ServerClient.json(request.variables()));
   }
 
   final String describe(RuntimeException failure, Secrets secrets) {

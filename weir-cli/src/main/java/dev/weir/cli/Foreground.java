@@ -15,7 +15,7 @@ final class Foreground implements Progress {
 
   private final Terminal terminal;
   private final AtomicInteger presses = new AtomicInteger();
-  private volatile @Nullable Cancellation script;
+  private volatile @Nullable Runnable cancel;
   private volatile @Nullable RunningStream result;
 
   Foreground(Terminal terminal) {
@@ -24,9 +24,13 @@ final class Foreground implements Progress {
 
   @Override
   public void scriptStarted(Cancellation cancellation) {
-    script = cancellation;
+    cancelledBy(cancellation::cancel);
+  }
+
+  void cancelledBy(Runnable action) {
+    cancel = action;
     if (presses.get() > 0) {
-      cancellation.cancel();
+      action.run();
     }
   }
 
@@ -61,9 +65,9 @@ final class Foreground implements Progress {
     if (count == PRESSES_TO_LEAVE - 1) {
       terminal.err().println("note: still stopping; Ctrl-C again leaves the shell");
     }
-    Cancellation running = script;
+    Runnable running = cancel;
     if (running != null) {
-      running.cancel();
+      running.run();
     }
   }
 }

@@ -34,6 +34,8 @@ public final class Main {
         .addSubcommand(new CheckCommand(terminal))
         .addSubcommand(new TestCommand(terminal))
         .addSubcommand(new ShellCommand(terminal))
+        .addSubcommand(new ServeCommand(terminal))
+        .addSubcommand(new UserCommand(terminal))
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setExpandAtFiles(false)
         .setOut(new PrintWriter(terminal.out(), true))

@@ -1,19 +1,19 @@
 package dev.weir.cli;
 
-import dev.weir.engine.Session;
 import dev.weir.engine.completion.Completion;
+import dev.weir.engine.completion.Suggestion;
 import dev.weir.lang.errors.Secrets;
 import dev.weir.lang.syntax.Typed;
+import dev.weir.server.config.PrivateFiles;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jline.reader.Candidate;
@@ -38,7 +38,8 @@ final class Prompt implements Closeable {
   private final org.jline.terminal.Terminal keyboard;
   private final LineReader reader;
 
-  Prompt(Session session, Secrets secrets) throws IOException {
+  Prompt(BiFunction<String, Integer, List<Suggestion>> completion, Secrets secrets)
+      throws IOException {
     keyboard =
         TerminalBuilder.builder()
             .system(true)
@@ -54,8 +55,8 @@ final class Prompt implements Closeable {
             .history(new WithoutSecrets(secrets))
             .completer(
                 (ignored, line, candidates) ->
-                    session
-                        .complete(line.line(), line.cursor())
+                    completion
+                        .apply(line.line(), line.cursor())
                         .forEach(
                             each ->
                                 candidates.add(
@@ -82,13 +83,7 @@ final class Prompt implements Closeable {
   }
 
   private static Path historyFile() throws IOException {
-    String state =
-        Objects.requireNonNullElse(
-            System.getenv("XDG_STATE_HOME"), System.getProperty("user.home") + "/.local/state");
-    return Files.createDirectories(
-            Path.of(state, "weir"),
-            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")))
-        .resolve("history");
+    return PrivateFiles.folder(UserFiles.folder()).resolve("history");
   }
 
   /** Returns empty at Ctrl-D or "exit". Ctrl-C drops what has been typed. */

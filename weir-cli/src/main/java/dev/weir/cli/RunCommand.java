@@ -9,9 +9,13 @@ import dev.weir.engine.script.Progress;
 import dev.weir.lang.errors.Secrets;
 import dev.weir.lang.results.CsvPrinter;
 import dev.weir.lang.results.JsonLinesPrinter;
+import dev.weir.lang.results.ResultSink;
 import dev.weir.lang.results.TablePrinter;
+import java.io.IOException;
+import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -37,6 +41,7 @@ final class RunCommand extends ScriptCommand {
   private Format format = Format.TABLE;
 
   @CommandLine.Mixin private SparkOptions spark = new SparkOptions();
+  @CommandLine.Mixin private ServerOption server = new ServerOption();
 
   @Option(
       names = "--dry-run",
@@ -91,6 +96,28 @@ final class RunCommand extends ScriptCommand {
     };
   }
 
+  private ResultSink printer() {
+    return switch (format) {
+      case TABLE -> new TablePrinter(terminal.out());
+      case JSONL -> new JsonLinesPrinter(terminal.out());
+      case CSV -> new CsvPrinter(terminal.out());
+    };
+  }
+
+  @Override
+  int carryOut(Request request) throws IOException {
+    Optional<URI> url = server.url();
+    if (url.isEmpty()) {
+      return super.carryOut(request);
+    }
+    Optional<String> error =
+        clientOf(url.get(), Map.of("mode", dryRun ? "dryRun" : "run"))
+            .run(parametersOf(request), printer(), request.progress(), job -> {});
+    error.ifPresent(terminal.err()::print);
+    terminal.err().flush();
+    return error.isPresent() ? Main.SCRIPT_FAILED : CommandLine.ExitCode.OK;
+  }
+
   @Override
   void perform(Session session, Request request) {
     if (dryRun) {
@@ -101,13 +128,7 @@ final class RunCommand extends ScriptCommand {
     Optional<StatusDisplay> display =
         terminal.liveLine().map(line -> new StatusDisplay(line, () -> activity, this::running));
     try {
-      session.run(
-          request,
-          switch (format) {
-            case TABLE -> new TablePrinter(terminal.out());
-            case JSONL -> new JsonLinesPrinter(terminal.out());
-            case CSV -> new CsvPrinter(terminal.out());
-          });
+      session.run(request, printer());
       session.awaitStreams();
     } finally {
       display.ifPresent(StatusDisplay::close);

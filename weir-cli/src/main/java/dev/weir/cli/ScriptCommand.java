@@ -42,9 +42,14 @@ abstract class ScriptCommand extends EngineCommand {
   @Override
   public final Integer call() throws IOException {
     Request request = request(file, progress());
+    noteMisspeltVariables(request);
+    return carryOut(request);
+  }
+
+  /** Returns the exit status. */
+  int carryOut(Request request) throws IOException {
     try (Engine engine = startEngine();
         Session session = openSession(engine)) {
-      noteMisspeltVariables(request);
       try {
         perform(session, request);
         return succeeded();

@@ -7,8 +7,10 @@ import dev.weir.lang.errors.Secrets;
 import dev.weir.lang.results.TablePrinter;
 import dev.weir.lang.text.Source;
 import java.io.IOException;
+import java.net.URI;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import picocli.CommandLine;
 
 /** {@code weir shell}. */
@@ -17,7 +19,13 @@ import picocli.CommandLine;
     description = "Runs statements as they are typed, in one session.",
     sortOptions = false)
 final class ShellCommand extends EngineCommand {
+  /** Runs one input, and returns its error as it is to be printed. */
+  private interface Runner {
+    Optional<String> run(Request request, Foreground foreground);
+  }
+
   @CommandLine.Mixin private SparkOptions spark = new SparkOptions();
+  @CommandLine.Mixin private ServerOption server = new ServerOption();
 
   ShellCommand(Terminal terminal) {
     super(terminal);
@@ -30,36 +38,58 @@ final class ShellCommand extends EngineCommand {
 
   @Override
   public Integer call() throws IOException {
+    Optional<URI> url = server.url();
+    if (url.isPresent()) {
+      return onServer(clientOf(url.get(), Map.of("conversation", UUID.randomUUID().toString())));
+    }
     try (Engine engine = startEngine();
-        Session session = openSession(engine);
-        Prompt prompt = new Prompt(session, engine.secrets())) {
-      session.keepVariables();
-      boolean failedAny = false;
-      int count = 0;
-      for (Optional<String> input = prompt.next(); input.isPresent(); input = prompt.next()) {
-        Source source = new Source("input " + ++count, input.get());
-        failedAny |= !run(session, source, count == 1, prompt, engine.secrets());
-      }
-      return failedAny && !prompt.isInteractive() ? Main.SCRIPT_FAILED : CommandLine.ExitCode.OK;
+        Session session = openSession(engine).conversation();
+        Prompt prompt = new Prompt(session::complete, engine.secrets())) {
+      return converse(prompt, (request, foreground) -> runHere(session, request, foreground));
     }
   }
 
-  private boolean run(
-      Session session, Source source, boolean isFirst, Prompt prompt, Secrets secrets) {
-    Foreground foreground = new Foreground(terminal);
-    Request whole = request(source, foreground);
-    // A later input must not undo a "set" of a variable that --set gave.
-    Request request = isFirst ? whole : new Request(source, Map.of(), whole.clock(), foreground);
-    prompt.onInterrupt(foreground::interrupt);
+  private int onServer(ServerClient client) throws IOException {
+    try (Prompt prompt = new Prompt(client::complete, new Secrets())) {
+      return converse(
+          prompt,
+          (request, foreground) ->
+              client.run(
+                  parametersOf(request),
+                  new TablePrinter(terminal.out()),
+                  foreground,
+                  job -> foreground.cancelledBy(() -> client.kill(job))));
+    }
+  }
+
+  private int converse(Prompt prompt, Runner runner) {
+    boolean failedAny = false;
+    int count = 0;
+    for (Optional<String> input = prompt.next(); input.isPresent(); input = prompt.next()) {
+      Source source = new Source("input " + ++count, input.get());
+      Foreground foreground = new Foreground(terminal);
+      Request whole = request(source, foreground);
+      prompt.onInterrupt(foreground::interrupt);
+      // A later input must not undo a "set" of a variable that --set gave.
+      Optional<String> error =
+          runner.run(
+              count == 1 ? whole : new Request(source, Map.of(), whole.clock(), foreground),
+              foreground);
+      error.ifPresent(terminal.err()::print);
+      terminal.err().flush();
+      failedAny |= error.isPresent();
+    }
+    return failedAny && !prompt.isInteractive() ? Main.SCRIPT_FAILED : CommandLine.ExitCode.OK;
+  }
+
+  private Optional<String> runHere(Session session, Request request, Foreground foreground) {
     try {
       session.run(request, new TablePrinter(terminal.out()));
       foreground.awaitResult();
       session.failIfStreamFailed();
-      return true;
+      return Optional.empty();
     } catch (RuntimeException failure) {
-      terminal.err().print(describe(failure, secrets));
-      terminal.err().flush();
-      return false;
+      return Optional.of(describe(failure, session.secrets()));
     }
   }
 }

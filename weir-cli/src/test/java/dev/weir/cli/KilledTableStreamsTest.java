@@ -146,7 +146,8 @@ class KilledTableStreamsTest {
   }
 
   private long batchesOfLastChangelog() {
-    String[] commits = folder.resolve("ck/totals" + urls.size() + "/commits").toFile().list();
+    String[] commits =
+        folder.resolve("ck/totals" + urls.size() + "/_checkpoint/commits").toFile().list();
     return commits == null ? 0 : Stream.of(commits).filter(name -> name.matches("\\d+")).count();
   }
 

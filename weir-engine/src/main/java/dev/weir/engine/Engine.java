@@ -1,17 +1,23 @@
 package dev.weir.engine;
 
 import dev.weir.engine.access.Authorizer;
+import dev.weir.engine.access.Guard;
+import dev.weir.engine.catalyst.SparkActivity;
 import dev.weir.engine.catalyst.SparkFailure;
 import dev.weir.engine.catalyst.SparkRuntime;
 import dev.weir.engine.catalyst.SqlSession;
 import dev.weir.engine.core.Catalog;
 import dev.weir.engine.core.CheckpointsInUse;
 import dev.weir.engine.core.Lake;
+import dev.weir.engine.core.SharedFunctions;
 import dev.weir.engine.core.UserJars;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.files.Locations;
 import dev.weir.engine.functions.BuiltIns;
 import dev.weir.engine.hive.Metastore;
+import dev.weir.engine.script.Connections;
+import dev.weir.engine.script.Provenance;
+import dev.weir.engine.script.SessionContext;
 import dev.weir.lang.errors.Secrets;
 import dev.weir.lang.run.VariableStore;
 import dev.weir.lang.syntax.Script;
@@ -21,6 +27,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** One Spark, and what all its sessions share. Spark starts when a script first needs it. */
@@ -47,6 +54,7 @@ public final class Engine implements Closeable {
   private final VariableStore applicationVariables = new VariableStore();
   private final Secrets secrets = new Secrets();
   private final CheckpointsInUse checkpoints = new CheckpointsInUse();
+  private final SharedFunctions sharedFunctions = new SharedFunctions();
   private final UserJars jars;
   private @Nullable SparkRuntime spark;
   private boolean needsMetastore;
@@ -69,8 +77,43 @@ public final class Engine implements Closeable {
 
   /** Opens a session. With a home, every path in its scripts lies under that folder. */
   public Session openSession(String owner, Optional<String> home) {
-    return new Session(
-        this, owner, new Locations(home, Optional.ofNullable(config.settings().get(Lake.SETTING))));
+    return open(new Guard(owner, config.authorizer()), locations(home), secrets);
+  }
+
+  /**
+   * Opens a session for one of several users, and starts Spark. Its secrets are its own, and a URL
+   * may lead out of its home as far as the authorizer allows.
+   */
+  public Session openSharedSession(String owner, Optional<String> home, Authorizer authorizer) {
+    Session session =
+        open(new Guard(owner, authorizer), locations(home).admittingUrls(), secrets.copy());
+    session.contents();
+    return session;
+  }
+
+  private Locations locations(Optional<String> home) {
+    return new Locations(home, Optional.ofNullable(config.settings().get(Lake.SETTING)));
+  }
+
+  private Session open(Guard guard, Locations locations, Secrets masked) {
+    LazyWorkspace workspace = new LazyWorkspace(() -> newWorkspace(guard, locations));
+    SessionContext context =
+        new SessionContext(
+            catalog,
+            guard,
+            locations,
+            workspace::get,
+            workspace::ifStarted,
+            config.settings(),
+            new ConcurrentHashMap<>(config.settings()),
+            new Connections(),
+            new Provenance());
+    return new Session(this, workspace, context, new VariableStore(), masked);
+  }
+
+  /** Starts Spark, if no script has yet, and tells what it is doing. */
+  public SparkActivity activity() {
+    return spark(locations(Optional.empty())).activity();
   }
 
   /** Returns the values that must be masked in whatever is shown or logged. */
@@ -78,15 +121,12 @@ public final class Engine implements Closeable {
     return secrets;
   }
 
-  Config config() {
-    return config;
-  }
-
   Catalog catalog() {
     return catalog;
   }
 
-  VariableStore applicationVariables() {
+  /** Returns the variables with {@code scope="application"}. */
+  public VariableStore applicationVariables() {
     return applicationVariables;
   }
 
@@ -95,14 +135,14 @@ public final class Engine implements Closeable {
     needsMetastore |= spark == null && Metastore.isNeededBy(script);
   }
 
-  Workspace newWorkspace(Locations locations) {
-    SqlSession sql = spark(locations).newSession();
+  private Workspace newWorkspace(Guard guard, Locations locations) {
+    SqlSession sql = spark(locations).newSession(guard, locations.sharedLake());
     jars.paths().forEach(jar -> sql.spark().addArtifact(jar.toUri()));
     // Hadoop looks for a connector with its configuration's class loader, not the thread's.
     sql.spark().sparkContext().hadoopConfiguration().setClassLoader(jars.loader());
     // The input for operators that need none.
     sql.defineTable("command", sql.oneRow("a", 1));
-    return new Workspace(sql, locations, jars, checkpoints);
+    return new Workspace(sql, locations, jars, checkpoints, sharedFunctions);
   }
 
   private synchronized SparkRuntime spark(Locations locations) {

@@ -1,5 +1,6 @@
 package dev.weir.engine;
 
+import dev.weir.engine.core.Host;
 import dev.weir.engine.script.Progress;
 import dev.weir.lang.run.ScriptClock;
 import dev.weir.lang.text.Source;
@@ -13,7 +14,19 @@ import java.util.Optional;
  * @param clock the script's "now"; empty for the moment it starts
  */
 public record Request(
-    Source source, Map<String, String> variables, Optional<ScriptClock> clock, Progress progress) {
+    Source source,
+    Map<String, String> variables,
+    Optional<ScriptClock> clock,
+    Progress progress,
+    Host host) {
+  public Request(
+      Source source,
+      Map<String, String> variables,
+      Optional<ScriptClock> clock,
+      Progress progress) {
+    this(source, variables, clock, progress, Host.NONE);
+  }
+
   public static Request of(String name, String script) {
     return new Request(new Source(name, script), Map.of(), Optional.empty(), Progress.SILENT);
   }

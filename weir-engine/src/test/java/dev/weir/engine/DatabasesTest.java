@@ -74,8 +74,8 @@ class DatabasesTest {
 
   /** Leaves a checkpoint as a kill between the database's commit and Spark's would. */
   private void forgetCommit(String checkpoint, int batch) throws IOException {
-    Files.delete(home.resolve(checkpoint + "/commits/" + batch));
-    Files.deleteIfExists(home.resolve(checkpoint + "/commits/." + batch + ".crc"));
+    Files.delete(home.resolve(checkpoint + "/_checkpoint/commits/" + batch));
+    Files.deleteIfExists(home.resolve(checkpoint + "/_checkpoint/commits/." + batch + ".crc"));
   }
 
   @ParameterizedTest

@@ -86,7 +86,7 @@ class InteractiveTest {
   @Test
   void variablesLastOnlyWhenAskedTo() {
     session.run("set first=1;");
-    session.keepVariables();
+    session = session.conversation();
     session.run("set second=2;");
     assertThat(TestEngine.rows(session, "select '$first $second' as seen as t;"))
         .containsExactly("{\"seen\":\"$first 2\"}");

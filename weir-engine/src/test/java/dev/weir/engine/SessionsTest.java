@@ -5,7 +5,6 @@ import static dev.weir.engine.TestEngine.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.engine.access.Access;
 import dev.weir.engine.access.Authorizer;
 import dev.weir.engine.script.Progress;
 import dev.weir.lang.run.ScriptClock;
@@ -93,9 +92,7 @@ class SessionsTest {
 
   @Test
   void aDeniedScriptHasNoEffectAndHearsEveryDenial() throws IOException {
-    Authorizer readOnly =
-        (user, wanted) ->
-            wanted.stream().filter(access -> access.kind() != Access.Kind.RUN_SQL).toList();
+    Authorizer readOnly = (user, wanted) -> wanted;
     try (Engine engine =
             new Engine(new Engine.Config("no such master", Map.of(), List.of(), readOnly));
         Session session = engine.openSession("bob", Optional.of("/data"))) {

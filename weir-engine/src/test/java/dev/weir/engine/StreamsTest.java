@@ -157,9 +157,9 @@ class StreamsTest {
     try (Session session = TestEngine.session(home)) {
       assertThat(rows(session, script)).containsExactly("{\"changes\":10,\"n\":3}");
       // As if the process had been killed between the sink's write and Spark's commit.
-      Files.delete(home.resolve("ck/commits/2"));
+      Files.delete(home.resolve("ck/_checkpoint/commits/2"));
       assertThat(rows(session, script)).containsExactly("{\"changes\":10,\"n\":3}");
-      assertThat(home.resolve("ck/commits/2")).exists();
+      assertThat(home.resolve("ck/_checkpoint/commits/2")).exists();
     }
   }
 

@@ -2,6 +2,8 @@ package dev.weir.engine.catalyst;
 
 import static dev.weir.engine.runtime.Scala.list;
 
+import dev.weir.engine.catalyst.guard.ParsedPlans;
+import dev.weir.engine.catalyst.guard.SqlGuard;
 import dev.weir.engine.runtime.QueryException;
 import dev.weir.engine.runtime.SqlPlace;
 import java.util.List;
@@ -12,12 +14,9 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAlias;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedIdentifier;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.catalyst.plans.logical.CreateView;
-import org.apache.spark.sql.catalyst.plans.logical.InsertIntoDir;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
-import org.apache.spark.sql.catalyst.plans.logical.ParsedStatement;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.V2CreateTablePlan;
 import org.apache.spark.sql.classic.ExpressionUtils;
@@ -28,20 +27,18 @@ import org.apache.spark.sql.execution.datasources.CreateTempViewUsing;
 /** A statement for Spark SQL that has been parsed, and nothing more. */
 public final class ParsedSql {
   private final org.apache.spark.sql.classic.SparkSession spark;
+  private final SqlGuard guard;
   private final LogicalPlan plan;
 
-  ParsedSql(org.apache.spark.sql.classic.SparkSession spark, LogicalPlan plan) {
+  ParsedSql(org.apache.spark.sql.classic.SparkSession spark, SqlGuard guard, LogicalPlan plan) {
+    this.guard = guard;
     this.spark = spark;
     this.plan = plan;
   }
 
   /** Tells a query from a statement that changes something; both may start with "with". */
   public boolean isQuery() {
-    return !plan.exists(
-        node ->
-            node instanceof Command
-                || node instanceof ParsedStatement
-                || node instanceof InsertIntoDir);
+    return !plan.exists(ParsedPlans::acts);
   }
 
   /** Tells whether it is a "show" or "describe". */
@@ -64,12 +61,20 @@ public final class ParsedSql {
 
   /** Resolves a query, or carries out any other statement. */
   public Dataset<Row> run() {
-    return org.apache.spark.sql.classic.Dataset.ofRows(spark, plan);
+    Dataset<Row> result =
+        guard.admit(plan, admitted -> org.apache.spark.sql.classic.Dataset.ofRows(spark, admitted));
+    if (isQuery()) {
+      guard.checkColumns(result);
+    }
+    return result;
   }
 
   /** Checks every name and type, and runs nothing. */
   public void resolve() {
-    spark.sessionState().executePlan(plan, CommandExecutionMode.SKIP()).assertAnalyzed();
+    guard.admit(
+        plan,
+        admitted ->
+            spark.sessionState().executePlan(admitted, CommandExecutionMode.SKIP()).analyzed());
   }
 
   public List<String> tablesRead() {
@@ -78,7 +83,8 @@ public final class ParsedSql {
 
   /** Returns the items of a "select" that has no other clause. */
   public List<Column> selected() {
-    if (!(plan instanceof Project select && select.child() instanceof OneRowRelation)) {
+    if (!(guard.admit(plan, admitted -> admitted) instanceof Project select
+        && select.child() instanceof OneRowRelation)) {
       throw new QueryException(
           SqlPlace.of(plan.origin()), "expected only expressions, with commas between them");
     }

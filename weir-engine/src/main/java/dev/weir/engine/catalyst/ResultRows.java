@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.Iterator;
+import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -31,7 +32,9 @@ public final class ResultRows {
     QueryExecution query = wanted.queryExecution();
     JsonRows json =
         new JsonRows(
-            table.schema(), query.sparkSession().sessionState().conf().sessionLocalTimeZone());
+            table.schema(),
+            query.sparkSession().sessionState().conf().sessionLocalTimeZone(),
+            sink.keepsNulls());
     SQLExecution.withNewExecutionId(
         query,
         scala.Option.apply("result"),
@@ -39,10 +42,8 @@ public final class ResultRows {
           try (Closer cleanUp = Closer.create()) {
             Iterator<byte[]> chunks = chunks(query, json, cleanUp);
 
-            sink.start(
-                Stream.of(table.schema().fields())
-                    .map(field -> new Column(field.name(), field.dataType().simpleString()))
-                    .toList());
+            sink.schema(table.schema().json());
+            sink.start(columnsOf(table));
             while (chunks.hasNext()) {
               for (String row : JsonRows.unpack(chunks.next())) {
                 sink.row(row);
@@ -63,5 +64,11 @@ public final class ResultRows {
       return json.pack(Arrays.asList(query.executedPlan().executeCollect()).iterator());
     }
     return cleanUp.register(new HeldChunks(json.packEach(query.toRdd().toJavaRDD()))).compute();
+  }
+
+  public static List<Column> columnsOf(Dataset<Row> table) {
+    return Stream.of(table.schema().fields())
+        .map(field -> new Column(field.name(), field.dataType().simpleString()))
+        .toList();
   }
 }

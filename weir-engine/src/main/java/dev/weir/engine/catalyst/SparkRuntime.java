@@ -4,8 +4,12 @@ import static dev.weir.engine.runtime.Scala.seq;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
+import dev.weir.engine.access.Guard;
 import dev.weir.engine.catalyst.aggregate.LiveAggregateStrategy;
 import dev.weir.engine.catalyst.coercion.TextJoinKeys;
+import dev.weir.engine.catalyst.guard.DeniedColumn;
+import dev.weir.engine.catalyst.guard.OnlyColumns;
+import dev.weir.engine.catalyst.guard.SqlGuard;
 import dev.weir.engine.catalyst.jdbc.KeyLookupExec;
 import dev.weir.engine.catalyst.kafka.PruneValueFields;
 import dev.weir.engine.catalyst.python.CallInBatches;
@@ -22,6 +26,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.commons.io.FileUtils;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
@@ -98,7 +103,10 @@ public final class SparkRuntime implements AutoCloseable {
             : new SessionStates.Plain(root, scala.Option.empty()).build();
     builtIns.forEach(function -> function.addTo(pristine.functionRegistry()));
     // This is the one hook that comes after all of Spark's own optimizations.
-    pristine.experimentalMethods().extraOptimizations_$eq(seq(List.of(new CallsIntoProjections())));
+    pristine
+        .experimentalMethods()
+        .extraOptimizations_$eq(
+            seq(List.of(new DeniedColumn.Refuse(), new CallsIntoProjections())));
   }
 
   /** Returns the settings in which Weir differs from Spark. A user's own win. */
@@ -114,6 +122,8 @@ public final class SparkRuntime implements AutoCloseable {
     defaults.put("spark.sql.ansi.enabled", "true");
     defaults.put("spark.sql.variable.substitute", "false");
     defaults.put("spark.sql.legacy.javaCharsets", "true");
+    // Spark would read a view's text anew at each use, without its paths under the home.
+    defaults.put("spark.sql.legacy.storeAnalyzedPlanForView", "true");
     // Streams clone the session, and would not find a script's classes otherwise.
     defaults.put("spark.sql.artifact.isolation.alwaysApplyClassloader", "true");
     if (master.startsWith("local")) {
@@ -149,6 +159,7 @@ public final class SparkRuntime implements AutoCloseable {
   private static SparkSessionExtensions extensions() {
     SparkSessionExtensions extensions = new SparkSessionExtensions();
     DeltaRules.injectInto(extensions);
+    extensions.injectResolutionRule(session -> new OnlyColumns.Resolve());
     extensions.injectPostHocResolutionRule(session -> new TextJoinKeys());
     extensions.injectPlanNormalizationRule(session -> new Dimension.Choose());
     extensions.injectPlanNormalizationRule(session -> new PinnedClock(session.sparkContext()));
@@ -175,17 +186,21 @@ public final class SparkRuntime implements AutoCloseable {
   }
 
   /** Opens a session with its own tables, functions and settings. */
-  public SqlSession newSession() {
-    return new SqlSession(
+  public SqlSession newSession(Guard guard, Optional<String> sharedLake) {
+    SparkSession spark =
         new SparkSession(
             root.sparkContext(),
             scala.Option.apply(root.sharedState()),
             scala.Option.apply(pristine),
             root.extensions(),
             Scala.map(Map.of()),
-            Scala.map(Map.of())),
-        pristine.functionRegistry(),
-        scratch);
+            Scala.map(Map.of()));
+    return new SqlSession(
+        spark, pristine.functionRegistry(), scratch, new SqlGuard(guard, spark, sharedLake));
+  }
+
+  public SparkActivity activity() {
+    return new SparkActivity(root.sparkContext());
   }
 
   @Override

@@ -5,7 +5,14 @@ import static dev.weir.engine.runtime.Scala.partial;
 import static dev.weir.engine.runtime.Scala.seq;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Equivalence;
 import com.google.common.collect.Maps;
+import dev.weir.engine.access.Guard;
+import dev.weir.engine.catalyst.guard.ParsedPlans;
+import dev.weir.engine.catalyst.guard.SqlGuard;
+import dev.weir.engine.catalyst.guard.SqlNeeds;
+import dev.weir.engine.catalyst.guard.SqlPaths;
+import dev.weir.engine.catalyst.guard.TableScope;
 import dev.weir.engine.runtime.Scala;
 import dev.weir.engine.runtime.text.TextInput;
 import dev.weir.engine.runtime.text.TextReader;
@@ -18,12 +25,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.Dataset;
@@ -36,6 +42,7 @@ import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
 import org.apache.spark.sql.catalyst.analysis.FunctionRegistryBase;
 import org.apache.spark.sql.catalyst.analysis.TableFunctionRegistry;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
 import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Cast;
@@ -48,8 +55,6 @@ import org.apache.spark.sql.catalyst.plans.logical.Generate;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
-import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
-import org.apache.spark.sql.catalyst.plans.logical.UnresolvedWith;
 import org.apache.spark.sql.catalyst.plans.logical.View;
 import org.apache.spark.sql.catalyst.types.DataTypeUtils;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
@@ -66,6 +71,7 @@ import org.apache.spark.sql.types.IntegralType;
 import org.apache.spark.sql.types.NullType;
 import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.apache.spark.util.Utils;
 import scala.Function1;
 import scala.collection.immutable.Seq;
@@ -80,11 +86,14 @@ public final class SqlSession implements AutoCloseable {
 
   private final FunctionRegistry builtIns;
   private final Path scratchFolder;
+  private final SqlGuard guard;
 
   SqlSession(
       org.apache.spark.sql.classic.SparkSession spark,
       FunctionRegistry builtIns,
-      Path scratchFolder) {
+      Path scratchFolder,
+      SqlGuard guard) {
+    this.guard = guard;
     this.builtIns = builtIns;
     this.spark = spark;
     this.scratchFolder = scratchFolder;
@@ -101,7 +110,20 @@ public final class SqlSession implements AutoCloseable {
 
   /** Returns a session that starts with this one's tables, functions and settings. */
   public SqlSession copy() {
-    return new SqlSession(spark.cloneSession(), builtIns, scratchFolder);
+    org.apache.spark.sql.classic.SparkSession copy = spark.cloneSession();
+    return new SqlSession(copy, builtIns, scratchFolder, guard.forCopy(copy));
+  }
+
+  public Guard guard() {
+    return guard.guard();
+  }
+
+  public TableScope tables() {
+    return guard.scope();
+  }
+
+  public SparkActivity activity() {
+    return new SparkActivity(spark.sparkContext());
   }
 
   /** Runs work with this session's classes and settings, in a job group, at a fixed time. */
@@ -172,7 +194,8 @@ public final class SqlSession implements AutoCloseable {
     try {
       return new ParsedSql(
           spark,
-          rewrite(
+          guard,
+          ParsedPlans.rewrite(
               spark.sessionState().sqlParser().parsePlan(sql),
               node ->
                   LateralJoins.asGenerator(
@@ -184,24 +207,11 @@ public final class SqlSession implements AutoCloseable {
     }
   }
 
-  /**
-   * Applies a change to every node of a parsed plan, those of its subqueries and "with" clauses
-   * too.
-   */
-  private static LogicalPlan rewrite(LogicalPlan plan, UnaryOperator<LogicalPlan> change) {
-    return plan.transformUpWithSubqueries(
-        partial(
-            node ->
-                node instanceof UnresolvedWith with
-                    ? new UnresolvedWith(
-                        with.child(),
-                        Scala.each(
-                            with.cteRelations(),
-                            cte ->
-                                new scala.Tuple3<>(
-                                    cte._1(), (SubqueryAlias) rewrite(cte._2(), change), cte._3())),
-                        with.allowRecursion())
-                    : change.apply(node)));
+  /** Returns the unqualified tables and the functions that a statement uses, in lower case. */
+  public Set<String> namesIn(String sql) {
+    return SqlSyntax.parse(sql, settings())
+        .map(plan -> new SqlNeeds(plan, tables()).names())
+        .orElse(Set.of());
   }
 
   private boolean isRegistered(String name) {
@@ -237,12 +247,21 @@ public final class SqlSession implements AutoCloseable {
    * at.
    */
   public void callFunctionsOnlyInTasks() {
-    String setting = SQLConf.OPTIMIZER_EXCLUDED_RULES().key();
-    String rule = ConvertToLocalRelation.ruleName();
-    String excluded = spark.conf().get(setting, "");
-    if (!excluded.contains(rule)) {
-      spark.conf().set(setting, excluded + "," + rule);
+    if (!callsFunctionsOnlyInTasks()) {
+      spark
+          .conf()
+          .set(
+              SQLConf.OPTIMIZER_EXCLUDED_RULES().key(),
+              excludedRules() + "," + ConvertToLocalRelation.ruleName());
     }
+  }
+
+  public boolean callsFunctionsOnlyInTasks() {
+    return excludedRules().contains(ConvertToLocalRelation.ruleName());
+  }
+
+  private String excludedRules() {
+    return spark.conf().get(SQLConf.OPTIMIZER_EXCLUDED_RULES().key(), "");
   }
 
   /** Names a table's plan as it is now, so that it may be defined from its own earlier self. */
@@ -265,14 +284,29 @@ public final class SqlSession implements AutoCloseable {
   }
 
   public Dataset<Row> table(String name) {
-    return spark.table(identifier(name));
+    return guard.admit(
+        new UnresolvedRelation(seq(partsOf(name)), CaseInsensitiveStringMap.empty(), false),
+        plan -> org.apache.spark.sql.classic.Dataset.ofRows(spark, plan));
+  }
+
+  /** Returns a value that is equal to an earlier one until the temporary table is defined anew. */
+  public Optional<Object> versionOf(String name) {
+    return Scala.optional(spark.sessionState().catalog().getRawTempView(name))
+        .map(Equivalence.identity()::wrap);
+  }
+
+  public Optional<Dataset<Row>> findTemporary(String name) {
+    return Scala.optional(spark.sessionState().catalog().getTempView(name))
+        .map(view -> org.apache.spark.sql.classic.Dataset.ofRows(spark, view));
   }
 
   /** A dot separates a database from its table, unless a temporary table has the whole name. */
   public String identifier(String name) {
-    return Stream.of(isTemporary(name) ? new String[] {name} : name.split("\\."))
-        .map(QuotingUtils::quoteIdentifier)
-        .collect(joining("."));
+    return partsOf(name).stream().map(QuotingUtils::quoteIdentifier).collect(joining("."));
+  }
+
+  private List<String> partsOf(String name) {
+    return List.of(isTemporary(name) ? new String[] {name} : name.split("\\."));
   }
 
   public boolean isTemporary(String name) {

@@ -1,7 +1,11 @@
 package dev.weir.engine.catalyst;
 
+import com.google.common.collect.Maps;
+import dev.weir.engine.catalyst.guard.CheckedSql;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.BinaryOperator;
 import org.antlr.v4.runtime.BailErrorStrategy;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.CommonTokenStream;
@@ -9,6 +13,7 @@ import org.antlr.v4.runtime.atn.PredictionMode;
 import org.antlr.v4.runtime.misc.ParseCancellationException;
 import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
 import org.apache.spark.sql.catalyst.parser.SqlBaseParser;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.SparkSqlParser;
 import org.apache.spark.sql.internal.SQLConf;
 
@@ -20,11 +25,31 @@ public final class SqlSyntax {
   public static void check(String written, Map<String, String> settings) {
     String sql = FlinkSyntax.forSpark(written);
     if (!matchesGrammar(sql)) {
-      SQLConf conf = new SQLConf();
-      conf.setConfString("spark.sql.variable.substitute", "false");
-      settings.forEach(conf::setConfString);
-      SQLConf.withExistingConf(conf, () -> new SparkSqlParser().parsePlan(sql));
+      parseOrThrow(sql, settings);
     }
+  }
+
+  /** Returns empty if it is malformed. */
+  public static Optional<LogicalPlan> parse(String written, Map<String, String> settings) {
+    try {
+      return Optional.of(parseOrThrow(FlinkSyntax.forSpark(written), settings));
+    } catch (Exception malformed) { // Spark throws a checked exception without declaring it.
+      return Optional.empty();
+    }
+  }
+
+  /** Returns what a check can tell of a statement, or empty if it is malformed. */
+  public static Optional<CheckedSql> examine(
+      String written, Map<String, String> settings, BinaryOperator<String> paths) {
+    return parse(written, settings).map(plan -> new CheckedSql(plan, paths));
+  }
+
+  private static LogicalPlan parseOrThrow(String sql, Map<String, String> settings) {
+    SQLConf conf = new SQLConf();
+    conf.setConfString("spark.sql.variable.substitute", "false");
+    Maps.filterKeys(settings, key -> key.matches("spark\\.sql\\.(ansi|legacy|parser)\\..*"))
+        .forEach(conf::setConfString);
+    return SQLConf.withExistingConf(conf, () -> new SparkSqlParser().parsePlan(sql));
   }
 
   /**

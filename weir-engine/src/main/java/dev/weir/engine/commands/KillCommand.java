@@ -23,7 +23,7 @@ public final class KillCommand implements Command {
 
   @Override
   public String description() {
-    return "Stops one of the session's streams, once its present batch has ended.";
+    return "Stops one of the user's streams, once its present batch has ended, or scripts on a server.";
   }
 
   @Override
@@ -35,12 +35,15 @@ public final class KillCommand implements Command {
     return Optional.of(
         Step.of(
                 workspace -> {
+                  boolean found = caller.host().kill(name);
                   Optional<RunningStream> stream = workspace.streams().find(name);
                   if (stream.isPresent()) {
                     stream.get().stop();
                   }
                   String outcome =
-                      stream.isPresent() ? "stopped" : workspace.streams().whyUnknown(name);
+                      found || stream.isPresent()
+                          ? "stopped"
+                          : workspace.streams().whyUnknown(name);
                   return Optional.of(
                       workspace.textTable(
                           List.of("param", "description"), List.of(List.of(name, outcome))));

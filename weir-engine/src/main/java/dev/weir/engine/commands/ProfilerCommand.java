@@ -1,6 +1,5 @@
 package dev.weir.engine.commands;
 
-import dev.weir.engine.access.Access;
 import dev.weir.engine.catalyst.ParsedSql;
 import dev.weir.engine.core.Caller;
 import dev.weir.engine.core.Catalog;
@@ -48,8 +47,7 @@ public final class ProfilerCommand extends PlainCommand {
     Rendered sql = arguments.get(1);
     refuseSetting(sql);
     caller.checkSql(sql);
-    Step step = action.equals("sql") ? statement(sql) : plan(sql, caller);
-    return Optional.of(step.needing(Access.Kind.RUN_SQL, sql.text()));
+    return Optional.of(action.equals("sql") ? statement(sql) : plan(sql, caller));
   }
 
   private static void refuseSetting(Rendered sql) {

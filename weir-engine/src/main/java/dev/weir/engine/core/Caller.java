@@ -41,6 +41,11 @@ public interface Caller {
 
   Locations locations();
 
+  Host host();
+
+  /** Returns the database in which a table with no other is looked for. */
+  String database();
+
   /** Returns a setting as the engine or an earlier statement gave it. */
   Optional<String> setting(String name);
 

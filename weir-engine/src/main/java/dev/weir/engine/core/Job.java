@@ -1,7 +1,9 @@
 package dev.weir.engine.core;
 
+import com.google.common.collect.ImmutableMap;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
@@ -14,24 +16,51 @@ public record Job(
     String name,
     String content,
     String id,
-    Saves saves,
-    Instant started) {
+    Steps steps,
+    Instant started,
+    long timeoutMillis) {
   private static final String COLUMNS =
       """
       owner string, jobType string, jobName string, jobContent string, groupId string,
       progress struct<totalJob: bigint, currentJobIndex: bigint, script: string>, startTime bigint, timeout bigint
       """;
-  private static final long NO_TIMEOUT = -1;
+  public static final long NO_TIMEOUT = -1;
 
-  /** Which of its saves a script has reached, counted from 1. */
-  public record Saves(long total, long current, String statement) {
-    public static final Saves NONE = new Saves(0, 0, "");
+  /** Which of its working statements a script has reached, counted from 1. */
+  public record Steps(long total, long current, String statement) {
+    public static final Steps NONE = new Steps(0, 0, "");
+  }
+
+  public boolean isCalled(String nameOrId) {
+    return name.equals(nameOrId) || id.equals(nameOrId);
   }
 
   public static Dataset<Row> table(Workspace workspace, List<Job> jobs) {
     return workspace
         .spark()
         .createDataFrame(jobs.stream().map(Job::row).toList(), StructType.fromDDL(COLUMNS));
+  }
+
+  /** Returns it with the names that Byzer's clients read. */
+  public Map<String, Object> asJson() {
+    return ImmutableMap.of(
+        "owner",
+        owner,
+        "jobType",
+        type,
+        "jobName",
+        name,
+        "jobContent",
+        content,
+        "groupId",
+        id,
+        "progress",
+        ImmutableMap.of(
+            "totalJob", steps.total, "currentJobIndex", steps.current, "script", steps.statement),
+        "startTime",
+        started.toEpochMilli(),
+        "timeout",
+        timeoutMillis);
   }
 
   private Row row() {
@@ -41,8 +70,8 @@ public record Job(
         name,
         content,
         id,
-        RowFactory.create(saves.total, saves.current, saves.statement),
+        RowFactory.create(steps.total, steps.current, steps.statement),
         started.toEpochMilli(),
-        NO_TIMEOUT);
+        timeoutMillis);
   }
 }

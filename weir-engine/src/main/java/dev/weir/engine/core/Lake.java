@@ -25,6 +25,15 @@ public record Lake(Optional<String> folder, Locations locations) {
         : root(place) + "/" + nameOf(path, place).replace('.', '/');
   }
 
+  /** Resolves a path that SQL names, after its format if it has one. */
+  public String pathInSql(String format, String path, Position place) {
+    boolean inLake = format.equals("delta") && !path.contains("/") && folder.isPresent();
+    if (inLake && locations.isShared(folder.get())) {
+      return locations.sharedLake().orElseThrow() + "/" + nameOf(path, place).replace('.', '/');
+    }
+    return inLake ? folderOf(path, place) : locations.resolve(path, place);
+  }
+
   public String root(Position place) {
     return StringUtils.stripEnd(
         locations.resolveUnlessShared(

@@ -6,6 +6,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 
 /** A stream as a job: any thread may look at it or stop it, and whoever runs it closes it. */
@@ -16,6 +17,7 @@ public final class RunningStream implements Closeable {
   private final StreamRun run;
   private final Closeable held;
   private final CountDownLatch closed = new CountDownLatch(1);
+  private final CompletableFuture<Void> over = new CompletableFuture<>();
   private volatile boolean stopped;
 
   RunningStream(Job job, StreamRun run, Closeable held) {
@@ -30,6 +32,11 @@ public final class RunningStream implements Closeable {
 
   public StreamRun run() {
     return run;
+  }
+
+  /** Completes when a stream in the background has stopped or failed. */
+  public CompletableFuture<Void> over() {
+    return over;
   }
 
   public boolean isRunning() {

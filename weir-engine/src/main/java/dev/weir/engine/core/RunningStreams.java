@@ -24,16 +24,27 @@ import java.util.stream.Stream;
 public final class RunningStreams implements Closeable {
   private static final Duration TURN = Duration.ofMillis(50);
 
-  private record Failure(RuntimeException cause, Span statement) {}
+  private record Failure(RunningStream stream, RuntimeException cause, Span statement) {}
 
   private final List<RunningStream> streams = new ArrayList<>();
   private final Set<Thread> watchers = ConcurrentHashMap.newKeySet();
   private final Queue<Failure> failures = new ConcurrentLinkedQueue<>();
 
   /** Lists a run under its name, or refuses it. Closing the result closes {@code held}. */
-  public synchronized RunningStream add(StreamRun run, Closeable held, Caller caller) {
-    String name = caller.streamName().orElseGet(() -> freeName(caller.statement()));
-    if (find(name).isPresent()) {
+  public RunningStream add(StreamRun run, Closeable held, Caller caller) {
+    caller.host().admitStream();
+    return add(run, held, caller, caller.host().streams());
+  }
+
+  /** The others were listed before this lock was taken, since that takes their sessions' locks. */
+  private synchronized RunningStream add(
+      StreamRun run, Closeable held, Caller caller, List<RunningStream> others) {
+    List<String> taken =
+        Stream.concat(running().stream(), others.stream())
+            .map(other -> other.job().name())
+            .toList();
+    String name = caller.streamName().orElseGet(() -> freeName(caller.statement(), taken));
+    if (taken.contains(name)) {
       throw new StreamException(
           "a stream named '%s' is running already; set another streamName, or stop it with !kill"
               .formatted(name));
@@ -43,30 +54,32 @@ public final class RunningStreams implements Closeable {
     return stream;
   }
 
-  private String freeName(Span statement) {
+  private static String freeName(Span statement, List<String> taken) {
     String plain = "line-" + statement.position().line();
     return Stream.iterate(1, count -> count + 1)
         .map(count -> count == 1 ? plain : plain + "-" + count)
-        .filter(name -> find(name).isEmpty())
+        .filter(name -> !taken.contains(name))
         .findFirst()
         .orElseThrow();
   }
 
-  private synchronized List<RunningStream> running() {
+  /** Returns them oldest first. */
+  public synchronized List<RunningStream> running() {
     streams.removeIf(stream -> !stream.isRunning());
     return List.copyOf(streams);
   }
 
-  /** Returns them oldest first. */
+  /** Adds the streams of the user's other sessions. */
+  public List<RunningStream> andThoseOf(Host host) {
+    return Stream.concat(running().stream(), host.streams().stream()).distinct().toList();
+  }
+
   public List<Job> jobs() {
     return running().stream().map(RunningStream::job).toList();
   }
 
   public Optional<RunningStream> find(String nameOrId) {
-    return running().stream()
-        .filter(
-            stream -> stream.job().name().equals(nameOrId) || stream.job().id().equals(nameOrId))
-        .findFirst();
+    return running().stream().filter(stream -> stream.job().isCalled(nameOrId)).findFirst();
   }
 
   public String whyUnknown(String name) {
@@ -87,11 +100,12 @@ public final class RunningStreams implements Closeable {
         // It may run for ever.
       }
     } catch (IOException failure) {
-      failures.add(new Failure(new UncheckedIOException(failure), statement));
+      failures.add(new Failure(stream, new UncheckedIOException(failure), statement));
     } catch (RuntimeException failure) {
-      failures.add(new Failure(failure, statement));
+      failures.add(new Failure(stream, failure, statement));
     } finally {
       watchers.remove(Thread.currentThread());
+      stream.over().complete(null);
     }
   }
 
@@ -104,6 +118,15 @@ public final class RunningStreams implements Closeable {
       Uninterruptibles.sleepUninterruptibly(TURN);
     }
     failIfAnyFailed(explain);
+  }
+
+  /** Returns a stream's failure, which is then thrown nowhere else. */
+  public Optional<RuntimeException> takeFailureOf(
+      RunningStream stream, BiFunction<RuntimeException, Span, RuntimeException> explain) {
+    Optional<Failure> own =
+        failures.stream().filter(failure -> failure.stream.equals(stream)).findFirst();
+    own.ifPresent(failures::remove);
+    return own.map(failure -> explain.apply(failure.cause, failure.statement));
   }
 
   public void failIfAnyFailed(BiFunction<RuntimeException, Span, RuntimeException> explain) {

@@ -41,6 +41,11 @@ public record Step(List<Access> access, Action action, Action rehearsal, Optiona
         table);
   }
 
+  public Step withoutNeed(Access met) {
+    return new Step(
+        access.stream().filter(other -> !other.equals(met)).toList(), action, rehearsal, table);
+  }
+
   public Step rehearsedBy(Action harmless) {
     return new Step(access, action, harmless, table);
   }

@@ -2,24 +2,19 @@ package dev.weir.engine.core;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import com.google.common.collect.Maps;
 import com.google.common.io.Closer;
+import dev.weir.engine.access.Guard;
 import dev.weir.engine.catalyst.FlinkSyntax;
 import dev.weir.engine.catalyst.FunctionDefinition;
 import dev.weir.engine.catalyst.ParsedSql;
 import dev.weir.engine.catalyst.SqlSession;
 import dev.weir.engine.files.Locations;
 import dev.weir.engine.runtime.UserCode;
-import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.errors.Secrets;
-import dev.weir.lang.errors.Suggestions;
-import dev.weir.lang.text.Position;
 import dev.weir.lang.text.Rendered;
 import java.io.Closeable;
 import java.io.IOException;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
@@ -32,6 +27,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
@@ -45,9 +41,8 @@ public final class Workspace implements Closeable {
   private final UserJars jars;
   private final Cache<String, Rendered> queries = recent();
   private final Cache<String, Rendered> codeByContent = recent();
-  private final Set<String> functions = ConcurrentHashMap.newKeySet();
-  private final Map<String, String> mainByCompanion = new ConcurrentHashMap<>();
-  private final Set<String> installedPackages = new HashSet<>();
+
+  private final Functions functions;
   private final Map<String, Rendered> codeByPackage = new ConcurrentHashMap<>();
   private final Map<String, Dataset<Row>> rehearsedSaves = new ConcurrentHashMap<>();
   private final Set<String> rehearsedTrainings = ConcurrentHashMap.newKeySet();
@@ -58,7 +53,21 @@ public final class Workspace implements Closeable {
   private Workspace original = this;
 
   public Workspace(
-      SqlSession sql, Locations locations, UserJars jars, CheckpointsInUse checkpoints) {
+      SqlSession sql,
+      Locations locations,
+      UserJars jars,
+      CheckpointsInUse checkpoints,
+      SharedFunctions shared) {
+    this(sql, locations, jars, checkpoints, new Functions(sql, shared));
+  }
+
+  private Workspace(
+      SqlSession sql,
+      Locations locations,
+      UserJars jars,
+      CheckpointsInUse checkpoints,
+      Functions functions) {
+    this.functions = functions;
     this.sql = sql;
     this.locations = locations;
     this.jars = jars;
@@ -75,12 +84,17 @@ public final class Workspace implements Closeable {
 
   /** Returns a workspace that starts like this one, and whose changes stay its own. */
   public Workspace scratchCopy() {
-    Workspace copy = new Workspace(sql.copy(), locations, jars, checkpoints);
+    SqlSession spark;
+    Functions known;
+    synchronized (functions) {
+      spark = sql.copy();
+      known = functions.copyFor(spark);
+    }
+    Workspace copy = new Workspace(spark, locations, jars, checkpoints, known);
     copy.original = original;
     copy.queries.putAll(queries.asMap());
     copy.codeByContent.putAll(codeByContent.asMap());
-    copy.functions.addAll(functions);
-    copy.mainByCompanion.putAll(mainByCompanion);
+
     copy.codeByPackage.putAll(codeByPackage);
     return copy;
   }
@@ -110,17 +124,23 @@ public final class Workspace implements Closeable {
     queries.put(text, query);
     return sql.parse(
         text,
-        (format, path) ->
-            format.equals("delta")
-                ? deltaFolder(path, query.position())
-                : locations.resolve(path, query.position()));
+        (format, path) -> {
+          String resolved = lake().pathInSql(format, path, query.position());
+          // Delta takes a relative path for a table's name.
+          return format.equals("delta") ? Locations.qualified(resolved, sql.hadoop()) : resolved;
+        });
   }
 
-  /** Delta takes a relative path for a table's name. */
-  private String deltaFolder(String path, Position place) {
-    Optional<String> lake =
-        Optional.ofNullable(sql.settings().get(Lake.SETTING)).filter(folder -> !path.contains("/"));
-    return Locations.qualified(new Lake(lake, locations).folderOf(path, place), sql.hadoop());
+  private Lake lake() {
+    return new Lake(Optional.ofNullable(sql.settings().get(Lake.SETTING)), locations);
+  }
+
+  public Functions functions() {
+    return functions;
+  }
+
+  public Guard guard() {
+    return sql.guard();
   }
 
   /** Returns the query of this text with its origins, if it ran here recently. */
@@ -165,45 +185,17 @@ public final class Workspace implements Closeable {
 
   /** Installs a function, replacing any of that name. Tables that use the old one keep it. */
   public void install(UserCode code, Map<String, byte[]> classes, FunctionDefinition definition) {
-    synchronized (installedPackages) {
-      if (installedPackages.add(code.classPrefix())) {
-        sql.addClasses(classes);
-      }
-    }
-    install(code.function(), definition);
+    functions.install(code.function(), code.function(), definition, classes);
   }
 
   /** Installs a function that has no classes of its own. */
   public void install(String name, FunctionDefinition definition) {
-    dropCompanions(name);
-    sql.registerFunction(name, definition);
-    functions.add(name.toLowerCase(Locale.ROOT));
+    functions.install(name, name, definition, Map.of());
   }
 
   /** Installs a function such as a model's {@code f_label}, which goes when {@code f} does. */
   public void installBeside(String main, String suffix, FunctionDefinition definition) {
-    install(main + suffix, definition);
-    mainByCompanion.put((main + suffix).toLowerCase(Locale.ROOT), main);
-  }
-
-  private void dropCompanions(String name) {
-    mainByCompanion.remove(name.toLowerCase(Locale.ROOT));
-    for (String companion :
-        List.copyOf(Maps.filterValues(mainByCompanion, name::equalsIgnoreCase).keySet())) {
-      mainByCompanion.remove(companion);
-      functions.remove(companion);
-      sql.dropFunction(companion);
-    }
-  }
-
-  public void uninstall(Rendered function) {
-    if (!functions.remove(function.text().toLowerCase(Locale.ROOT))) {
-      throw new ScriptException(
-          function.position(),
-          Suggestions.unknown("registered function", function.text(), functions));
-    }
-    dropCompanions(function.text());
-    sql.dropFunction(function.text());
+    functions.install(main + suffix, main, definition, Map.of());
   }
 
   public void rememberSource(UserCode code, Rendered source) {

@@ -188,4 +188,9 @@ public abstract class DeltaSource implements DataSource {
         .load(path)
         .withColumn("__delta_version__", functions.lit(version));
   }
+
+  @Override
+  public final boolean storesColumnNames() {
+    return true;
+  }
 }

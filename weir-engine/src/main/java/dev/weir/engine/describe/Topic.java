@@ -2,10 +2,7 @@ package dev.weir.engine.describe;
 
 import dev.weir.engine.core.Caller;
 import dev.weir.engine.core.Catalog;
-import dev.weir.engine.core.Job;
 import dev.weir.engine.core.OperatorTables;
-import dev.weir.engine.core.RunningStream;
-import dev.weir.engine.core.RunningStreams;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Tables;
 import dev.weir.engine.core.Transform;
@@ -49,11 +46,16 @@ record Topic(String form, Function<Topic.Question, Step> answer) {
           new Topic("conf list", Topic::settings),
           new Topic("version", asked -> version()),
           new Topic(
-              "jobs",
+              "api list",
               asked ->
-                  Step.of(
-                      workspace -> Optional.of(Job.table(workspace, workspace.streams().jobs())))),
-          new Topic("progress STREAM", Topic::progress));
+                  Step.ofRows(
+                      List.of("path", "methods", "description"), asked.caller.host().endpoints())),
+          new Topic("jobs", JobTopics::jobs),
+          new Topic("jobs get JOB", JobTopics::job),
+          new Topic("jobs v2 JOB", JobTopics::sparkJobs),
+          new Topic("progress STREAM", JobTopics::progress),
+          new Topic("resource", JobTopics::resources),
+          new Topic("log OFFSET", JobTopics::log));
 
   static String usage() {
     return ALL.stream().map(Topic::form).collect(Collectors.joining(" | "));
@@ -155,20 +157,5 @@ record Topic(String form, Function<Topic.Question, Step> answer) {
                             "",
                             "",
                             workspace.spark().version())))));
-  }
-
-  private static Step progress(Question asked) {
-    return Step.of(
-        workspace -> {
-          RunningStreams streams = workspace.streams();
-          RunningStream stream =
-              streams
-                  .find(asked.name)
-                  .orElseThrow(
-                      () -> new ScriptException(asked.place, streams.whyUnknown(asked.name)));
-          return Optional.of(
-              workspace.textTable(
-                  List.of("value"), stream.run().recentProgress().stream().map(List::of).toList()));
-        });
   }
 }

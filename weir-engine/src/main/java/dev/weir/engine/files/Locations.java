@@ -10,6 +10,7 @@ import java.net.URI;
 import java.net.URL;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
@@ -25,27 +26,48 @@ public final class Locations {
   private final String home;
   private final Optional<String> shared;
 
-  /** The one URL that may lie outside the home, or nothing. */
-  private final String admitted;
+  /** Which URLs may lie outside the home. */
+  private final Predicate<String> admitted;
 
   /** The shared folder is the engine's lake, which lies under nobody's home. */
   public Locations(Optional<String> home, Optional<String> shared) {
-    this.shared = shared;
-    this.home =
-        home.map(
-                folder ->
-                    URL.matcher(folder).find()
-                        ? folder
-                        : new File(folder).toPath().toAbsolutePath().normalize().toString())
-            .map(folder -> folder.endsWith("/") ? folder : folder + "/")
-            .orElse("");
-    this.admitted = "";
+    this(home.map(Locations::asHome).orElse(""), shared, url -> false);
   }
 
-  private Locations(String home, String admitted) {
+  private Locations(String home, Optional<String> shared, Predicate<String> admitted) {
     this.home = home;
+    this.shared = shared;
     this.admitted = admitted;
-    this.shared = Optional.empty();
+  }
+
+  /** Returns a folder from the root, with a closing slash. */
+  public static String asHome(String folder) {
+    return StringUtils.stripEnd(absolute(folder), "/") + "/";
+  }
+
+  private static String absolute(String path) {
+    return URL.matcher(path).find()
+        ? path
+        : new File(path).toPath().toAbsolutePath().normalize().toString();
+  }
+
+  /** Returns locations in which every URL stands for itself, for an authorizer to judge. */
+  public Locations admittingUrls() {
+    return new Locations(home, shared, URL.asPredicate());
+  }
+
+  /** Returns the same under another user's home. */
+  public Locations under(String otherHome) {
+    return new Locations(asHome(otherHome), shared, admitted);
+  }
+
+  /** Returns the engine's lake from the root, and without the scheme of local files. */
+  public Optional<String> sharedLake() {
+    return shared.map(folder -> StringUtils.stripEnd(withoutFileScheme(absolute(folder)), "/"));
+  }
+
+  public static String withoutFileScheme(String path) {
+    return path.replaceFirst("^file:(//(?=/))?(?=/[^/])", "");
   }
 
   /**
@@ -62,7 +84,9 @@ public final class Locations {
                 ? store.getScheme().endsWith("hdfs")
                 : store.getAuthority() == null
                     || store.getAuthority().equalsIgnoreCase(homes.getAuthority()));
-    return holdsHomes || store.getScheme().equals("file") ? this : new Locations(home, url);
+    return holdsHomes || store.getScheme().equals("file")
+        ? this
+        : new Locations(home, Optional.empty(), admitted.or(url::equals));
   }
 
   /** Returns the home with a closing slash, or nothing if there is none. */
@@ -78,21 +102,29 @@ public final class Locations {
     if (path.isBlank()) {
       throw new ScriptException(place, "the path is empty");
     }
-    if (home.isEmpty() || path.equals(admitted)) {
+    if (home.isEmpty()) {
       return path;
     }
-    if (URL.matcher(path).find() && !path.startsWith(home)) {
+    boolean standsAlone = path.startsWith(home) || admitted.test(path);
+    if (URL.matcher(path).find() && !standsAlone) {
       throw new ScriptException(place, "the URL '" + path + "' lies outside the home folder");
     }
     // A glob's braces and escapes could spell ".." too.
     if (List.of(path.replace("\\", "").split("[/{},]", -1)).contains("..")) {
       throw new ScriptException(place, "a path under the home folder cannot contain '..'");
     }
-    return path.startsWith(home) ? path : home + StringUtils.stripStart(path, "/");
+    return standsAlone ? path : home + StringUtils.stripStart(path, "/");
+  }
+
+  public boolean isShared(String folder) {
+    return shared.equals(Optional.of(folder));
   }
 
   public String resolveUnlessShared(String folder, Position place) {
-    return shared.filter(folder::equals).orElseGet(() -> resolve(folder, place));
+    // A lake's tables are authorized by name, so it cannot be a URL of the script's choice.
+    return isShared(folder)
+        ? folder
+        : new Locations(home, shared, url -> false).resolve(folder, place);
   }
 
   /** Returns a resolved path with its file system, and from the root. */

@@ -115,6 +115,7 @@ public final class ScriptUdf implements FunctionSource {
     }
     return step(
         name,
+        python ? Access.Kind.RUN_PYTHON : Access.Kind.RUN_CODE,
         workspace -> {
           Rendered source =
               options.find(CODE).orElseGet(() -> sourceIn(workspace, invocation.path()));
@@ -137,6 +138,10 @@ public final class ScriptUdf implements FunctionSource {
   }
 
   static Step step(Rendered name, Installation installation) {
+    return step(name, Access.Kind.RUN_CODE, installation);
+  }
+
+  private static Step step(Rendered name, Access.Kind right, Installation installation) {
     return Step.of(
             workspace -> {
               try {
@@ -148,7 +153,7 @@ public final class ScriptUdf implements FunctionSource {
               }
               return Optional.of(workspace.textTable(List.of("key", "value"), List.of()));
             })
-        .needing(Access.Kind.RUN_CODE, name.text());
+        .needing(right, name.text());
   }
 
   private static Rendered sourceIn(Workspace workspace, Rendered table) {

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import org.apache.spark.sql.SparkSession;
 
 /** The table of the catalog that a path names. */
-record CatalogTable(Rendered written, Optional<String> database, String table) {
+record CatalogTable(Rendered written, String database, String table) {
   static final Option<Boolean> IN_CATALOG =
       Option.choice(
           "storage",
@@ -29,25 +29,27 @@ record CatalogTable(Rendered written, Optional<String> database, String table) {
         && invocation.caller().setting(LAKE_STANDS_IN).map(Boolean::parseBoolean).orElse(false);
   }
 
-  static CatalogTable of(Rendered path) {
+  static CatalogTable of(Invocation invocation) {
+    Rendered path = invocation.path();
     Matcher name = NAME.matcher(path.text().strip());
     if (!name.matches()) {
       throw new ScriptException(
           path.position(),
           "a table of the catalog is named database.table, in letters, digits and underscores");
     }
-    return new CatalogTable(path, Optional.ofNullable(name.group(1)), name.group(2));
+    return new CatalogTable(
+        path,
+        Optional.ofNullable(name.group(1)).orElseGet(invocation.caller()::database),
+        name.group(2));
   }
 
   String accessName() {
-    return "hive:" + database.orElse("default") + "." + table;
+    return "hive:" + database + "." + table;
   }
 
   /** With its database, it is never taken for a script's table of the same name. */
-  String identifier(SparkSession spark) {
-    return Tables.quoted(database.orElseGet(() -> spark.catalog().currentDatabase()))
-        + "."
-        + Tables.quoted(table);
+  String identifier() {
+    return Tables.quoted(database) + "." + Tables.quoted(table);
   }
 
   /** Returns the table that holds the new rows of an overwrite until they are complete. */
@@ -68,7 +70,7 @@ record CatalogTable(Rendered written, Optional<String> database, String table) {
   }
 
   private boolean isListed(SparkSession spark) {
-    return spark.catalog().tableExists(identifier(spark));
+    return spark.catalog().tableExists(identifier());
   }
 
   void takeOverDraft(SparkSession spark) {
@@ -79,10 +81,10 @@ record CatalogTable(Rendered written, Optional<String> database, String table) {
   }
 
   private void renameTo(SparkSession spark, CatalogTable other) {
-    spark.sql("alter table %s rename to %s".formatted(identifier(spark), other.identifier(spark)));
+    spark.sql("alter table %s rename to %s".formatted(identifier(), other.identifier()));
   }
 
   void drop(SparkSession spark) {
-    spark.sql("drop table if exists " + identifier(spark));
+    spark.sql("drop table if exists " + identifier());
   }
 }

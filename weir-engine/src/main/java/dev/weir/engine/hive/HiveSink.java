@@ -78,7 +78,7 @@ public final class HiveSink implements DataSink {
           .find("delta", invocation.path().position())
           .save(invocation, saving);
     }
-    CatalogTable target = CatalogTable.of(invocation.path());
+    CatalogTable target = CatalogTable.of(invocation);
     return Step.of(
             workspace -> {
               save(workspace, rowsOf(workspace, saving), target, invocation, saving);
@@ -137,14 +137,14 @@ public final class HiveSink implements DataSink {
     SaveOptions.writer(rows, invocation.options(), saving.partitionBy())
         .format(format)
         .options(options)
-        .saveAsTable(table.identifier(rows.sparkSession()));
+        .saveAsTable(table.identifier());
   }
 
   /** An insert goes by position, so the columns are put in the table's order. */
   private static void insert(
       Workspace workspace, Dataset<Row> rows, CatalogTable target, Options given, Saving saving) {
     SparkSession spark = workspace.spark();
-    String name = target.identifier(spark);
+    String name = target.identifier();
     StructType stored = spark.table(name).schema();
     Position place = target.written().position();
     if (!ExistingColumns.missing(stored, rows.schema()).isEmpty()
@@ -179,6 +179,6 @@ public final class HiveSink implements DataSink {
       Workspace workspace, CatalogTable target, Invocation invocation, Saving saving) {
     SparkSession spark = workspace.spark();
     return SaveOptions.isDynamic(workspace, invocation.options())
-        && (!saving.partitionBy().isEmpty() || isPartitioned(spark, target.identifier(spark)));
+        && (!saving.partitionBy().isEmpty() || isPartitioned(spark, target.identifier()));
   }
 }

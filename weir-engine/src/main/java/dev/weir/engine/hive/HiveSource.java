@@ -36,13 +36,13 @@ public final class HiveSource implements DataSource {
           .find("delta", invocation.path().position())
           .load(invocation);
     }
-    CatalogTable table = CatalogTable.of(invocation.path());
+    CatalogTable table = CatalogTable.of(invocation);
     Step.Action read =
         workspace -> {
           if (!table.exists(workspace.spark())) {
             throw new UnknownTableException(invocation.path().text(), invocation.path().position());
           }
-          return Optional.of(workspace.spark().table(table.identifier(workspace.spark())));
+          return Optional.of(workspace.spark().table(table.identifier()));
         };
     return Step.of(read)
         .rehearsedBy(
@@ -51,5 +51,10 @@ public final class HiveSource implements DataSource {
               return rehearsed.isPresent() ? rehearsed : read.run(workspace);
             })
         .needing(Access.Kind.READ_TABLE, table.accessName());
+  }
+
+  @Override
+  public boolean storesColumnNames() {
+    return true;
   }
 }

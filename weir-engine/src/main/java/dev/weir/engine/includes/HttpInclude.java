@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.CharMatcher;
 import dev.weir.engine.access.Access;
+import dev.weir.engine.core.Host;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.options.OptionSet;
 import dev.weir.lang.options.Options;
@@ -32,21 +33,28 @@ import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 
 /** {@code include http}: the answer to a form, as Byzer's notebook serves its cells. */
-record HttpInclude(String name, URI url, String form, Optional<String> token) implements Include {
+record HttpInclude(String name, URI url, String form, Optional<String> token, boolean isClients)
+    implements Include {
   static final String FETCH_URL = "context.__default__include_fetch_url__";
   private static final String TOKEN = "context.__auth_secret__";
   private static final String PARAMETER = "param.";
   private static final Duration PATIENCE = Duration.ofSeconds(30);
 
   static Optional<Include> of(
-      String path, Statement.Target target, Renderer renderer, Environment environment) {
+      String path, Statement.Target target, Renderer renderer, Environment environment, Host host) {
     Position place = target.path().position();
     Map<String, String> options =
         Options.bind(target.options(), OptionSet.of().handingOn(List::of, PARAMETER), renderer)
             .asText();
     options.forEach(environment.secrets()::addIfNamedLikeOne);
-    Optional<String> server = renderer.findText(FETCH_URL, place).map(Rendered::text);
-    Optional<String> token = renderer.findText(TOKEN, place).map(Rendered::text);
+    Optional<String> clients = host.client(FETCH_URL);
+    Optional<String> server =
+        clients.or(() -> renderer.findText(FETCH_URL, place).map(Rendered::text));
+    // The client's secret goes only to the client's server.
+    Optional<String> token =
+        clients.isPresent()
+            ? host.client(TOKEN)
+            : renderer.findText(TOKEN, place).map(Rendered::text);
     if (!renderer.isAllKnown()) {
       return Optional.empty();
     }
@@ -63,7 +71,9 @@ record HttpInclude(String name, URI url, String form, Optional<String> token) im
             .map(field -> encoded(field.getKey()) + "=" + encoded(field.getValue()))
             .collect(joining("&"));
     URI url = url(server.orElse(path), place);
-    return Optional.of(new HttpInclude(server.isPresent() ? path : shown(url), url, form, token));
+    return Optional.of(
+        new HttpInclude(
+            server.isPresent() ? path : shown(url), url, form, token, clients.isPresent()));
   }
 
   private static String encoded(String text) {

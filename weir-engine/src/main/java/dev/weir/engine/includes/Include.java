@@ -44,4 +44,9 @@ public interface Include {
       throw new ScriptException(place, "cannot include " + name() + ": " + reason);
     }
   }
+
+  /** Tells whether the client that sent the script named the place, which was authorized then. */
+  default boolean isClients() {
+    return false;
+  }
 }

@@ -1,5 +1,6 @@
 package dev.weir.engine.includes;
 
+import dev.weir.engine.core.Host;
 import dev.weir.engine.files.Locations;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.errors.Suggestions;
@@ -21,7 +22,15 @@ public final class Includes {
 
   /** Returns empty if the statement depends on a value that is not known yet. */
   public static Optional<Include> of(
-      Statement.Target target, Renderer renderer, Locations locations, Environment environment) {
+      Statement.Target target,
+      Renderer renderer,
+      Locations locations,
+      Environment environment,
+      Host host) {
+    if (!host.allowsIncludes()) {
+      throw new ScriptException(
+          target.kind().position(), "this call has skipInclude=true, so it cannot include");
+    }
     Rendered written = renderer.text(target.kind());
     Rendered path = renderer.text(target.path());
     if (!written.isKnown()) {
@@ -41,11 +50,13 @@ public final class Includes {
               new FileInclude(path.text(), locations.resolve(path), kind.equals("project")))
           : Optional.empty();
     }
-    if (!kind.equals("http") && !renderer.isDefined(HttpInclude.FETCH_URL)) {
+    if (!kind.equals("http")
+        && !renderer.isDefined(HttpInclude.FETCH_URL)
+        && host.client(HttpInclude.FETCH_URL).isEmpty()) {
       throw new ScriptException(
           written.position(), Suggestions.unknownChoice("kind of include", written.text(), KINDS));
     }
     String asked = kind.equals("http") ? path.text() : written + "." + path;
-    return HttpInclude.of(asked, target, renderer, environment);
+    return HttpInclude.of(asked, target, renderer, environment, host);
   }
 }

@@ -95,6 +95,11 @@ public final class JdbcSource implements DataSource {
   }
 
   @Override
+  public boolean storesColumnNames() {
+    return true;
+  }
+
+  @Override
   public Step load(Invocation invocation) {
     Load load = new Load(invocation);
     Step step =

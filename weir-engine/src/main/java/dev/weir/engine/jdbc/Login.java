@@ -113,8 +113,11 @@ final class Login {
         Stream.concat(Stream.of(FIRST_STATEMENT), Stream.of(nativeSql))
             .anyMatch(option -> invocation.options().find(option).isPresent());
     Step checked = runsSql ? step.needing(Access.Kind.RUN_IN_DATABASE, name()) : step;
-    // Its SQL can compile Java and open files.
-    return H2.isEmbedded(address.url()) ? checked.needing(Access.Kind.RUN_CODE, name()) : checked;
+    return PlainUrls.isPlain(address.url())
+        ? checked
+        : checked.needing(
+            Access.Kind.RUN_CODE,
+            (H2.isEmbedded(address.url()) ? "" : "the driver's settings in the URL of ") + name());
   }
 
   /**

@@ -5,7 +5,9 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.weir.engine.access.Access;
 import dev.weir.engine.core.Invocation;
+import dev.weir.engine.core.Step;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.errors.Suggestions;
 import dev.weir.lang.options.Option;
@@ -23,6 +25,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.kafka.clients.admin.Admin;
@@ -47,6 +50,12 @@ final class Brokers {
           PREFIX + "default.api.timeout.ms",
           "How long to wait for a broker; 5,000 for the first answer by default.",
           1);
+  private static final Pattern NAMES_CLASS_OR_FILE =
+      Pattern.compile(
+          "class|location|provider|reporter|serializer|assignment\\.strategy|url|file|cmd");
+  private static final Pattern PLAIN_LOGIN =
+      Pattern.compile(
+          "\\s*org\\.apache\\.kafka\\.common\\.security\\.(plain\\.Plain|scram\\.Scram)LoginModule\\s[^;]*;\\s*");
   private static final int USUAL_PATIENCE_MILLIS = 5_000;
 
   private final Rendered servers;
@@ -74,9 +83,17 @@ final class Brokers {
     return Map.copyOf(options);
   }
 
-  /** Returns a topic's name for an authorizer. */
-  String qualify(String topic) {
-    return servers + "/" + topic;
+  /** Adds the use of a topic to a step's needs. */
+  Step authorizing(Step step, Access.Kind use, String topic) {
+    Step authorized = step.needing(use, "kafka:" + servers + "/" + topic);
+    for (Map.Entry<String, String> option : options.entrySet()) {
+      if (option.getKey().endsWith("jaas.config")
+          ? !PLAIN_LOGIN.matcher(option.getValue()).matches()
+          : NAMES_CLASS_OR_FILE.matcher(option.getKey()).find()) {
+        authorized = authorized.needing(Access.Kind.RUN_CODE, option.getKey());
+      }
+    }
+    return authorized;
   }
 
   Set<String> topics() {

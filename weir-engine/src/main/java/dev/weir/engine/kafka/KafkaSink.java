@@ -64,9 +64,9 @@ public final class KafkaSink extends BatchSink {
           invocation.required(IDS).position(),
           "mode=\"complete\" would never delete a key; use mode=\"changelog\"");
     }
-    return super.save(invocation, saving)
-        .needing(
-            Access.Kind.WRITE_TOPIC, new Brokers(invocation).qualify(topic(invocation).text()));
+    return new Brokers(invocation)
+        .authorizing(
+            super.save(invocation, saving), Access.Kind.WRITE_TOPIC, topic(invocation).text());
   }
 
   @Override

@@ -189,7 +189,7 @@ public abstract class KafkaSource implements DataSource {
                 })
             .rehearsedBy(workspace -> Optional.of(read(workspace, invocation, options, () -> 1)));
     for (String topic : subscription.topics()) {
-      step = step.needing(Access.Kind.READ_TOPIC, brokers.qualify(topic));
+      step = brokers.authorizing(step, Access.Kind.READ_TOPIC, topic);
     }
     return ValueOptions.apply(step, invocation);
   }

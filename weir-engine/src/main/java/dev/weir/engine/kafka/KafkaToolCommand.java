@@ -5,6 +5,7 @@ import static org.apache.spark.sql.functions.col;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.engine.access.Access;
+import dev.weir.engine.catalyst.stream.Checkpoint;
 import dev.weir.engine.core.Caller;
 import dev.weir.engine.core.Catalog;
 import dev.weir.engine.core.Command;
@@ -83,8 +84,7 @@ public final class KafkaToolCommand implements Command {
           }
           return Optional.of(workspace.textTable(List.of("value"), List.of(List.of(schema))));
         };
-    return Optional.of(
-        Step.of(action).needing(Access.Kind.READ_TOPIC, brokers.qualify(topic.text())));
+    return Optional.of(brokers.authorizing(Step.of(action), Access.Kind.READ_TOPIC, topic.text()));
   }
 
   private static Dataset<Row> latest(
@@ -126,7 +126,7 @@ public final class KafkaToolCommand implements Command {
     String folder = caller.locations().resolve(checkpoint);
     return Step.of(
             workspace -> {
-              Path log = new Path(folder, "offsets");
+              Path log = new Path(Checkpoint.filesIn(new Path(folder)), "offsets");
               FileSystem files = log.getFileSystem(workspace.sql().hadoop());
               Path last =
                   Stream.of(files.exists(log) ? files.listStatus(log) : new FileStatus[0])

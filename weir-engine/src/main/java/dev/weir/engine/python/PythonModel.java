@@ -87,7 +87,7 @@ public final class PythonModel implements Transform {
                     code,
                     inputOf(workspace, table),
                     (worker, rows) -> new Report(workspace).table()))
-        .needing(Access.Kind.RUN_CODE, invocation.path().text());
+        .needing(Access.Kind.RUN_PYTHON, invocation.path().text());
   }
 
   private static Dataset<Row> inputOf(Workspace workspace, Rendered name) {

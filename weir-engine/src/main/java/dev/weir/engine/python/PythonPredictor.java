@@ -119,7 +119,7 @@ final class PythonPredictor implements Predictor {
   /** A pickle runs whatever code it names. */
   private static Step loading(Invocation invocation, Step.Action use) {
     return ModelFolder.reading(invocation, use)
-        .needing(Access.Kind.RUN_CODE, invocation.path().text());
+        .needing(Access.Kind.RUN_PYTHON, invocation.path().text());
   }
 
   private static String methodOf(Invocation invocation) {

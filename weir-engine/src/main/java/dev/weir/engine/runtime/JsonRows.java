@@ -25,9 +25,14 @@ import org.apache.spark.sql.catalyst.json.JacksonGenerator;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
-/** The one encoder from rows to JSON: Spark's own encoding, with nulls kept. */
-public record JsonRows(StructType schema, String timeZone) implements Serializable {
+/** The one encoder from rows to JSON: Spark's own encoding, with nulls kept unless asked. */
+public record JsonRows(StructType schema, String timeZone, boolean keepsNulls)
+    implements Serializable {
   private static final int CHUNK_BYTES = 1 << 20;
+
+  public JsonRows(StructType schema, String timeZone) {
+    this(schema, timeZone, true);
+  }
 
   /** Encodes rows into compressed chunks of whole lines, so that a large result stays compact. */
   public Iterator<byte[]> pack(Iterator<InternalRow> rows) {
@@ -71,7 +76,10 @@ public record JsonRows(StructType schema, String timeZone) implements Serializab
 
   private JacksonGenerator generatorTo(Writer out) {
     return new JacksonGenerator(
-        schema, out, new JSONOptions(Scala.map(Map.of("ignoreNullFields", "false")), timeZone, ""));
+        schema,
+        out,
+        new JSONOptions(
+            Scala.map(Map.of("ignoreNullFields", String.valueOf(!keepsNulls))), timeZone, ""));
   }
 
   /** The lambda lives here because an executor loads its class, and has no other module of Weir. */

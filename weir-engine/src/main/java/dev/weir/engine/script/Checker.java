@@ -1,12 +1,13 @@
 package dev.weir.engine.script;
 
-import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.weir.engine.access.Access;
+import dev.weir.engine.access.DeniedException;
 import dev.weir.engine.catalyst.SqlSyntax;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.runtime.LocalFiles;
+import dev.weir.engine.runtime.builtins.HttpFunctions;
 import dev.weir.lang.errors.Diagnostic;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.run.Backend;
@@ -16,19 +17,19 @@ import dev.weir.lang.syntax.Statement;
 import dev.weir.lang.template.Renderer;
 import dev.weir.lang.template.Text;
 import dev.weir.lang.text.Rendered;
+import dev.weir.lang.text.Span;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.poi.ss.usermodel.Cell;
 
 /** Walks a script without running it, and collects its mistakes. */
 final class Checker implements Backend {
@@ -39,7 +40,9 @@ final class Checker implements Backend {
     /** To stop it early, which only what is wrong on the way that it will take may do. */
     BEFORE_RUN,
     /** The same, and to run the queries of mode="compile". */
-    COMPILE_TIME_QUERIES
+    COMPILE_TIME_QUERIES,
+    /** The same for a script that is denied already, whose queries must have no effect. */
+    MORE_DENIALS
   }
 
   private final ScriptContext script;
@@ -47,7 +50,9 @@ final class Checker implements Backend {
   private final PendingWrites writes = new PendingWrites();
   private final List<Diagnostic> mistakes = new ArrayList<>();
   private final Map<String, String> settings;
-  private final Set<String> ownTables = new HashSet<>();
+  private final List<Access> denials = new ArrayList<>();
+  private final CheckedTables tables;
+  private boolean foundOnlyDenials = true;
   private boolean metCompileTimeQuery;
 
   /** The outermost branch that is being walked although it may not be taken. */
@@ -57,20 +62,36 @@ final class Checker implements Backend {
     this.script = script;
     this.purpose = purpose;
     this.settings = new HashMap<>(script.session().settings());
+    this.tables = new CheckedTables(script, settings);
   }
 
-  Checker check() {
+  Checker walk() {
     mistakes.addAll(script.script().syntaxErrors());
+    foundOnlyDenials = mistakes.isEmpty();
     script.walkAside(this);
+    return this;
+  }
+
+  void failIfWrong() {
     if (!mistakes.isEmpty()) {
       throw new ScriptException(
           mistakes.stream()
               .distinct()
               .sorted(Comparator.comparingInt(mistake -> mistake.position().outermost().offset()))
               .toList(),
-          null);
+          denials.isEmpty()
+              ? null
+              : new DeniedException(
+                  script.environment().owner(), denials.stream().distinct().toList()));
     }
-    return this;
+  }
+
+  boolean foundNothing() {
+    return mistakes.isEmpty();
+  }
+
+  boolean foundOnlyDenials() {
+    return foundOnlyDenials;
   }
 
   boolean metCompileTimeQuery() {
@@ -95,21 +116,62 @@ final class Checker implements Backend {
 
   private void note(Throwable failure, Statement statement) {
     mistakes.addAll(Failures.withoutSession().explain(failure, statement.span()).diagnostics());
+    DeniedException.behind(failure)
+        .ifPresentOrElse(denial -> denials.addAll(denial.denied()), () -> foundOnlyDenials = false);
   }
 
   @Override
   public void execute(Statement statement, Turn turn) {
+    StatementCaller caller =
+        new StatementCaller(script, statement, turn, this::checkSql, () -> settings, tables);
     try {
-      Optional<Step> step =
-          Steps.prepare(statement, script, turn, this::checkSyntax, () -> settings);
-      step.ifPresentOrElse(writes::add, () -> writes.addUnknown(statement));
-      step.flatMap(Step::table).ifPresent(table -> ownTables.add(table.text()));
+      inputOf(statement)
+          .ifPresent(input -> step(statement, () -> tables.useInput(turn.renderer().text(input))));
+      Optional<Step> step = Steps.prepare(statement, script, caller);
+      step.ifPresentOrElse(writes::add, () -> addUnknown(statement, caller));
+      step.flatMap(Step::table).ifPresent(table -> tables.own().add(table.text()));
+      if (step.flatMap(Step::table).isEmpty()
+          && !(statement instanceof Statement.Sql || statement instanceof Statement.Connect)) {
+        // A command, a watermark or a sink may define a table by any of its words.
+        tables.mayDefine(turn.renderer().rendered());
+      }
     } catch (ScriptException mistake) {
       if (!forgives() || !isWrongInAnyCase(statement, turn, mistake)) {
         throw mistake;
       }
       note(mistake, statement);
     }
+  }
+
+  private static Optional<Span> inputOf(Statement statement) {
+    if (statement instanceof Statement.Save save) {
+      return Optional.of(save.table());
+    }
+    return statement instanceof Statement.Apply apply
+        ? Optional.of(apply.table())
+        : Optional.empty();
+  }
+
+  private void addUnknown(Statement statement, StatementCaller caller) {
+    writes.addUnknown(statement);
+    Steps.tableOf(statement)
+        .map(caller.turn().renderer()::text)
+        .filter(Rendered::isKnown)
+        .ifPresentOrElse(table -> tables.own().add(table.text()), tables::expectOthers);
+    if (!caller.isAuthorizedAhead()
+        && !(statement instanceof Statement.Sql || statement instanceof Statement.Connect)) {
+      noteUnknown(statement);
+    }
+  }
+
+  private void noteUnknown(Statement statement) {
+    String written = StringUtils.normalizeSpace(statement.span().text());
+    script.noteUnknown(
+        statement instanceof Statement.Load
+            ? "read"
+            : statement instanceof Statement.Save ? "write" : "run",
+        written,
+        statement.span().position());
   }
 
   /** A condition may well guard a variable, a macro, an include or a permission. */
@@ -160,13 +222,14 @@ final class Checker implements Backend {
   @Override
   public void passedOver(Statement statement) {
     script.connections().expectOthers();
+    tables.expectOthers();
+    noteUnknown(statement);
     writes.addUnknown(statement);
   }
 
   @Override
   public void checkQuery(Rendered query) {
-    script.authorize(new Computation(Computation.Kind.QUERY, query));
-    checkSyntax(query);
+    checkSql(query);
   }
 
   @Override
@@ -174,33 +237,41 @@ final class Checker implements Backend {
     return Optional.empty();
   }
 
-  private void checkSyntax(Rendered sql) {
+  private void checkSql(Rendered sql) {
     try {
-      SqlSyntax.check(
-          sql.text(),
-          Maps.filterKeys(settings, key -> key.matches("spark\\.sql\\.(ansi|legacy|parser)\\..*")));
+      if (sql.isKnown()) {
+        SqlSyntax.check(sql.text(), settings);
+      }
     } catch (Exception malformed) { // Spark throws a checked exception without declaring it.
       throw Failures.inQuery(sql).explain(malformed, sql.position());
     }
+    if (script.examinesSql()) {
+      tables.use(sql);
+    }
+  }
+
+  @Override
+  public void share(Rendered name, Text value) {
+    script.authorize(List.of(new Access(Access.Kind.SHARE, name.text())), name.position());
   }
 
   @Override
   public Optional<String> compute(Computation computation) {
     Rendered input = computation.input();
     writes.add(computation);
-    if (!input.isKnown()) {
-      return Optional.empty();
-    }
     script.authorize(computation);
     if (computation.kind() == Computation.Kind.QUERY
         || computation.kind() == Computation.Kind.COMPILE_TIME_QUERY) {
-      checkSyntax(input);
+      checkSql(input);
     }
-    if (computation.kind() != Computation.Kind.COMPILE_TIME_QUERY || doubtful.isPresent()) {
+    if (computation.kind() != Computation.Kind.COMPILE_TIME_QUERY
+        || !input.isKnown()
+        || doubtful.isPresent()) {
       return Optional.empty();
     }
     metCompileTimeQuery = true;
-    return purpose == Purpose.COMPILE_TIME_QUERIES && mistakes.isEmpty()
+    return (purpose == Purpose.COMPILE_TIME_QUERIES || purpose == Purpose.MORE_DENIALS)
+            && foundOnlyDenials
         ? Optional.of(
             script
                 .compileTimeValues()
@@ -216,7 +287,10 @@ final class Checker implements Backend {
     try (Workspace scratch = script.session().workspace().get().scratchCopy()) {
       Sets.difference(settings.entrySet(), script.session().settings().entrySet())
           .forEach(made -> Settings.apply(scratch, made.getKey(), made.getValue()));
-      ownTables.forEach(scratch.sql()::dropTable);
+      tables.own().forEach(scratch.sql()::dropTable);
+      if (purpose == Purpose.MORE_DENIALS || !denials.isEmpty()) {
+        scratch.spark().conf().set(HttpFunctions.DRY_RUN, true);
+      }
       try {
         return scratch
             .sql()
@@ -226,6 +300,9 @@ final class Checker implements Backend {
                 Optional.empty(),
                 () -> Computations.firstValue(scratch, query));
       } catch (Exception failure) { // Spark throws checked exceptions without declaring them.
+        if (DeniedException.behind(failure).isPresent()) {
+          throw Failures.in(scratch).explain(failure, query.position());
+        }
         Diagnostic mistake =
             Failures.in(scratch).explain(failure, query.position()).diagnostics().get(0);
         throw new ScriptException(
@@ -252,6 +329,7 @@ final class Checker implements Backend {
 
   @Override
   public Optional<Text> setting(String key) {
+    script.authorizeReading(key);
     return Optional.ofNullable(settings.get(key))
         .map(Text::ofData)
         .or(() -> key.startsWith("spark.") ? Optional.of(Text.unknown()) : Optional.empty());

@@ -11,6 +11,7 @@ import dev.weir.lang.text.Rendered;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
@@ -89,10 +90,11 @@ final class Computations {
   }
 
   /** Runs a command without a shell, so that no value filled into it can start another. */
-  static String commandOutput(Rendered command) {
+  static String commandOutput(Rendered command, Cancellation cancellation) {
     try {
       Process process = new ProcessBuilder(command.text().strip().split("\\s+")).start();
       try {
+        cancellation.whenCancelled(process::destroyForcibly);
         process.getOutputStream().close();
         // Read side by side, or a command that fills one pipe would wait for ever.
         FutureTask<byte[]> errors =
@@ -105,10 +107,13 @@ final class Computations {
               "the command prints more than the limit of " + (MOST_OUTPUT_BYTES >> 20) + " MB");
         }
         int status = process.waitFor();
-        if (status != 0) {
+        if (status != 0 && !cancellation.isCancelled()) {
           String said = StringUtils.abbreviate(new String(errors.get(), UTF_8).strip(), 1000);
           throw new ScriptException(
               command.position(), "the command failed with exit status " + status, said);
+        }
+        if (cancellation.isCancelled()) {
+          throw new CancellationException();
         }
         return new String(output, UTF_8).strip();
       } finally {

@@ -40,7 +40,16 @@ final class DryRunner extends SessionBackend {
   public void execute(Statement statement, Turn turn) {
     Optional<Rendered> written = Steps.tableOf(statement).map(turn.renderer()::text);
     Optional<Step> step =
-        Steps.prepare(statement, script, turn, sql -> {}, workspace.sql()::settings);
+        Steps.prepare(
+            statement,
+            script,
+            new StatementCaller(
+                script,
+                statement,
+                turn,
+                sql -> {},
+                workspace.sql()::settings,
+                workspace.sql().tables()));
     Optional<String> table = step.flatMap(Step::table).or(() -> written).map(Rendered::text);
     if (step.isEmpty()) {
       skippedAny = true;

@@ -1,6 +1,7 @@
 package dev.weir.engine.script;
 
 import com.google.common.base.Splitter;
+import dev.weir.engine.access.DeniedException;
 import dev.weir.engine.catalyst.SparkFailure;
 import dev.weir.engine.catalyst.SqlSession;
 import dev.weir.engine.core.UnknownTableException;
@@ -94,6 +95,9 @@ final class Failures {
     for (Throwable cause : ExceptionUtils.getThrowableList(thrown)) {
       if (cause instanceof ScriptException explained) {
         return explained;
+      }
+      if (cause instanceof DeniedException denial) {
+        return denial.at(fallback);
       }
       Optional<Diagnostic> own = explainOwn(cause, fallback);
       if (own.isPresent()) {

@@ -28,9 +28,11 @@ final class IncludeReader {
   /** Returns the authorized place, or empty if it is not known yet. */
   Optional<Include> find(Statement.Include statement, Renderer renderer) {
     Optional<Include> include =
-        Includes.of(statement.source(), renderer, script.locations(), script.environment());
-    include.ifPresent(
-        place -> script.authorize(List.of(place.access()), statement.span().position()));
+        Includes.of(
+            statement.source(), renderer, script.locations(), script.environment(), script.host());
+    include
+        .filter(place -> !place.isClients())
+        .ifPresent(place -> script.authorize(List.of(place.access()), statement.span().position()));
     return include;
   }
 

@@ -21,17 +21,28 @@ public final class JavaCall {
 
   private final Workspace workspace;
   private final Position place;
-  private final String name;
 
   /** Takes the name of the table or function that the method was called for. */
   public JavaCall(SessionContext session, String method, String name) {
+    this(session, new Source("Session." + method, name));
+  }
+
+  private JavaCall(SessionContext session, Source argument) {
     this.workspace = session.workspace().get();
-    this.place = new Source("Session." + method, name).at(0);
-    this.name = name;
+    this.place = argument.at(0);
+  }
+
+  /** Returns a call whose mistakes are shown in the text of one of its parameters. */
+  public static JavaCall on(SessionContext session, String parameter, String text) {
+    return new JavaCall(session, new Source(parameter, text));
   }
 
   public Rendered name() {
-    return new Rendered.Builder(place).computed(name, place).build();
+    return new Rendered.Builder(place).written(place.source().whole()).build();
+  }
+
+  public Rendered text(String part) {
+    return new Rendered.Builder(place).computed(part, place).build();
   }
 
   public <T> T run(Work<T> work) {

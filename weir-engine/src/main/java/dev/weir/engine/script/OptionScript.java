@@ -1,6 +1,7 @@
 package dev.weir.engine.script;
 
 import dev.weir.engine.core.Assertion;
+import dev.weir.engine.core.Host;
 import dev.weir.engine.core.NestedScript;
 import dev.weir.engine.core.Workspace;
 import dev.weir.lang.errors.Diagnostic;
@@ -17,8 +18,8 @@ import dev.weir.lang.text.Position;
 import dev.weir.lang.text.Rendered;
 import dev.weir.lang.text.Source;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -47,32 +48,33 @@ final class OptionScript implements NestedScript {
 
   @Override
   public void check() {
-    walk(outer.session().workspace(), ScriptContext::check);
+    walk(outer.session().workspace(), outer.session().started(), outer::checkInside);
   }
 
   @Override
   public void dryRun(Workspace workspace) {
-    walk(() -> workspace, ScriptContext::dryRun);
+    walk(workspace, ScriptContext::dryRun);
   }
 
   @Override
   public void run(Workspace workspace) {
-    walk(() -> workspace, context -> context.run(new Unread()));
+    walk(workspace, context -> context.run(new Unread()));
   }
 
-  private void walk(Supplier<Workspace> workspace, Consumer<ScriptContext> how) {
+  private void walk(Workspace workspace, Consumer<ScriptContext> how) {
+    walk(() -> workspace, () -> Optional.of(workspace), how);
+  }
+
+  private void walk(
+      Supplier<Workspace> workspace,
+      Supplier<Optional<Workspace>> started,
+      Consumer<ScriptContext> how) {
     SessionContext session = outer.session();
     Environment around = outer.environment();
     try {
       how.accept(
           new ScriptContext(
-              new SessionContext(
-                  session.catalog(),
-                  session.authorizer(),
-                  session.locations(),
-                  workspace,
-                  new HashMap<>(session.settings()),
-                  connections.copy()),
+              session.copyOn(workspace, started).with(connections.copy()),
               script,
               new Environment(
                   variables.scratchCopy(),
@@ -94,7 +96,8 @@ final class OptionScript implements NestedScript {
                       .notice(
                           start.callSites().isEmpty() ? line : start.outermost().line(), message);
                 }
-              }));
+              },
+              Host.NONE));
     } catch (ScriptException failure) {
       throw new ScriptException(
           failure.diagnostics().stream().map(this::whereWritten).toList(), failure);

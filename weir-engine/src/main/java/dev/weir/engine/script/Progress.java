@@ -3,6 +3,7 @@ package dev.weir.engine.script;
 import static java.util.stream.Collectors.joining;
 
 import dev.weir.engine.core.Assertion;
+import dev.weir.engine.core.Job;
 import dev.weir.engine.core.RunningStream;
 import dev.weir.lang.errors.Diagnostic;
 import dev.weir.lang.text.Position;
@@ -14,6 +15,12 @@ public interface Progress {
 
   /** Hands over the way to stop the script, before any of it runs. */
   default void scriptStarted(Cancellation cancellation) {}
+
+  /** Says that the check has passed, and that the first statement is next. */
+  default void scriptChecked() {}
+
+  /** Says which of the script's own lines it has reached. */
+  default void statementStarted(int line, Job.Steps steps) {}
 
   /** Says that the script's result is a stream, whose changes go on coming after its end. */
   default void resultFollows(RunningStream stream) {}

@@ -1,6 +1,8 @@
 package dev.weir.engine.script;
 
 import dev.weir.engine.catalyst.ResultRows;
+import dev.weir.engine.catalyst.stream.StreamSources;
+import dev.weir.engine.core.RunningStream;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.streams.StreamSaves;
@@ -9,20 +11,24 @@ import dev.weir.lang.results.ResultSink;
 import dev.weir.lang.run.Turn;
 import dev.weir.lang.syntax.Statement;
 import dev.weir.lang.template.Renderer;
+import dev.weir.lang.template.Text;
 import dev.weir.lang.text.Rendered;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
 /** Runs a script. */
 final class Runner extends SessionBackend {
   private final ResultSink sink;
+  private final Optional<Keeping> keeping;
 
   Runner(ScriptContext script, Workspace workspace, ResultSink sink, Progress progress) {
     super(script, workspace, progress);
     this.sink = sink;
+    this.keeping = script.host().keeper().map(keeper -> new Keeping(script, workspace, keeper));
   }
 
   @Override
@@ -64,18 +70,30 @@ final class Runner extends SessionBackend {
   @Override
   public void execute(Statement statement, Turn turn) {
     // Spark parses the SQL when the step runs.
-    Step step =
-        Steps.prepare(statement, script, turn, sql -> {}, workspace.sql()::settings).orElseThrow();
+    StatementCaller caller =
+        new StatementCaller(
+            script,
+            statement,
+            turn,
+            sql -> {},
+            workspace.sql()::settings,
+            workspace.sql().tables());
+    progress.statementStarted(
+        statement.span().position().outermost().line(),
+        script.milestones().start(statement, turn.isLast(), script.environment().secrets()));
+    Step step = Steps.prepare(statement, script, caller).orElseThrow();
+    Supplier<Optional<Dataset<Row>>> work = () -> perform(step.action(), step.table());
     Optional<Dataset<Row>> result =
-        perform(step.action(), step.table()).filter(table -> !(sink instanceof NoResult));
-    if (turn.isLast()) {
-      result.ifPresent(
-          table ->
-              deliver(
-                  table,
-                  new StatementCaller(
-                      script, statement, turn, sql -> {}, workspace.sql()::settings)));
+        keeping.isPresent() ? keeping.get().around(statement, step, caller, work) : work.get();
+    if (turn.isLast() && !(sink instanceof NoResult)) {
+      result.ifPresent(table -> deliver(table, caller));
     }
+  }
+
+  @Override
+  public void share(Rendered name, Text value) {
+    super.share(name, value);
+    script.host().keeper().ifPresent(keeper -> keeper.keepVariable(name.text(), value));
   }
 
   /** A run knows every value. If it did not, it would go on to run every branch. */
@@ -87,8 +105,15 @@ final class Runner extends SessionBackend {
   private void deliver(Dataset<Row> table, StatementCaller caller) {
     try {
       if (table.isStreaming()) {
-        StreamSaves.deliver(workspace, table, caller, sink);
-        workspace.streams().find(caller.job().id()).ifPresent(progress::resultFollows);
+        if (sink.followsStreams() || StreamSources.ends(table)) {
+          StreamSaves.deliver(workspace, table, caller, sink);
+          caller.stream().filter(RunningStream::isRunning).ifPresent(progress::resultFollows);
+        } else {
+          throw new ScriptException(
+              caller.statement().position(),
+              "this table is a stream, whose rows never end",
+              "save it, as with: save append TABLE as memory.`NAME`");
+        }
       } else {
         ResultRows.deliver(table, sink);
       }

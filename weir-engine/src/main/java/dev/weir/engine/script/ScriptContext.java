@@ -1,13 +1,17 @@
 package dev.weir.engine.script;
 
 import dev.weir.engine.access.Access;
+import dev.weir.engine.access.DeniedException;
 import dev.weir.engine.core.Catalog;
+import dev.weir.engine.core.Host;
+import dev.weir.engine.core.Job;
 import dev.weir.engine.core.Result;
+import dev.weir.engine.core.RunningStream;
 import dev.weir.engine.core.StreamListener;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.files.Locations;
-import dev.weir.lang.errors.Diagnostic;
 import dev.weir.lang.errors.ScriptException;
+import dev.weir.lang.errors.Secrets;
 import dev.weir.lang.results.ResultSink;
 import dev.weir.lang.run.Backend;
 import dev.weir.lang.run.Computation;
@@ -34,8 +38,9 @@ public final class ScriptContext {
   private final Script script;
   private final Environment environment;
   private final Progress progress;
-  private final String id = UUID.randomUUID().toString();
-  private final Instant started = Instant.now();
+  private final Host host;
+  private final Job job;
+  private final Milestones milestones;
   private final Map<String, String> compileTimeValues = new HashMap<>();
   private final Set<String> undefinedTables = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
   private final IncludeReader includes = new IncludeReader(this);
@@ -43,11 +48,30 @@ public final class ScriptContext {
   private final List<StreamListener> listenersOfNextStream = new ArrayList<>();
   private final Cancellation cancellation = new Cancellation();
   private Optional<Result> lastResult = Optional.empty();
-  private long saves;
+  private Optional<List<Need>> needs = Optional.empty();
   private Connections connections;
 
   public ScriptContext(
-      SessionContext session, Script script, Environment environment, Progress progress) {
+      SessionContext session,
+      Script script,
+      Environment environment,
+      Progress progress,
+      Host host) {
+    this.host = host;
+    this.milestones = new Milestones(script);
+    this.job =
+        host.job()
+            .orElseGet(
+                () ->
+                    new Job(
+                        environment.owner(),
+                        "script",
+                        script.source().name(),
+                        script.source().content(),
+                        UUID.randomUUID().toString(),
+                        Job.Steps.NONE,
+                        Instant.now(),
+                        Job.NO_TIMEOUT));
     this.progress = progress;
     this.session = session;
     this.script = script;
@@ -57,7 +81,29 @@ public final class ScriptContext {
 
   /** Reports every mistake that can be found without Spark. */
   public void check() {
-    new Checker(this, Checker.Purpose.CHECK).check();
+    new Checker(this, Checker.Purpose.CHECK).walk().failIfWrong();
+  }
+
+  /** Checks the script, and returns what it reads, writes and runs, in order. */
+  public List<Need> listAccess() {
+    needs = Optional.of(new ArrayList<>());
+    check();
+    return needs.get().stream().distinct().toList();
+  }
+
+  /** Checks a script that one of this script's options holds. */
+  void checkInside(ScriptContext nested) {
+    nested.needs = needs;
+    nested.check();
+  }
+
+  public List<Map<String, Object>> analyze() {
+    if (!script.syntaxErrors().isEmpty()) {
+      throw new ScriptException(script.syntaxErrors(), null);
+    }
+    Analyzer analyzer = new Analyzer(this);
+    walkAside(analyzer);
+    return analyzer.statements();
   }
 
   /** Checks the script, then runs it and hands its last statement's result to the sink. */
@@ -65,8 +111,9 @@ public final class ScriptContext {
     progress.scriptStarted(cancellation);
     try {
       prepare();
+      progress.scriptChecked();
       Workspace workspace = session.workspace().get();
-      cancellation.whenCancelled(() -> workspace.sql().cancel(id));
+      cancellation.whenCancelled(() -> workspace.sql().cancel(id()));
       new Interpreter(environment, new Runner(this, workspace, sink, progress)).run(script);
     } finally {
       cancellation.scriptEnded();
@@ -88,9 +135,18 @@ public final class ScriptContext {
 
   /** Compile-time queries run only once the script is known to be well formed. */
   private void prepare() {
-    if (new Checker(this, Checker.Purpose.BEFORE_RUN).check().metCompileTimeQuery()) {
-      new Checker(this, Checker.Purpose.COMPILE_TIME_QUERIES).check();
+    Checker first = new Checker(this, Checker.Purpose.BEFORE_RUN).walk();
+    if (first.metCompileTimeQuery() && first.foundOnlyDenials()) {
+      // Their values may name more that is denied, and the user is told of all at once.
+      new Checker(
+              this,
+              first.foundNothing()
+                  ? Checker.Purpose.COMPILE_TIME_QUERIES
+                  : Checker.Purpose.MORE_DENIALS)
+          .walk()
+          .failIfWrong();
     }
+    first.failIfWrong();
   }
 
   /** Waits for the streams that a session's scripts left running, and throws the first failure. */
@@ -98,7 +154,7 @@ public final class ScriptContext {
     workspace.streams().awaitAll(Failures.in(workspace)::explain);
   }
 
-  List<StreamListener> listenersOfNextStream() {
+  public List<StreamListener> listenersOfNextStream() {
     return listenersOfNextStream;
   }
 
@@ -107,28 +163,67 @@ public final class ScriptContext {
     workspace.streams().failIfAnyFailed(Failures.in(workspace)::explain);
   }
 
+  public static Optional<RuntimeException> takeFailureOf(
+      RunningStream stream, Workspace workspace) {
+    return workspace.streams().takeFailureOf(stream, Failures.in(workspace)::explain);
+  }
+
   void authorize(List<Access> wanted, Position place) {
-    List<Diagnostic> denials =
-        session.authorizer().denied(environment.owner(), wanted).stream()
-            .map(
+    needs.ifPresent(
+        all ->
+            wanted.forEach(
                 access ->
-                    new Diagnostic(
-                        place, "user '%s' may not %s".formatted(environment.owner(), access)))
-            .toList();
-    if (!denials.isEmpty()) {
-      throw new ScriptException(denials, new SecurityException("denied"));
+                    all.add(
+                        new Need(
+                            place.outermost().line(),
+                            access.kind().words(),
+                            environment.secrets().mask(access.name()),
+                            true))));
+    try {
+      session.guard().require(wanted);
+    } catch (DeniedException denial) {
+      throw denial.at(place);
     }
   }
 
+  /** A query is authorized by what it reads. */
   void authorize(Computation computation) {
-    Access.Kind kind =
-        switch (computation.kind()) {
-          case QUERY, COMPILE_TIME_QUERY -> Access.Kind.RUN_SQL;
-          case SHELL -> Access.Kind.RUN_SHELL;
-          case ENVIRONMENT -> Access.Kind.READ_ENVIRONMENT;
-        };
-    authorize(
-        List.of(new Access(kind, computation.input().text())), computation.input().position());
+    Rendered input = computation.input();
+    if (computation.kind() == Computation.Kind.SHELL
+        || computation.kind() == Computation.Kind.ENVIRONMENT) {
+      Access.Kind kind =
+          computation.kind() == Computation.Kind.SHELL
+              ? Access.Kind.RUN_SHELL
+              : Access.Kind.READ_ENVIRONMENT;
+      if (input.isKnown() || (kind == Access.Kind.RUN_SHELL && needs.isEmpty())) {
+        authorize(List.of(new Access(kind, input.withStandIns("?"))), input.position());
+      } else {
+        noteUnknown(kind.words(), input.withStandIns("?"), input.position());
+      }
+    }
+  }
+
+  /** The engine's own secrets, such as the key to a store, are like its environment. */
+  void authorizeReading(String setting) {
+    String value = session.engineSettings().get(setting);
+    if (value != null
+        && (Secrets.isSecretName(setting) || !environment.secrets().mask(value).equals(value))) {
+      session.guard().require(List.of(new Access(Access.Kind.READ_ENVIRONMENT, setting)));
+    }
+  }
+
+  /** Notes something whose name only a run can tell. */
+  void noteUnknown(String action, String written, Position place) {
+    needs.ifPresent(
+        all ->
+            all.add(
+                new Need(
+                    place.outermost().line(), action, environment.secrets().mask(written), false)));
+  }
+
+  /** Tells whether anyone cares what its SQL reads and writes. */
+  boolean examinesSql() {
+    return needs.isPresent() || session.guard().restricts();
   }
 
   /** Notes a table that a dry run could not make, so that its uses are not taken for mistakes. */
@@ -179,9 +274,12 @@ public final class ScriptContext {
     lastResult = result;
   }
 
-  /** Returns the number of a save that has just run, counted from 1. */
-  long countSave() {
-    return ++saves;
+  Milestones milestones() {
+    return milestones;
+  }
+
+  Host host() {
+    return host;
   }
 
   void whenEnded(Runnable cleanUp) {
@@ -213,10 +311,19 @@ public final class ScriptContext {
   }
 
   String id() {
-    return id;
+    return job.id();
   }
 
-  Instant started() {
-    return started;
+  /** Returns the script as a job, as far as it has come. */
+  Job job() {
+    return new Job(
+        job.owner(),
+        job.type(),
+        job.name(),
+        environment.secrets().mask(job.content()),
+        job.id(),
+        milestones.latest(),
+        job.started(),
+        job.timeoutMillis());
   }
 }

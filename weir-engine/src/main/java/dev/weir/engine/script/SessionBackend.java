@@ -1,6 +1,7 @@
 package dev.weir.engine.script;
 
 import dev.weir.engine.access.Access;
+import dev.weir.engine.core.Job;
 import dev.weir.engine.core.Result;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Workspace;
@@ -18,6 +19,7 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
+import org.apache.poi.ss.usermodel.Cell;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
@@ -28,12 +30,14 @@ abstract class SessionBackend implements Backend {
   final ScriptContext script;
   final Workspace workspace;
   final Progress progress;
-  private Optional<String> pool = Optional.empty();
+  private Optional<String> pool;
 
   SessionBackend(ScriptContext script, Workspace workspace, Progress progress) {
     this.script = script;
     this.workspace = workspace;
     this.progress = progress;
+    // Where Spark schedules fairly, it does so between the users of a server.
+    this.pool = script.host().job().map(Job::owner);
   }
 
   @Override
@@ -102,7 +106,7 @@ abstract class SessionBackend implements Backend {
                   .computeIfAbsent(
                       ScriptContext.keyOf(input),
                       late -> Computations.firstValue(workspace, input));
-          case SHELL -> Computations.commandOutput(input);
+          case SHELL -> Computations.commandOutput(input, script.cancellation());
           case ENVIRONMENT -> Computations.environmentVariable(input);
         });
   }
@@ -119,8 +123,13 @@ abstract class SessionBackend implements Backend {
 
   @Override
   public Optional<List<Cell>> onlyRow(Rendered query) {
-    script.authorize(new Computation(Computation.Kind.QUERY, query));
+
     return Optional.of(Computations.onlyRow(workspace, query));
+  }
+
+  @Override
+  public void share(Rendered name, Text value) {
+    script.authorize(List.of(new Access(Access.Kind.SHARE, name.text())), name.position());
   }
 
   @Override
@@ -136,6 +145,7 @@ abstract class SessionBackend implements Backend {
 
   @Override
   public final Optional<Text> setting(String key) {
+    script.authorizeReading(key);
     return Scala.optional(workspace.spark().conf().getOption(key)).map(Text::ofData);
   }
 

@@ -1,23 +1,73 @@
 package dev.weir.engine.script;
 
-import dev.weir.engine.access.Authorizer;
+import com.google.common.collect.Maps;
+import dev.weir.engine.access.Guard;
 import dev.weir.engine.core.Catalog;
+import dev.weir.engine.core.Recipe;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.files.Locations;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
 /**
  * What all the scripts of a session share.
  *
  * @param workspace starts Spark when it is first asked for
+ * @param started the same, if that has happened
+ * @param engineSettings those that the session started with
  * @param settings those that the engine or earlier scripts gave, which a check can know without
  *     Spark
  */
 public record SessionContext(
     Catalog catalog,
-    Authorizer authorizer,
+    Guard guard,
     Locations locations,
     Supplier<Workspace> workspace,
+    Supplier<Optional<Workspace>> started,
+    Map<String, String> engineSettings,
     Map<String, String> settings,
-    Connections connections) {}
+    Connections connections,
+    Provenance provenance) {
+  /** Returns one that starts like this on another workspace, and whose changes stay its own. */
+  public SessionContext copyOn(
+      Supplier<Workspace> other, Supplier<Optional<Workspace>> otherIfStarted) {
+    return new SessionContext(
+        catalog,
+        guard,
+        locations,
+        other,
+        otherIfStarted,
+        engineSettings,
+        new ConcurrentHashMap<>(settings),
+        connections.copy(),
+        provenance.copy());
+  }
+
+  SessionContext with(Connections others) {
+    return new SessionContext(
+        catalog,
+        guard,
+        locations,
+        workspace,
+        started,
+        engineSettings,
+        settings,
+        others,
+        provenance);
+  }
+
+  Map<String, String> ownSettings() {
+    return Map.copyOf(
+        Maps.filterEntries(
+            settings, each -> !each.getValue().equals(engineSettings.get(each.getKey()))));
+  }
+
+  /** Puts the session in the state in which a recipe's statements first ran. */
+  public void prepareFor(Recipe recipe) {
+    recipe.settings().forEach((key, value) -> Settings.apply(workspace.get(), key, value));
+    settings.putAll(recipe.settings());
+    workspace.get().spark().catalog().setCurrentDatabase(recipe.database());
+  }
+}

@@ -1,7 +1,9 @@
 package dev.weir.engine.script;
 
+import dev.weir.engine.catalyst.guard.TableScope;
 import dev.weir.engine.core.Assertion;
 import dev.weir.engine.core.Caller;
+import dev.weir.engine.core.Host;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Job;
 import dev.weir.engine.core.NestedScript;
@@ -12,7 +14,6 @@ import dev.weir.engine.files.Locations;
 import dev.weir.lang.options.OptionSet;
 import dev.weir.lang.options.Options;
 import dev.weir.lang.run.Turn;
-import dev.weir.lang.syntax.Script;
 import dev.weir.lang.syntax.Statement;
 import dev.weir.lang.text.Rendered;
 import dev.weir.lang.text.Span;
@@ -32,14 +33,18 @@ final class StatementCaller implements Caller {
   private final Turn turn;
   private final Consumer<Rendered> sqlCheck;
   private final Supplier<Map<String, String>> settings;
-  private Optional<Job> stream = Optional.empty();
+  private final TableScope tables;
+  private Optional<RunningStream> stream = Optional.empty();
+  private boolean isAuthorizedAhead;
 
   StatementCaller(
       ScriptContext context,
       Statement statement,
       Turn turn,
       Consumer<Rendered> sqlCheck,
-      Supplier<Map<String, String>> settings) {
+      Supplier<Map<String, String>> settings,
+      TableScope tables) {
+    this.tables = tables;
     this.settings = settings;
     this.context = context;
     this.statement = statement;
@@ -83,13 +88,14 @@ final class StatementCaller implements Caller {
         name,
         masked(summary),
         id,
-        Job.Saves.NONE,
-        Instant.now());
+        Job.Steps.NONE,
+        Instant.now(),
+        Job.NO_TIMEOUT);
   }
 
   @Override
   public void started(RunningStream started) {
-    stream = Optional.of(started.job());
+    stream = Optional.of(started);
     context.progress().streamStarted(started);
   }
 
@@ -150,26 +156,30 @@ final class StatementCaller implements Caller {
 
   /** Returns what a {@code save} gives: the stream that it started, or else its script. */
   Job job() {
-    return stream.orElseGet(this::scriptJob);
+    return stream.map(RunningStream::job).orElseGet(context::job);
   }
 
-  private Job scriptJob() {
-    Script script = context.script();
-    long current = context.countSave();
-    int here = statement().position().outermost().offset();
-    long later =
-        script
-            .allStatements()
-            .filter(other -> other instanceof Statement.Save && other.span().start() > here)
-            .count();
-    return new Job(
-        context.environment().owner(),
-        "script",
-        script.source().name(),
-        masked(script.source().content()),
-        context.id(),
-        new Job.Saves(current + later, current, masked(statement().text())),
-        context.started());
+  Optional<RunningStream> stream() {
+    return stream;
+  }
+
+  /** Notes that a check could tell what the statement needs, though not all of its values. */
+  void authorizedAhead() {
+    isAuthorizedAhead = true;
+  }
+
+  boolean isAuthorizedAhead() {
+    return isAuthorizedAhead;
+  }
+
+  @Override
+  public Host host() {
+    return context.host();
+  }
+
+  @Override
+  public String database() {
+    return tables.database();
   }
 
   @Override

@@ -5,9 +5,9 @@ import dev.weir.engine.access.Access;
 import dev.weir.engine.catalyst.ParsedSql;
 import dev.weir.engine.core.Command;
 import dev.weir.engine.core.DataSink;
-import dev.weir.engine.core.DataSource;
 import dev.weir.engine.core.Declaration;
 import dev.weir.engine.core.Declarations;
+import dev.weir.engine.core.FunctionSource;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Job;
 import dev.weir.engine.core.Step;
@@ -17,7 +17,7 @@ import dev.weir.lang.errors.Suggestions;
 import dev.weir.lang.options.Option;
 import dev.weir.lang.options.OptionSet;
 import dev.weir.lang.options.Options;
-import dev.weir.lang.run.Turn;
+import dev.weir.lang.run.Scope;
 import dev.weir.lang.syntax.Statement;
 import dev.weir.lang.template.Renderer;
 import dev.weir.lang.text.Rendered;
@@ -27,13 +27,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiFunction;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.function.TriFunction;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
@@ -69,24 +67,21 @@ final class Steps {
   private final ScriptContext script;
   private final StatementCaller caller;
   private final Renderer renderer;
+  private final Targets targets;
 
   private Steps(ScriptContext script, StatementCaller caller) {
     this.script = script;
     this.caller = caller;
     this.renderer = caller.turn().renderer();
+    this.targets = new Targets(script, caller);
   }
 
   /** Returns empty if the statement depends on a value that is not known yet. */
-  static Optional<Step> prepare(
-      Statement statement,
-      ScriptContext script,
-      Turn turn,
-      Consumer<Rendered> sqlCheck,
-      Supplier<Map<String, String>> settings) {
+  static Optional<Step> prepare(Statement statement, ScriptContext script, StatementCaller caller) {
     Optional<Step> step =
-        new Steps(script, new StatementCaller(script, statement, turn, sqlCheck, settings))
+        new Steps(script, caller)
             .prepare(statement)
-            .filter(ready -> turn.renderer().isAllKnown());
+            .filter(ready -> caller.turn().renderer().isAllKnown());
     step.ifPresent(ready -> script.authorize(ready.access(), statement.span().position()));
     return step;
   }
@@ -108,7 +103,12 @@ final class Steps {
       return Optional.of(sql(sql).named(table));
     }
     if (statement instanceof Statement.Load load) {
-      return invoke(load.source(), script.catalog().sources(), DataSource::load)
+      return targets
+          .invoke(
+              load.source(),
+              script.catalog().sources(),
+              (source, invocation) ->
+                  ColumnLimits.load(source, invocation, script.session().guard()))
           .map(step -> step.named(table));
     }
     if (statement instanceof Statement.Save save) {
@@ -119,16 +119,16 @@ final class Steps {
     }
     if (statement instanceof Statement.Register register) {
       Rendered name = name(register.name());
-      return invoke(
+      return scoped(
           register.source(),
-          script.catalog().functionSources(),
-          (source, invocation) -> source.register(invocation, name));
+          (source, invocation, scope) ->
+              FunctionScopes.register(source.register(invocation, name), name, scope, caller));
     }
     if (statement instanceof Statement.Unregister unregister) {
-      return invoke(
+      return scoped(
           unregister.source(),
-          script.catalog().functionSources(),
-          (source, invocation) -> unregister(invocation.path()));
+          (source, invocation, scope) ->
+              FunctionScopes.unregister(invocation.path(), scope, script.host()));
     }
     if (statement instanceof Statement.Command command) {
       return command(command);
@@ -158,9 +158,7 @@ final class Steps {
           text.part(function.start("name"), function.end("name")),
           text.part(function.start("class"), function.end("class")));
     }
-    if (text.isKnown()) {
-      caller.checkSql(text);
-    }
+    caller.checkSql(text);
     return Step.of(workspace -> run(workspace.parse(text)))
         .rehearsedBy(
             workspace -> {
@@ -171,8 +169,7 @@ final class Steps {
               parsed.resolve();
               parsed.createdTable().ifPresent(script::leaveUndefined);
               return Optional.empty();
-            })
-        .needing(Access.Kind.RUN_SQL, text.text());
+            });
   }
 
   private static Optional<Dataset<Row>> run(ParsedSql parsed) {
@@ -182,11 +179,11 @@ final class Steps {
   private Optional<Step> apply(Statement.Apply statement) {
     Rendered input = name(statement.table());
     return statement.verb().text().equalsIgnoreCase("predict")
-        ? invoke(
+        ? targets.invoke(
             statement.operator(),
             script.catalog().predictors(),
             (model, invocation) -> model.predict(invocation, input))
-        : invoke(
+        : targets.invoke(
             statement.operator(),
             script.catalog().transforms(),
             (operator, invocation) -> operator.run(invocation, input));
@@ -208,7 +205,8 @@ final class Steps {
             name(statement.table()),
             mode,
             statement.partitionBy().stream().map(this::name).toList());
-    return invoke(
+    return targets
+        .invoke(
             statement.sink(),
             script.catalog().sinks(),
             (sink, invocation) -> sink.save(invocation, saving))
@@ -240,24 +238,25 @@ final class Steps {
       }
       List<Declaration> users = script.catalog().usersOfConnections(format);
       Options options =
-          bind(statement.options(), OptionSet.anyOf(Lists.transform(users, Declaration::options)));
+          targets.bind(
+              statement.options(), OptionSet.anyOf(Lists.transform(users, Declaration::options)));
       script
           .connections()
           .define(
               users.get(0).connectionFormat(),
               name.text(),
-              new Connections.Connection(
-                  Optional.of(options).filter(all -> renderer.isAllKnown())));
+              new Connections.Connection(Optional.of(options), false));
     }
     return Step.of(workspace -> Optional.empty());
   }
 
-  private static Step unregister(Rendered function) {
-    return Step.of(
-        workspace -> {
-          workspace.uninstall(function);
-          return Optional.empty();
-        });
+  private Optional<Step> scoped(
+      Statement.Target target, TriFunction<FunctionSource, Invocation, Scope, Step> prepare) {
+    Scope scope = targets.find(target, FunctionScopes.OPTION).orElse(Scope.SESSION);
+    return targets.invoke(
+        Targets.without(target, FunctionScopes.OPTION),
+        script.catalog().functionSources(),
+        (source, invocation) -> prepare.apply(source, invocation, scope));
   }
 
   private Optional<Step> command(Statement.Command statement) {
@@ -304,54 +303,5 @@ final class Steps {
         name.position(),
         Suggestions.unknown("command", name.text(), known),
         "'!show commands' lists the commands; a macro is a variable that is set before its call");
-  }
-
-  private <T extends Declaration> Optional<Step> invoke(
-      Statement.Target target,
-      Declarations<T> declarations,
-      BiFunction<T, Invocation, Step> prepare) {
-    Rendered kind = renderer.text(target.kind());
-    Rendered path = renderer.text(target.path());
-    if (!kind.isKnown()) {
-      return Optional.empty();
-    }
-    T declaration = declarations.find(kind);
-    Options own = bind(target.options(), declaration.options());
-    if (!renderer.isAllKnown()) {
-      return Optional.empty();
-    }
-    BiFunction<Rendered, Options, Step> step =
-        (at, options) ->
-            prepare.apply(
-                declaration,
-                new Invocation(
-                    at, options, renderer, script.locations(), script.catalog(), caller));
-    int dot = path.text().indexOf('.');
-    Optional<Connections.Connection> connection =
-        script
-            .connections()
-            .find(declaration.connectionFormat(), StringUtils.left(path.text(), dot));
-    if (connection.isPresent()) {
-      return connection
-          .get()
-          .options()
-          .map(stored -> own.over(stored, declaration.options()))
-          .map(options -> step.apply(path.part(dot + 1, path.text().length()), options));
-    }
-    try {
-      return Optional.of(step.apply(path, own));
-    } catch (ScriptException mistake) {
-      // What is missing may come from a connection that a check could not see.
-      if (dot > 0 && script.connections().othersMayExist()) {
-        return Optional.empty();
-      }
-      throw mistake;
-    }
-  }
-
-  private Options bind(List<Statement.Option> given, OptionSet accepted) {
-    Options options = Options.bind(given, accepted, renderer);
-    options.asText().forEach(script.environment().secrets()::addIfNamedLikeOne);
-    return options;
   }
 }

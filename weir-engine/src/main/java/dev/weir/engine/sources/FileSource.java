@@ -242,4 +242,9 @@ public abstract class FileSource implements DataSource, FileFormat {
   boolean streamsByDefault(Invocation invocation) {
     return false;
   }
+
+  @Override
+  public final boolean storesColumnNames() {
+    return List.of("parquet", "orc", "avro").contains(name);
+  }
 }

@@ -237,12 +237,21 @@ final class FormatOptions {
 
   private FormatOptions() {}
 
-  /** A Spark format of the script's choice may do anything. */
+  /**
+   * A Spark format of the script's choice may do anything, and so may a class that a format loads.
+   */
   static Step authorizing(Step step, Options given) {
-    return given
-        .find(SPARK_FORMAT)
-        .map(format -> step.needing(Access.Kind.RUN_CODE, format.text()))
-        .orElse(step);
+    Step authorized =
+        given
+            .find(SPARK_FORMAT)
+            .map(format -> step.needing(Access.Kind.RUN_CODE, format.text()))
+            .orElse(step);
+    for (String option : given.asText().keySet()) {
+      if (option.matches("(?i)(parquet|orc)\\..*(class|factory|provider|path|url|file).*")) {
+        authorized = authorized.needing(Access.Kind.RUN_CODE, option);
+      }
+    }
+    return authorized;
   }
 
   /** Returns the options as Weir's text readers take them. */

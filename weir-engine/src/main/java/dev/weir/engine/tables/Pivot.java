@@ -1,7 +1,6 @@
 package dev.weir.engine.tables;
 
 import com.google.common.base.Splitter;
-import dev.weir.engine.access.Access;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Tables;
@@ -60,16 +59,15 @@ public final class Pivot implements Transform {
                 .omitEmptyStrings()
                 .splitToList(invocation.options().find(FIELDS).map(Rendered::text).orElse("")));
     return Step.of(
-            workspace -> {
-              Dataset<Row> table = Tables.whole(workspace, name);
-              List<Column> cells = workspace.parse(select).selected();
-              RelationalGroupedDataset rows =
-                  table.groupBy(Tables.columns(table, left, invocation.placeOf(LEFT)));
-              Column header = invocation.column(table, HEADER, "");
-              return Optional.of(
-                  (values.isEmpty() ? rows.pivot(header) : rows.pivot(header, values))
-                      .agg(cells.get(0), cells.stream().skip(1).toArray(Column[]::new)));
-            })
-        .needing(Access.Kind.RUN_SQL, select.text());
+        workspace -> {
+          Dataset<Row> table = Tables.whole(workspace, name);
+          List<Column> cells = workspace.parse(select).selected();
+          RelationalGroupedDataset rows =
+              table.groupBy(Tables.columns(table, left, invocation.placeOf(LEFT)));
+          Column header = invocation.column(table, HEADER, "");
+          return Optional.of(
+              (values.isEmpty() ? rows.pivot(header) : rows.pivot(header, values))
+                  .agg(cells.get(0), cells.stream().skip(1).toArray(Column[]::new)));
+        });
   }
 }

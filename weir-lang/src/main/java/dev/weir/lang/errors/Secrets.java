@@ -78,6 +78,18 @@ public final class Secrets {
               .reversed()
               .thenComparing(Comparator.naturalOrder()));
 
+  /** Returns secrets that start as these, and whose additions stay their own. */
+  public Secrets copy() {
+    Secrets copy = new Secrets();
+    copy.values.addAll(values);
+    return copy;
+  }
+
+  /** Returns those that a text holds. */
+  public List<String> within(String text) {
+    return values.stream().filter(text::contains).toList();
+  }
+
   /** Adds the value of a variable, option or setting whose name is like "password". */
   public void addIfNamedLikeOne(String name, String value) {
     if (isSecretName(name)) {

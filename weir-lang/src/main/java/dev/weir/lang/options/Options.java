@@ -7,10 +7,13 @@ import dev.weir.lang.syntax.Statement;
 import dev.weir.lang.template.Renderer;
 import dev.weir.lang.text.Rendered;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 
 /**
  * The options of one statement, rendered and checked. One whose value is not known yet is left out.
@@ -19,6 +22,8 @@ public final class Options {
   private static final int MOST_CHOICES_LISTED = 10;
 
   private final Map<String, Rendered> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+  private final Set<String> unknown = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
   private Options() {}
 
@@ -57,7 +62,14 @@ public final class Options {
     if (key.isKnown() && value.isKnown()) {
       values.put(key.text(), value);
       declared.ifPresent(this::find);
+    } else {
+      unknown.add(key.isKnown() ? key.text() : "");
     }
+  }
+
+  /** Returns the names of those that were left out; an empty one if the very name is not known. */
+  public Set<String> unknown() {
+    return Collections.unmodifiableSet(unknown);
   }
 
   /** Returns these options, with those of a connection that are accepted here and not given. */
@@ -70,6 +82,8 @@ public final class Options {
           }
         });
     all.values.putAll(values);
+    all.unknown.addAll(inherited.unknown);
+    all.unknown.addAll(unknown);
     accepted.declared().forEach(all::find);
     return all;
   }

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Reads a row's JSON into the text of its cells. */
-final class Cells {
+public final class Cells {
   private static final JsonFactory JSON =
       JsonFactory.builder()
           .streamReadConstraints(
@@ -23,7 +23,7 @@ final class Cells {
   private Cells() {}
 
   /** A null is empty, and an array, map or struct stays JSON. */
-  static List<Optional<String>> of(String row) throws IOException {
+  public static List<Optional<String>> of(String row) throws IOException {
     List<Optional<String>> cells = new ArrayList<>();
     try (JsonParser parser = JSON.createParser(row)) {
       parser.nextToken();

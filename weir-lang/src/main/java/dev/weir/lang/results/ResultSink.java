@@ -14,6 +14,19 @@ public interface ResultSink {
     return OptionalInt.empty();
   }
 
+  /** Tells whether a row has a member for a null too. */
+  default boolean keepsNulls() {
+    return true;
+  }
+
+  /** Tells whether it takes the endless result of a stream. */
+  default boolean followsStreams() {
+    return true;
+  }
+
+  /** Hears the columns in full, as Spark writes a schema in JSON, before each {@link #start}. */
+  default void schema(String json) {}
+
   void start(List<Column> columns) throws IOException;
 
   /** Takes a row as a JSON object with one member per column, in order, nulls included. */

@@ -46,14 +46,21 @@ final class Assignment {
   }
 
   private void assign(Rendered name, Span written, SetOptions options) {
+    if (options.type() == SetOptions.Type.CONF && options.scope() == Scope.APPLICATION) {
+      throw new ScriptException(
+          name.position(),
+          "a setting lasts for its session; those of all sessions are given when the engine starts");
+    }
     Text value = value(name, written, options);
     boolean hidden = options.visible() == SetOptions.Visible.UN_SELECT;
     if (hidden || options.type() == SetOptions.Type.ENV || Secrets.isSecretName(name.text())) {
       environment.secrets().add(renderer.preview(value, written.position()));
     }
-    environment
-        .variables()
-        .set(name.text(), hidden ? value.hiddenFromQueries(name.text()) : value, options.scope());
+    Text stored = hidden ? value.hiddenFromQueries(name.text()) : value;
+    if (options.scope() == Scope.APPLICATION) {
+      backend.share(name, stored);
+    }
+    environment.variables().set(name.text(), stored, options.scope());
   }
 
   private Text value(Rendered name, Span written, SetOptions options) {

@@ -57,6 +57,9 @@ public interface Backend {
   /** Hears that the latest statement has no result. */
   default void clearResult() {}
 
+  /** Hears of a variable that is about to be set for all sessions, and may refuse it. */
+  default void share(Rendered name, Text value) {}
+
   void configure(Rendered key, Rendered value);
 
   /** Returns the value of an engine setting, or empty if there is none of this name. */

@@ -1,11 +1,15 @@
 package dev.weir.lang.run;
 
+import dev.weir.lang.template.Names;
 import dev.weir.lang.template.Renderer;
 import dev.weir.lang.template.Text;
 import dev.weir.lang.text.Rendered;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** What one statement sees of its script. */
 public final class Turn {
@@ -13,10 +17,11 @@ public final class Turn {
   private final Renderer renderer;
   private final boolean isLast;
   private final long lookupsBefore;
+  private final Map<String, Text> used = new HashMap<>();
 
   Turn(ScriptNames names, boolean isLast) {
     this.names = names;
-    this.renderer = new Renderer(names);
+    this.renderer = new Renderer(new Noting());
     this.isLast = isLast;
     this.lookupsBefore = names.lookups();
   }
@@ -66,5 +71,36 @@ public final class Turn {
   /** Evaluates an expression in the same way, and returns its value as text. */
   public Optional<String> valueOf(Rendered expression) {
     return new Condition(names.scratchCopy()).valueOf(expression);
+  }
+
+  /** Returns the variables that have been filled in so far, and those that these words name. */
+  public Map<String, Text> variablesUsed(Set<String> words) {
+    Map<String, Text> all = new HashMap<>(used);
+    words.forEach(word -> names.variable(word).ifPresent(value -> all.putIfAbsent(word, value)));
+    return all;
+  }
+
+  private final class Noting implements Names {
+    @Override
+    public Optional<Object> find(String name) {
+      return noted(name, names.find(name));
+    }
+
+    @Override
+    public Optional<Object> findDefinedLater(String name) {
+      return noted(name, names.findDefinedLater(name));
+    }
+
+    private Optional<Object> noted(String name, Optional<Object> value) {
+      if (value.orElse(null) instanceof Text text) {
+        used.put(name, text);
+      }
+      return value;
+    }
+
+    @Override
+    public Collection<String> all() {
+      return names.all();
+    }
   }
 }

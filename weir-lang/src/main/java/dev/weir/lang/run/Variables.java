@@ -25,10 +25,7 @@ public final class Variables {
 
   /** Returns a copy whose changes reach no other script. */
   public Variables scratchCopy() {
-    Variables copy = copyOver(new VariableStore(), new VariableStore());
-    copy.session.values().putAll(session.values());
-    copy.application.values().putAll(application.values());
-    return copy;
+    return copyOver(session.copy(), application.copy());
   }
 
   /** Returns a copy that shares the wider scopes. */

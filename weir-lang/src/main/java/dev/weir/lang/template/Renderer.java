@@ -4,6 +4,7 @@ import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.text.Position;
 import dev.weir.lang.text.Rendered;
 import dev.weir.lang.text.Span;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,7 @@ import java.util.Optional;
 public final class Renderer {
   private final Names names;
 
+  private final List<String> rendered = new ArrayList<>();
   private boolean allKnown = true;
 
   public Renderer(Names names) {
@@ -24,6 +26,16 @@ public final class Renderer {
     return allKnown;
   }
 
+  /** Returns the parts of the statement that it has rendered so far. */
+  public List<String> rendered() {
+    return List.copyOf(rendered);
+  }
+
+  private Rendered part(Rendered text) {
+    rendered.add(text.text());
+    return noted(text);
+  }
+
   private Rendered noted(Rendered text) {
     allKnown &= text.isKnown();
     return text;
@@ -31,23 +43,23 @@ public final class Renderer {
 
   /** Renders a name, path or option. An undefined reference is an error. */
   public Rendered text(Span span) {
-    return noted(assemble(span, TemplateParser.parse(span)).strict());
+    return part(assemble(span, TemplateParser.parse(span)).strict());
   }
 
   /** Renders SQL, without its comments. */
   public Rendered sql(Span span) {
-    return noted(assemble(span, TemplateParser.parseSql(span)).strictOutsideSqlComments());
+    return part(assemble(span, TemplateParser.parseSql(span)).strictOutsideSqlComments());
   }
 
   /** Renders SQL whose result a user sees, and which therefore cannot use hidden variables. */
   public Rendered query(Span span) {
-    return noted(
+    return part(
         assemble(span, TemplateParser.parseSql(span)).refuseHidden().strictOutsideSqlComments());
   }
 
   /** Renders source code. */
   public Rendered code(Span span) {
-    return noted(
+    return part(
         new Assembly(names, span.position()).addCode(CodeTemplate.expand(span, names)).lenient());
   }
 
@@ -103,7 +115,7 @@ public final class Renderer {
 
   /** Renders text that a command may put into a query. */
   public Rendered visibleText(Span span) {
-    return noted(assemble(span, TemplateParser.parse(span)).refuseHidden().strict());
+    return part(assemble(span, TemplateParser.parse(span)).refuseHidden().strict());
   }
 
   /** Returns the variable of this name as a SQL literal: a string, unless a condition made it. */

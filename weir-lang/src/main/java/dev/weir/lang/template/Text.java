@@ -19,7 +19,7 @@ public final class Text {
   private final Optional<Definition> asMacro;
   private final Optional<String> asLiteral;
 
-  private Text(
+  Text(
       List<Piece> asTemplate,
       List<Piece> asCode,
       Optional<Definition> asMacro,
@@ -59,6 +59,18 @@ public final class Text {
     List<Piece> marked = new ArrayList<>(asTemplate);
     marked.add(new Piece.Hidden(variable));
     return new Text(List.copyOf(marked), asCode, Optional.empty(), Optional.empty());
+  }
+
+  /** Returns the value for a list of variables, with what it leaves open as it was written. */
+  public String preview() {
+    StringBuilder text = new StringBuilder();
+    for (Piece piece : asTemplate) {
+      if (piece instanceof Piece.Hidden) {
+        return "***";
+      }
+      text.append(StoredVariables.partOf(piece).text());
+    }
+    return text.toString();
   }
 
   List<Piece> asTemplate() {

@@ -1,5 +1,7 @@
 package dev.weir.lang.text;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -12,13 +14,15 @@ public final class Rendered {
   private final String text;
   private final Position position;
   private final NavigableMap<Integer, Origin> origins;
-  private final boolean known;
+
+  /** Where the parts that are not known would stand. */
+  private final List<Integer> gaps;
 
   private Rendered(Builder builder) {
     this.text = builder.text.toString();
     this.position = builder.position;
     this.origins = new TreeMap<>(builder.origins);
-    this.known = builder.known;
+    this.gaps = List.copyOf(builder.gaps);
   }
 
   public String text() {
@@ -32,7 +36,16 @@ public final class Rendered {
 
   /** Returns false if part of the text is missing because only running the script can tell it. */
   public boolean isKnown() {
-    return known;
+    return gaps.isEmpty();
+  }
+
+  /** Returns the text with a word in the place of each part that is not known. */
+  public String withStandIns(String word) {
+    StringBuilder whole = new StringBuilder(text);
+    for (int index = gaps.size() - 1; index >= 0; index--) {
+      whole.insert(gaps.get(index), word);
+    }
+    return whole.toString();
   }
 
   /** Returns where a character was written or, if it was computed, the place that computed it. */
@@ -69,7 +82,7 @@ public final class Rendered {
     private final StringBuilder text = new StringBuilder();
     private final NavigableMap<Integer, Origin> origins = new TreeMap<>();
     private final Position position;
-    private boolean known = true;
+    private final List<Integer> gaps = new ArrayList<>();
 
     public Builder(Position position) {
       this.position = position;
@@ -103,7 +116,7 @@ public final class Rendered {
     }
 
     public Builder unknown() {
-      known = false;
+      gaps.add(text.length());
       return this;
     }
 

@@ -15,7 +15,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.execution.streaming.checkpointing.CheckpointFileManager;
 
 /** Weir's part of a stream's checkpoint, in the folder "weir" beside Spark's offsets. */
-final class Checkpoint {
+public final class Checkpoint {
   private static final int VERSION = 1;
   private static final int STANDINGS_KEPT = 10;
   private static final String WAY_FORWARD = "; start again with another checkpointLocation";
@@ -48,10 +48,21 @@ final class Checkpoint {
   private final Description description;
   private final boolean resumes;
 
+  /**
+   * Returns the folder that holds a checkpoint's files. They say what a resumed stream reads, so a
+   * server keeps its users from writing under this name.
+   */
+  public static Path filesIn(Path location) {
+    return new Path(location, "_checkpoint");
+  }
+
   /** Opens or starts a checkpoint, and refuses one whose state is not the wanted. */
-  Checkpoint(Path root, Configuration hadoop, Description wanted) throws IOException {
-    this.root = root;
+  Checkpoint(Path location, Configuration hadoop, Description wanted) throws IOException {
+    this.root = filesIn(location);
     this.files = CheckpointFileManager.create(root, hadoop);
+    if (files.exists(new Path(location, "offsets"))) {
+      throw new StreamException("this checkpoint was not written by Weir" + WAY_FORWARD);
+    }
     Path offsets = new Path(root, "offsets");
     // Until Spark has logged a batch there is no state.
     this.resumes =

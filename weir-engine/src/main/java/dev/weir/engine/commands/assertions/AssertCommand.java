@@ -1,6 +1,5 @@
 package dev.weir.engine.commands.assertions;
 
-import dev.weir.engine.access.Access;
 import dev.weir.engine.commands.PlainCommand;
 import dev.weir.engine.core.Caller;
 import dev.weir.engine.core.Catalog;
@@ -86,12 +85,11 @@ public final class AssertCommand extends PlainCommand {
             workspace -> {
               scope.holds(condition);
               return Optional.empty();
-            })
-        .needing(Access.Kind.RUN_SQL, condition.text());
+            });
   }
 
   private static Step onRows(Rendered table, Rendered condition, Rendered message, Caller caller) {
-    caller.checkSql(Breach.query("t", condition));
+    caller.checkSql(Breach.query(table, condition));
     return Step.of(
             workspace -> {
               Optional<Diagnostic> failure =
@@ -106,8 +104,7 @@ public final class AssertCommand extends PlainCommand {
             workspace -> {
               Breach.ofCondition(workspace, table, condition);
               return Optional.empty();
-            })
-        .needing(Access.Kind.RUN_SQL, condition.text());
+            });
   }
 
   private static Diagnostic failure(Rendered message, String cause, Caller caller) {

@@ -40,7 +40,14 @@ record Breach(String table, String unit, String rule, Dataset<Row> shown, Datase
     return new Breach(table.text(), "row", rule, workspace.parse(query).run());
   }
 
-  static Rendered query(String quotedTable, Rendered condition) {
+  /** Returns the query for a check, which cannot tell a dot in a name from one after a database. */
+  static Rendered query(Rendered table, Rendered condition) {
+    return query(
+        table.text().matches("\\w+\\.\\w+") ? table.text() : Tables.quoted(table.text()),
+        condition);
+  }
+
+  private static Rendered query(String quotedTable, Rendered condition) {
     return Condition.onColumns("select * from " + quotedTable + " where not ", condition);
   }
 

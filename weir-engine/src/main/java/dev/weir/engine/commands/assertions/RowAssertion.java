@@ -1,6 +1,5 @@
 package dev.weir.engine.commands.assertions;
 
-import dev.weir.engine.access.Access;
 import dev.weir.engine.commands.PlainCommand;
 import dev.weir.engine.core.Caller;
 import dev.weir.engine.core.Catalog;
@@ -128,7 +127,7 @@ public abstract class RowAssertion extends PlainCommand {
 
     @Override
     Function<Workspace, Breach> rule(Rendered table, Rendered condition, Caller caller) {
-      caller.checkSql(Breach.query("t", condition));
+      caller.checkSql(Breach.query(table, condition));
       return workspace -> Breach.ofCondition(workspace, table, condition);
     }
   }
@@ -152,7 +151,7 @@ public abstract class RowAssertion extends PlainCommand {
     }
     boolean endsScript = !caller.commandName().equalsIgnoreCase(name());
     Function<Workspace, Breach> rule = rule(arguments.get(0), arguments.get(1), caller);
-    Step step =
+    return Optional.of(
         Step.of(
                 workspace -> {
                   Breach breach = rule.apply(workspace);
@@ -162,9 +161,7 @@ public abstract class RowAssertion extends PlainCommand {
                   return Optional.of(
                       failure.isPresent() ? breach.result() : breach.result().limit(0));
                 })
-            .rehearsedBy(workspace -> Optional.of(rule.apply(workspace).result()));
-    return Optional.of(
-        takesSql() ? step.needing(Access.Kind.RUN_SQL, arguments.get(1).text()) : step);
+            .rehearsedBy(workspace -> Optional.of(rule.apply(workspace).result())));
   }
 
   private static Function<Workspace, Breach> onColumns(

@@ -129,7 +129,7 @@ public final class Database implements Serializable {
       throw new DatabaseException("there is no driver for " + this + remedy);
     }
     try {
-      return Class.forName(address.driver, true, loader)
+      return Class.forName(address.driver, false, loader)
           .asSubclass(Driver.class)
           .getConstructor()
           .newInstance();

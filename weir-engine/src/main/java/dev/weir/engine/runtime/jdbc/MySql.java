@@ -35,9 +35,10 @@ final class MySql extends Dialect {
     super(url);
   }
 
+  /** MariaDB's driver would send any file of this machine that a statement names. */
   @Override
   Map<String, String> driverDefaults() {
-    return Map.of("rewriteBatchedStatements", "true");
+    return Map.of("rewriteBatchedStatements", "true", "allowLocalInfile", "false");
   }
 
   /**

@@ -1,4 +1,4 @@
-package dev.weir.engine.catalyst;
+package dev.weir.engine.catalyst.guard;
 
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
@@ -19,15 +19,24 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.UnresolvedTableSpec;
 
 /** Resolves the paths that SQL itself names, as {@code load} and {@code save} resolve theirs. */
-final class SqlPaths {
+public final class SqlPaths {
   private static final Set<String> FILE_FORMATS =
       Set.of(
           "parquet", "json", "csv", "orc", "avro", "libsvm", "image", "text", "xml", "binaryfile");
 
   private SqlPaths() {}
 
+  static boolean namesFiles(String format) {
+    return format.equalsIgnoreCase("delta")
+        || FILE_FORMATS.contains(format.toLowerCase(Locale.ROOT));
+  }
+
+  static boolean namesColumns(String format) {
+    return format.matches("(?i)delta|parquet|orc|avro");
+  }
+
   /** Paths lie in a node's plain fields, which Catalyst does not walk. */
-  static LogicalPlan resolveIn(LogicalPlan node, BinaryOperator<String> ofFormat) {
+  public static LogicalPlan resolveIn(LogicalPlan node, BinaryOperator<String> ofFormat) {
     UnaryOperator<String> paths = path -> ofFormat.apply("", path);
     Object[] fields =
         IntStream.range(0, node.productArity()).mapToObj(node::productElement).toArray();
@@ -73,7 +82,7 @@ final class SqlPaths {
     return Arrays.equals(fields, resolved) ? node : node.makeCopy(resolved);
   }
 
-  private static List<String> nameIn(LogicalPlan node) {
+  static List<String> nameIn(LogicalPlan node) {
     if (node instanceof UnresolvedRelation table) {
       return list(table.multipartIdentifier());
     }

@@ -1,0 +1,155 @@
+package dev.weir.engine.script;
+
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.Sets;
+import dev.weir.engine.core.Step;
+import dev.weir.engine.core.Workspace;
+import dev.weir.lang.run.Turn;
+import dev.weir.lang.syntax.Statement;
+import dev.weir.lang.text.Span;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+
+/**
+ * The session's tables, functions and connections that a statement names, by what messages call
+ * them.
+ */
+final class Mentioned {
+  private static final Pattern WORD = Pattern.compile("`([^`]+)`|[\\p{L}\\p{N}_]+");
+
+  private final Connections connections;
+  private final Workspace workspace;
+  private final Set<String> words = new HashSet<>();
+  private final Set<String> tablesRead = new HashSet<>();
+  private final Set<String> functionsCalled = new HashSet<>();
+  private final Set<String> connectionsUsed = new HashSet<>();
+  private final Optional<String> output;
+
+  Mentioned(
+      Statement statement, Turn turn, Step step, Connections connections, Workspace workspace) {
+    this.connections = connections;
+    this.workspace = workspace;
+    List<String> texts = new ArrayList<>(turn.renderer().rendered());
+    texts.forEach(text -> words.addAll(wordsOf(text)));
+    this.output = outputOf(statement).map(name -> turn.renderer().text(name).text());
+    output.ifPresent(texts::remove);
+    if (statement instanceof Statement.Sql) {
+      tablesRead.addAll(workspace.sql().namesIn(texts.get(0)));
+      functionsCalled.addAll(tablesRead);
+      return;
+    }
+    targetOf(statement)
+        .ifPresent(
+            target -> {
+              String path = turn.renderer().text(target.path()).text();
+              connectionsUsed.add(StringUtils.substringBefore(path, '.'));
+              texts.remove(turn.renderer().text(target.kind()).text());
+              if (step.access().stream()
+                  .anyMatch(access -> access.kind().reads() || access.kind().writes())) {
+                texts.remove(path);
+              }
+            });
+    if (!(statement instanceof Statement.Connect)) {
+      tablesRead.addAll(texts);
+    }
+    // An option may hold SQL, or a whole script.
+    if (statement instanceof Statement.Apply || statement instanceof Statement.Save) {
+      for (String code : texts.stream().filter(text -> text.matches("(?s).*[(;].*")).toList()) {
+        Stream.of(tablesRead, functionsCalled, connectionsUsed)
+            .forEach(names -> names.addAll(wordsOf(code)));
+        wordsOf(code).forEach(word -> connectionsUsed.add(StringUtils.substringBefore(word, '.')));
+      }
+    }
+  }
+
+  private static Optional<Span> outputOf(Statement statement) {
+    if (statement instanceof Statement.Register register) {
+      return Optional.of(register.name());
+    }
+    return statement instanceof Statement.Connect connect
+        ? Optional.of(connect.name())
+        : Steps.tableOf(statement);
+  }
+
+  private static Optional<Statement.Target> targetOf(Statement statement) {
+    if (statement instanceof Statement.Load load) {
+      return Optional.of(load.source());
+    }
+    if (statement instanceof Statement.Save save) {
+      return Optional.of(save.sink());
+    }
+    if (statement instanceof Statement.Apply apply) {
+      return Optional.of(apply.operator());
+    }
+    return statement instanceof Statement.Register register
+        ? Optional.of(register.source())
+        : Optional.empty();
+  }
+
+  private static Set<String> wordsOf(String text) {
+    return Stream.concat(
+            Stream.of(text),
+            WORD.matcher(text)
+                .results()
+                .map(word -> Objects.requireNonNullElse(word.group(1), word.group())))
+        .collect(toSet());
+  }
+
+  Set<String> words() {
+    return words;
+  }
+
+  Map<String, Object> inputs() {
+    return things(tablesRead, functionsCalled, connectionsUsed);
+  }
+
+  /** Returns all that the statement could define, as it is now. */
+  Map<String, Object> all() {
+    return things(words, words, words);
+  }
+
+  Map<String, Object> allButOutput() {
+    Set<String> others = Sets.filter(words, word -> !output.equals(Optional.of(word)));
+    return things(others, others, others);
+  }
+
+  private Map<String, Object> things(
+      Set<String> tables, Set<String> functions, Set<String> connected) {
+    Map<String, Object> things = new HashMap<>();
+    for (String table : tables) {
+      if (!table.equalsIgnoreCase("command")) {
+        workspace
+            .sql()
+            .versionOf(table)
+            .ifPresent(version -> things.put(called("table", table), version));
+      }
+    }
+    for (String name : functions) {
+      workspace
+          .functions()
+          .find(name)
+          .forEach(function -> things.put(called("function", function.name()), function));
+    }
+    for (String name : connected) {
+      connections
+          .named(name)
+          .forEach((key, connection) -> things.put("connection '" + key + "'", connection));
+    }
+    return things;
+  }
+
+  private static String called(String kind, String name) {
+    return kind + " '" + name.toLowerCase(Locale.ROOT) + "'";
+  }
+}

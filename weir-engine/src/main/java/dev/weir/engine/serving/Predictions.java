@@ -1,0 +1,166 @@
+package dev.weir.engine.serving;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.SerializedString;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import dev.weir.engine.catalyst.ResultRows;
+import dev.weir.engine.catalyst.RowFunction;
+import dev.weir.engine.core.Functions;
+import dev.weir.engine.core.Workspace;
+import dev.weir.engine.runtime.text.JsonReader;
+import dev.weir.engine.runtime.text.ReadOptions;
+import dev.weir.engine.runtime.text.TextInput;
+import dev.weir.engine.runtime.text.TextReader;
+import dev.weir.engine.script.JavaCall;
+import dev.weir.engine.script.SessionContext;
+import dev.weir.lang.errors.ScriptException;
+import dev.weir.lang.results.JsonLinesPrinter;
+import dev.weir.lang.text.Position;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+
+/** Answers a session's predictions. Each query is compiled once, and then needs no Spark job. */
+public final class Predictions {
+  private static final int MOST_COMPILED = 64;
+  private static final String FEATURE = "feature";
+  private static final JsonFactory JSON = new JsonFactory();
+
+  /** All that the compiled form depends on. */
+  private record Key(
+      String select,
+      Prediction.Input input,
+      int size,
+      StructType schema,
+      Map<String, Functions.Installed> functions,
+      Map<String, String> settings) {}
+
+  private final SessionContext session;
+  private final Cache<Key, Optional<RowFunction>> compiled =
+      CacheBuilder.newBuilder().maximumSize(MOST_COMPILED).build();
+
+  public Predictions(SessionContext session) {
+    this.session = session;
+  }
+
+  /** Returns one row of JSON for each input, in order. */
+  public List<String> of(Prediction wanted) {
+    JavaCall call = JavaCall.on(session, "sql", "select " + wanted.select());
+    return call.run(
+        workspace -> {
+          String lines = lines(wanted, call.name().position());
+          if (lines.isEmpty()) {
+            return List.of();
+          }
+          TextReader reader =
+              new JsonReader(ReadOptions.of(Map.of(), workspace.sql().timeZone().getId()));
+          TextInput input = TextInput.ofText("data", lines);
+          StructType schema = schemaOf(wanted.input(), reader, input);
+          Key key =
+              new Key(
+                  wanted.select(),
+                  wanted.input(),
+                  wanted.size(),
+                  schema,
+                  workspace.functions().visible(),
+                  Map.copyOf(session.settings()));
+          Optional<RowFunction> function = compiled.getIfPresent(key);
+          if (function == null) {
+            function =
+                RowFunction.of(
+                    select(RowFunction.input(workspace.spark(), schema), wanted, call, workspace),
+                    schema);
+            compiled.put(key, function);
+          }
+          if (function.isPresent()) {
+            return function.get().apply(reader, input, schema);
+          }
+          StringWriter rows = new StringWriter();
+          ResultRows.deliver(
+              select(
+                  workspace.sql().readInline(reader, input, Optional.of(schema)),
+                  wanted,
+                  call,
+                  workspace),
+              new JsonLinesPrinter(rows));
+          return rows.toString().lines().toList();
+        });
+  }
+
+  /** Returns the inputs as lines of JSON objects. */
+  private static String lines(Prediction wanted, Position place) throws IOException {
+    StringWriter lines = new StringWriter();
+    try (JsonParser data = JSON.createParser(wanted.data());
+        JsonGenerator out =
+            JSON.createGenerator(lines).setRootValueSeparator(new SerializedString("\n"))) {
+      if (data.nextToken() != JsonToken.START_ARRAY) {
+        throw new ScriptException(place, "data must be a JSON array of inputs");
+      }
+      boolean isRow = wanted.input() == Prediction.Input.ROW;
+      while (data.nextToken() != JsonToken.END_ARRAY) {
+        if (isRow && !data.isExpectedStartObjectToken()) {
+          throw new ScriptException(place, "with dataType=row, each input is a JSON object");
+        }
+        if (!isRow) {
+          out.writeStartObject();
+          out.writeFieldName(FEATURE);
+        }
+        copyExactly(data, out);
+        if (!isRow) {
+          out.writeEndObject();
+        }
+      }
+    } catch (JsonProcessingException malformed) {
+      throw new ScriptException(place, "data is not JSON: " + malformed.getOriginalMessage());
+    }
+    return lines.toString();
+  }
+
+  private static void copyExactly(JsonParser value, JsonGenerator out) throws IOException {
+    int depth = 0;
+    do {
+      JsonToken token = value.currentToken();
+      depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
+      out.copyCurrentEventExact(value);
+    } while (depth > 0 && value.nextToken() != null);
+  }
+
+  private static StructType schemaOf(Prediction.Input kind, TextReader reader, TextInput input) {
+    return switch (kind) {
+      case ROW -> reader.inferSchema(TextReader.only(input)).asNullable();
+      case STRING -> new StructType().add(FEATURE, DataTypes.StringType);
+      case DENSE_VECTOR ->
+          new StructType().add(FEATURE, DataTypes.createArrayType(DataTypes.DoubleType));
+      case SPARSE_VECTOR ->
+          new StructType()
+              .add(FEATURE, DataTypes.createMapType(DataTypes.StringType, DataTypes.DoubleType));
+    };
+  }
+
+  private static Dataset<Row> select(
+      Dataset<Row> rows, Prediction wanted, JavaCall call, Workspace workspace) {
+    Dataset<Row> inputs =
+        switch (wanted.input()) {
+          case ROW, STRING -> rows;
+          case DENSE_VECTOR -> rows.selectExpr("vec_dense(feature) as feature");
+          case SPARSE_VECTOR ->
+              rows.selectExpr(
+                  "vec_sparse("
+                      + wanted.size()
+                      + ", cast(feature as map<int, double>)) as feature");
+        };
+    return inputs.select(workspace.parse(call.name()).selected().toArray(Column[]::new));
+  }
+}

@@ -7,6 +7,7 @@ import dev.weir.bench.databases.DatabaseBenchmarks;
 import dev.weir.bench.files.FileBenchmarks;
 import dev.weir.bench.models.ModelBenchmarks;
 import dev.weir.bench.python.PythonBenchmarks;
+import dev.weir.bench.server.ServerBenchmarks;
 import dev.weir.bench.streams.StreamBenchmarks;
 import dev.weir.bench.tables.TableBenchmarks;
 import java.util.List;
@@ -29,7 +30,7 @@ public final class Benchmarks implements Callable<Integer> {
       arity = "0..1",
       paramLabel = "PATTERN",
       description =
-          "Picks benchmarks by name; all by default. Some start with databases:, events:, files:, models:, python: or tables:.")
+          "Picks benchmarks by name; all by default. Some start with databases:, events:, files:, models:, python:, server: or tables:.")
   private String pattern = ".*";
 
   @Mixin private StreamBenchmarks streams = new StreamBenchmarks();
@@ -61,6 +62,7 @@ public final class Benchmarks implements Callable<Integer> {
     PythonBenchmarks.run(pattern);
     TableBenchmarks.run(pattern);
     DatabaseBenchmarks.run(pattern);
+    ServerBenchmarks.run(pattern);
     streams.run(pattern);
     return 0;
   }

@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
  * Times {@code weir check} on a long script beside the start of plain Spark, both as whole
  * processes.
  */
-final class CheckTime {
+public final class CheckTime {
   private static final int STATEMENTS = 1000;
   private static final int RUNS = 5;
 
@@ -43,7 +43,7 @@ final class CheckTime {
                         Jvm.checkout().resolve("bin/weir").toString(),
                         "check",
                         script.toString())));
-    long start = median(() -> Jvm.run(List.of(), CheckTime.class));
+    long start = ofSparksStart();
     System.out.printf(
         Locale.ROOT,
         "weir check, %,d statements: %,d ms; Spark's start: %,d ms; ratio %.2f%n",
@@ -51,6 +51,10 @@ final class CheckTime {
         check,
         start,
         (double) check / start);
+  }
+
+  public static long ofSparksStart() throws Exception {
+    return median(() -> Jvm.run(List.of(), CheckTime.class));
   }
 
   private static String fourStatements(int number) {

@@ -210,7 +210,7 @@ class DatabasesTest {
         .map(Access::toString)
         .containsExactly(
             "read table 'postgresql://127.0.0.1/shop/orders'",
-            "run in database 'postgresql://127.0.0.1/shop'",
+            "run SQL in database 'postgresql://127.0.0.1/shop'",
             "write table 'h2:mem:x/copy'",
             "run code 'h2:mem:x'");
   }

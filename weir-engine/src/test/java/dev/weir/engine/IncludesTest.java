@@ -92,7 +92,7 @@ class IncludesTest {
       assertThatThrownBy(() -> denied.check(request("include hdfs.`a`")))
           .hasMessageContaining("may not read path '" + home + "/a'");
       assertThatThrownBy(() -> denied.check(request("include http.`" + url + "/b?key=1`")))
-          .hasMessageContaining("may not call url '" + url + "/b'");
+          .hasMessageContaining("may not call URL '" + url + "/b'");
     }
     assertThat(requests).isEmpty();
   }

@@ -17,12 +17,15 @@ import dev.weir.lang.run.Variables;
 import dev.weir.lang.syntax.Script;
 import dev.weir.lang.syntax.Statement;
 import dev.weir.lang.template.Renderer;
+import dev.weir.lang.template.StoredVariables;
 import dev.weir.lang.template.Text;
 import dev.weir.lang.text.Rendered;
 import dev.weir.lang.text.Source;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,6 +35,12 @@ class TemplateTest {
   /** Renders each query, and computes nothing. */
   private static final class Rendering implements Backend {
     final List<Rendered> queries = new ArrayList<>();
+    final Map<String, Text> shared = new HashMap<>();
+
+    @Override
+    public void share(Rendered name, Text value) {
+      shared.put(name.text(), value);
+    }
 
     @Override
     public void step(Statement statement, Runnable work) {
@@ -83,12 +92,15 @@ class TemplateTest {
   }
 
   private static Rendered render(String text) {
-    Variables variables = new Variables(new VariableStore(), new VariableStore());
+    return render(text, new VariableStore(), new Rendering());
+  }
+
+  private static Rendered render(String text, VariableStore shared, Rendering backend) {
+    Variables variables = new Variables(new VariableStore(), shared);
     variables.set("data", Text.ofData("${v} #if("), Scope.REQUEST);
     Script script =
         Script.parse(new Source("test", "set v='ab'; set n=3; set list='x,y'; " + text));
     assertThat(script.syntaxErrors()).isEmpty();
-    Rendering backend = new Rendering();
     new Interpreter(
             new Environment(
                 variables,
@@ -203,5 +215,24 @@ class TemplateTest {
     assertThat(query.positionOf(query.text().indexOf('b'))).hasToString("test, line 3, column 3");
     assertThat(query.positionOf(query.text().lastIndexOf('c')))
         .hasToString("test, line 4, column 17");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = "=>",
+      quoteCharacter = '~',
+      textBlock =
+          """
+          ${data} ${n} ${later} => set n=9; set later=1; select ${x};
+          s"$a ${b.size} ${n}" #if( => set n=9; !code x;
+          select {0}, ${n}, ${data} => set n=9; !x 5;
+          """)
+  void storedVariableReadsAsItDid(String value, String use) {
+    String definition = "set x='''" + value + "''' where scope='application'; ";
+    Rendering first = new Rendering();
+    String expected = render(definition + use, new VariableStore(), first).text();
+    VariableStore restored = new VariableStore();
+    restored.putAll(StoredVariables.of(first.shared).read());
+    assertThat(render(use, restored, new Rendering()).text()).isEqualTo(expected);
   }
 }

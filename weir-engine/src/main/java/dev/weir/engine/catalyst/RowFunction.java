@@ -1,7 +1,5 @@
 package dev.weir.engine.catalyst;
 
-import static dev.weir.engine.runtime.Scala.seq;
-
 import dev.weir.engine.catalyst.python.PythonCall;
 import dev.weir.engine.runtime.JsonRows;
 import dev.weir.engine.runtime.Scala;
@@ -48,10 +46,7 @@ public final class RowFunction {
     QueryExecution query = result.queryExecution();
     SQLConf conf = query.sparkSession().sessionState().conf();
     if (!FastPaths.areOn()
-        || query
-            .analyzed()
-            .containsAnyPattern(
-                seq(List.of(TreePattern.CURRENT_LIKE(), TreePattern.PLAN_EXPRESSION())))
+        || query.analyzed().containsPattern(TreePattern.CURRENT_LIKE())
         || !query.analyzed().deterministic()) {
       return Optional.empty();
     }
@@ -76,7 +71,11 @@ public final class RowFunction {
     }
     return Optional.of(
         new RowFunction(
-            steps, new JsonRows(result.schema(), conf.sessionLocalTimeZone()).encoder()));
+            steps, new JsonRows(result.schema(), conf.sessionLocalTimeZone(), false).encoder()));
+  }
+
+  public static boolean hasSubquery(Dataset<Row> result) {
+    return result.queryExecution().analyzed().containsPattern(TreePattern.PLAN_EXPRESSION());
   }
 
   private static boolean needsTask(Expression expression) {

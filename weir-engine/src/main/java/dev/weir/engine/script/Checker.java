@@ -16,6 +16,7 @@ import dev.weir.lang.run.Turn;
 import dev.weir.lang.syntax.Statement;
 import dev.weir.lang.template.Renderer;
 import dev.weir.lang.template.Text;
+import dev.weir.lang.text.Position;
 import dev.weir.lang.text.Rendered;
 import dev.weir.lang.text.Span;
 import java.io.IOException;
@@ -29,7 +30,6 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.poi.ss.usermodel.Cell;
 
 /** Walks a script without running it, and collects its mistakes. */
 final class Checker implements Backend {
@@ -165,13 +165,14 @@ final class Checker implements Backend {
   }
 
   private void noteUnknown(Statement statement) {
-    String written = StringUtils.normalizeSpace(statement.span().text());
-    script.noteUnknown(
-        statement instanceof Statement.Load
-            ? "read"
-            : statement instanceof Statement.Save ? "write" : "run",
-        written,
-        statement.span().position());
+    Position place = statement.span().position();
+    if (statement instanceof Statement.Load load) {
+      script.noteUnknown("read", load.source().kind() + ".`" + load.source().path() + "`", place);
+    } else if (statement instanceof Statement.Save save) {
+      script.noteUnknown("write", save.sink().kind() + ".`" + save.sink().path() + "`", place);
+    } else {
+      script.noteUnknown("run", statement.span().text(), place);
+    }
   }
 
   /** A condition may well guard a variable, a macro, an include or a permission. */

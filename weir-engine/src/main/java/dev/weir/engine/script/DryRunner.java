@@ -17,7 +17,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.apache.poi.ss.usermodel.Cell;
 
 /**
  * Compiles a script's functions and resolves its queries. It says which statements it cannot judge.

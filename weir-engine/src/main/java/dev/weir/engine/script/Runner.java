@@ -112,7 +112,7 @@ final class Runner extends SessionBackend {
           throw new ScriptException(
               caller.statement().position(),
               "this table is a stream, whose rows never end",
-              "save it, as with: save append TABLE as memory.`NAME`");
+              "it is defined all the same; to see its rows, use: save append TABLE as memory.`NAME`");
         }
       } else {
         ResultRows.deliver(table, sink);

@@ -19,7 +19,6 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
-import org.apache.poi.ss.usermodel.Cell;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 

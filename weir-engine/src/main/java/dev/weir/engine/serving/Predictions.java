@@ -19,10 +19,11 @@ import dev.weir.engine.runtime.text.TextReader;
 import dev.weir.engine.script.JavaCall;
 import dev.weir.engine.script.SessionContext;
 import dev.weir.lang.errors.ScriptException;
-import dev.weir.lang.results.JsonLinesPrinter;
+import dev.weir.lang.results.ResultSink;
 import dev.weir.lang.text.Position;
 import java.io.IOException;
 import java.io.StringWriter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -55,7 +56,7 @@ public final class Predictions {
     this.session = session;
   }
 
-  /** Returns one row of JSON for each input, in order. */
+  /** Returns one row of JSON for each input, in order and without null fields. */
   public List<String> of(Prediction wanted) {
     JavaCall call = JavaCall.on(session, "sql", "select " + wanted.select());
     return call.run(
@@ -87,15 +88,19 @@ public final class Predictions {
           if (function.isPresent()) {
             return function.get().apply(reader, input, schema);
           }
-          StringWriter rows = new StringWriter();
+          List<String> results = new ArrayList<>();
           ResultRows.deliver(
               select(
                   workspace.sql().readInline(reader, input, Optional.of(schema)),
                   wanted,
                   call,
                   workspace),
-              new JsonLinesPrinter(rows));
-          return rows.toString().lines().toList();
+              new Collecting(results));
+          if (results.size() != lines.lines().count()) {
+            throw new ScriptException(
+                call.name().position(), "a prediction must give one row for each input");
+          }
+          return results;
         });
   }
 
@@ -161,6 +166,30 @@ public final class Predictions {
                       + wanted.size()
                       + ", cast(feature as map<int, double>)) as feature");
         };
-    return inputs.select(workspace.parse(call.name()).selected().toArray(Column[]::new));
+    Dataset<Row> result =
+        inputs.select(workspace.parse(call.name()).selected().toArray(Column[]::new));
+    // It could run for hours, and a prediction is no job that anyone can see or stop.
+    if (RowFunction.hasSubquery(result)) {
+      throw new ScriptException(call.name().position(), "a prediction cannot have a subquery");
+    }
+    return result;
+  }
+
+  private record Collecting(List<String> rows) implements ResultSink {
+    @Override
+    public boolean keepsNulls() {
+      return false;
+    }
+
+    @Override
+    public void start(List<dev.weir.lang.results.Column> columns) {}
+
+    @Override
+    public void row(String json) {
+      rows.add(json);
+    }
+
+    @Override
+    public void end() {}
   }
 }

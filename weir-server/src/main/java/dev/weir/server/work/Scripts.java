@@ -168,10 +168,10 @@ public final class Scripts {
     }
 
     private void record(Optional<Failure> failure, Duration took) {
-      if (onlyControls && failure.isEmpty()) {
+      List<String> denials = failure.map(Failure::denials).orElse(List.of());
+      if (onlyControls && denials.isEmpty()) {
         return;
       }
-      List<String> denials = failure.map(Failure::denials).orElse(List.of());
       String outcome =
           failure.isEmpty()
               ? "succeeded"

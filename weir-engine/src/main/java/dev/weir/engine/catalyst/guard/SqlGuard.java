@@ -13,10 +13,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
-import org.apache.spark.sql.catalyst.plans.logical.DeleteFromTable;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
-import org.apache.spark.sql.catalyst.plans.logical.UpdateTable;
 import org.apache.spark.sql.execution.QueryExecution;
 
 /** Holds one session's SQL to its user's grants. */
@@ -65,26 +62,17 @@ public final class SqlGuard {
     }
   }
 
-  /** Returns the plan with its denied columns out of reach. */
+  /**
+   * Returns the plan with its denied columns out of reach. The table that a statement changes has
+   * an option from the parser, and so must be granted whole.
+   */
   static LogicalPlan limited(LogicalPlan plan, TableScope scope, Guard guard) {
-    LogicalPlan target = targetOf(plan);
     return ParsedPlans.rewrite(
         plan,
         node ->
-            node instanceof UnresolvedRelation table
-                    && !table.equals(target)
-                    && table.options().isEmpty()
+            node instanceof UnresolvedRelation table && table.options().isEmpty()
                 ? limit(table, scope, guard)
                 : node);
-  }
-
-  /** The table that is updated must be readable as a whole, since its rows are written anew. */
-  private static LogicalPlan targetOf(LogicalPlan plan) {
-    return plan instanceof UpdateTable
-            || plan instanceof DeleteFromTable
-            || plan instanceof MergeIntoTable
-        ? plan.children().head().collectLeaves().head()
-        : plan;
   }
 
   private static LogicalPlan limit(UnresolvedRelation table, TableScope scope, Guard guard) {

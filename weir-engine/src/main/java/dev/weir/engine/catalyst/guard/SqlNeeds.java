@@ -112,7 +112,7 @@ public final class SqlNeeds {
     String kind = node.getClass().getSimpleName();
     if (node instanceof UnresolvedRelation table) {
       List<String> name = list(table.multipartIdentifier());
-      if (!table.options().isEmpty()) {
+      if (hasOptions(table)) {
         code("options of a table in SQL");
       }
       if (name.size() > 1 || !withNames.contains(name.get(0))) {
@@ -135,6 +135,12 @@ public final class SqlNeeds {
     } else if (node instanceof DropView drop && !Changes.isTemporary(drop.child(), scope)) {
       needs.addAll(new Changes(scope).dropping(drop.child()));
     }
+  }
+
+  /** The parser itself adds one to the table that a statement changes. */
+  private static boolean hasOptions(UnresolvedRelation table) {
+    return !table.options().keySet().stream()
+        .allMatch(UnresolvedRelation.REQUIRED_WRITE_PRIVILEGES()::equalsIgnoreCase);
   }
 
   private void read(List<String> name) {

@@ -1,0 +1,198 @@
+// The result as a table. Only the rows in view are in the page, so its size does not matter.
+
+import { byId, element, showText } from "./dom.js";
+import { isNumeric } from "./result.js";
+
+/** @import { Column, Row } from "./protocol.js" */
+/** @import { Result } from "./result.js" */
+
+const ROW_HEIGHT_PX = 26;
+/** Rows drawn beyond each edge, so that scrolling shows no gap. */
+const SPARE_ROWS = 10;
+/** More than a cell can show. The whole value appears under the grid. */
+const CELL_CHARACTERS = 200;
+const SELECTED_ID = "selected-cell";
+
+export class Grid {
+  #scroller = byId("grid-scroller", HTMLElement);
+  #table = byId("grid", HTMLTableElement);
+  #value = byId("cell-value", HTMLElement);
+  #head = this.#table.createTHead();
+  #body = this.#table.createTBody();
+  /** @type {Result | undefined} */
+  #result;
+  /** @type {{ row: number, column: number } | undefined} */
+  #selected;
+  #firstDrawn = 0;
+
+  constructor() {
+    this.#table.style.setProperty("--row-height", `${ROW_HEIGHT_PX}px`);
+    this.#scroller.addEventListener("scroll", () => this.#draw());
+    new ResizeObserver(() => this.#draw()).observe(this.#scroller);
+    this.#table.addEventListener("keydown", (event) => this.#onKey(event));
+    this.#table.addEventListener("focus", () => {
+      if (!this.#selected && this.#table.matches(":focus-visible")) {
+        this.#select(0, 0);
+      }
+    });
+    this.#body.addEventListener("click", ({ target }) => {
+      if (target instanceof HTMLTableCellElement) {
+        const row = target.closest("tr")?.sectionRowIndex ?? 0;
+        this.#select(this.#firstDrawn + row, target.cellIndex - 1);
+      }
+    });
+  }
+
+  /** @param {Result | undefined} result a new result, the same with more rows, or none */
+  show(result) {
+    const { scrollTop, scrollHeight, clientHeight } = this.#scroller;
+    const isNew = result !== this.#result;
+    const follows = !isNew && scrollHeight - scrollTop - clientHeight < ROW_HEIGHT_PX;
+    if (isNew) {
+      this.#result = result;
+      this.#selected = undefined;
+      this.#head.replaceChildren(headerRow(result?.columns ?? []));
+      this.#body.replaceChildren();
+      this.#scroller.scrollTo(0, 0);
+    }
+    this.#table.hidden = !result;
+    this.#draw();
+    if (follows) {
+      this.#scroller.scrollTop = this.#scroller.scrollHeight;
+    }
+  }
+
+  #draw() {
+    const { columns = [], rows = [], dropped = 0 } = this.#result ?? {};
+    const { scrollTop, clientHeight } = this.#scroller;
+    const first = clamp(Math.floor(scrollTop / ROW_HEIGHT_PX) - SPARE_ROWS, rows.length);
+    const end = clamp(
+      Math.ceil((scrollTop + clientHeight) / ROW_HEIGHT_PX) + SPARE_ROWS,
+      rows.length,
+    );
+
+    this.#firstDrawn = first;
+    this.#table.ariaRowCount = String(dropped + rows.length + 1);
+    this.#body.style.setProperty("--above", `${first * ROW_HEIGHT_PX}px`);
+    this.#body.style.setProperty("--below", `${(rows.length - end) * ROW_HEIGHT_PX}px`);
+    this.#body.replaceChildren(
+      ...rows
+        .slice(first, end)
+        .map((row, index) => bodyRow(row, dropped + first + index + 1, columns)),
+    );
+    this.#markSelected();
+    this.#holdColumnWidths();
+  }
+
+  /** A column may widen for the rows in view, but would jitter if it also narrowed. */
+  #holdColumnWidths() {
+    const headers = [...this.#head.querySelectorAll("th")];
+    const widths = headers.map((header) => header.getBoundingClientRect().width);
+    headers.forEach((header, index) => (header.style.minWidth = `${widths[index]}px`));
+  }
+
+  #markSelected() {
+    const { row = -1, column = -1 } = this.#selected ?? {};
+    const cell = this.#body.rows[row - this.#firstDrawn]?.cells[column + 1];
+    if (cell) {
+      Object.assign(cell, { id: SELECTED_ID, ariaSelected: "true" });
+    }
+    this.#table.setAttribute("aria-activedescendant", cell ? SELECTED_ID : "");
+    const value = this.#result?.rows[row]?.[column];
+    showText(this.#value, value === undefined ? "" : (value ?? "(null)") || "(empty text)");
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    const { row, column } = this.#selected ?? { row: 0, column: 0 };
+    const page = Math.floor(this.#scroller.clientHeight / ROW_HEIGHT_PX) - 2;
+    /** @type {Record<string, [number, number]>} */
+    const targets = {
+      ArrowUp: [row - 1, column],
+      ArrowDown: [row + 1, column],
+      ArrowLeft: [row, column - 1],
+      ArrowRight: [row, column + 1],
+      PageUp: [row - page, column],
+      PageDown: [row + page, column],
+      Home: [0, column],
+      End: [Infinity, column],
+    };
+    const target = targets[event.key];
+    if (target) {
+      event.preventDefault();
+      this.#select(...target);
+    }
+  }
+
+  /**
+   * Selects the cell nearest to a place, and brings it into view.
+   *
+   * @param {number} row
+   * @param {number} column
+   */
+  #select(row, column) {
+    if (!this.#result?.rows.length) {
+      return;
+    }
+    const { rows, columns } = this.#result;
+    this.#selected = {
+      row: clamp(row, rows.length - 1),
+      column: clamp(column, columns.length - 1),
+    };
+    // The value's pane takes its height from the grid, so it comes before any measuring.
+    this.#markSelected();
+
+    const top = this.#selected.row * ROW_HEIGHT_PX;
+    const room = this.#scroller.clientHeight - this.#head.offsetHeight - ROW_HEIGHT_PX;
+    this.#scroller.scrollTop = Math.min(top, Math.max(top - room, this.#scroller.scrollTop));
+    this.#draw();
+    document.getElementById(SELECTED_ID)?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
+}
+
+/**
+ * @param {number} value
+ * @param {number} most
+ */
+function clamp(value, most) {
+  return Math.max(0, Math.min(value, most));
+}
+
+/** @param {Column[]} columns */
+function headerRow(columns) {
+  const headers = columns.map((column) =>
+    element(
+      "th",
+      { scope: "col", className: alignment(column), title: `${column.name}: ${column.type}` },
+      oneLine(column.name),
+      element("small", {}, oneLine(column.type)),
+    ),
+  );
+  return element("tr", { ariaRowIndex: "1" }, element("td", {}), ...headers);
+}
+
+/**
+ * @param {Row} row
+ * @param {number} number
+ * @param {Column[]} columns
+ */
+function bodyRow(row, number, columns) {
+  const cells = columns.map((column, index) => {
+    const value = row[index] ?? null;
+    const cell = element("td", { className: alignment(column) }, oneLine(value ?? "null"));
+    cell.classList.toggle("null", value === null);
+    return cell;
+  });
+  const header = element("th", { scope: "row" }, String(number));
+  return element("tr", { ariaRowIndex: String(number + 1) }, header, ...cells);
+}
+
+/** @param {Column} column */
+function alignment(column) {
+  return isNumeric(column) ? "number" : "";
+}
+
+/** @param {string} text */
+function oneLine(text) {
+  return text.slice(0, CELL_CHARACTERS).replace(/\r\n?|\n/g, "↵");
+}

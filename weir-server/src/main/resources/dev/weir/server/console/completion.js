@@ -20,6 +20,10 @@ export function completion(suggest) {
     }
     // A failure should not interrupt typing, and the side panel already reports a lost server.
     const suggestions = await suggest(context.state.doc.toString(), context.pos).catch(() => []);
+    // Once a word is whole, Enter should start a line and not pick a longer word.
+    if (!context.explicit && suggestions.some(({ word }) => word === partial?.text)) {
+      return null;
+    }
     return {
       from: partial?.from ?? context.pos,
       options: suggestions.map(({ word, kind }) => ({ label: word, detail: kind })),

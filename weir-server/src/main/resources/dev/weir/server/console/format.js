@@ -1,4 +1,4 @@
-// Numbers and failures in words.
+// Numbers, times and failures in words.
 
 const NUMBERS = new Intl.NumberFormat("en", { maximumFractionDigits: 1 });
 
@@ -15,6 +15,11 @@ export function formatRows(count) {
 /** @param {number} ms */
 export function formatDuration(ms) {
   return ms < 1000 ? `${ms} ms` : `${formatNumber(ms / 1000)} s`;
+}
+
+/** @param {string} instant in ISO 8601, ending in Z */
+export function formatInstant(instant) {
+  return instant.replace("T", " ").replace(/(\.\d+)?Z$/, " UTC");
 }
 
 /** @param {unknown} failure */

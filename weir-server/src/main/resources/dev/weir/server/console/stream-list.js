@@ -1,7 +1,7 @@
 // The running streams, with their figures.
 
 import { byId, element, showText } from "./dom.js";
-import { formatNumber, messageOf } from "./format.js";
+import { formatInstant, formatNumber, messageOf } from "./format.js";
 
 /** @import { Stream } from "./protocol.js" */
 /** @typedef {(id: string) => Promise<void>} Stop */
@@ -69,9 +69,9 @@ class Card {
     this.#stop.ariaLabel = `Stop ${name}`;
     const figures = {
       Throughput: `${formatNumber(rowsPerSecond)} rows/s`,
-      Watermark: watermark ?? "none",
+      Watermark: watermark ? formatInstant(watermark) : "none",
       "Late rows": formatNumber(lateRows),
-      "Keys in state": formatNumber(stateKeys),
+      "State keys": formatNumber(stateKeys),
       Owner: owner,
     };
     this.#figures.replaceChildren(

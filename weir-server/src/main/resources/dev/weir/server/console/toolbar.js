@@ -56,7 +56,7 @@ export class Toolbar {
       parts.push(activity);
     }
     if (tasks > 0) {
-      parts.push(`${formatNumber(tasksDone)} of ${formatNumber(tasks)} tasks`);
+      parts.push(`tasks done: ${formatNumber(tasksDone)} of ${formatNumber(tasks)}`);
       this.#progress.value = tasksDone / tasks;
     } else {
       this.#progress.removeAttribute("value");

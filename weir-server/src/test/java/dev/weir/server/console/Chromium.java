@@ -1,0 +1,46 @@
+package dev.weir.server.console;
+
+import static org.junit.jupiter.api.Assumptions.abort;
+
+import com.microsoft.playwright.Browser;
+import com.microsoft.playwright.BrowserType;
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.Playwright;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The machine's own Chromium, headless. No browser is ever downloaded. */
+final class Chromium implements AutoCloseable {
+  private final Playwright playwright;
+  private final Browser browser;
+
+  private Chromium(Path program) {
+    playwright =
+        Playwright.create(
+            new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
+    browser =
+        playwright.chromium().launch(new BrowserType.LaunchOptions().setExecutablePath(program));
+  }
+
+  static Chromium startOrSkip() {
+    return Stream.of(System.getenv("PATH").split(File.pathSeparator))
+        .map(folder -> Path.of(folder, "chromium"))
+        .filter(Files::isExecutable)
+        .findFirst()
+        .map(Chromium::new)
+        .orElseGet(() -> abort("there is no chromium on the PATH"));
+  }
+
+  /** Returns a page that shares no storage with any other. */
+  Page newPage() {
+    return browser.newPage(new Browser.NewPageOptions().setViewportSize(1200, 720));
+  }
+
+  @Override
+  public void close() {
+    playwright.close();
+  }
+}

@@ -3,26 +3,29 @@ package dev.weir.server.console;
 import static org.junit.jupiter.api.Assumptions.abort;
 
 import com.microsoft.playwright.Browser;
+import com.microsoft.playwright.BrowserContext;
 import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Playwright;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
 /** The machine's own Chromium, headless. No browser is ever downloaded. */
 final class Chromium implements AutoCloseable {
   private final Playwright playwright;
-  private final Browser browser;
+  private final BrowserContext context;
 
   private Chromium(Path program) {
     playwright =
         Playwright.create(
             new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
-    browser =
-        playwright.chromium().launch(new BrowserType.LaunchOptions().setExecutablePath(program));
+    Browser browser =
+        playwright.chromium().launch(new BrowserType.LaunchOptions().setExecutablePath(program).setArgs(List.of("--disable-gpu", "--disable-lcd-text")));
+    context = browser.newContext(new Browser.NewContextOptions().setViewportSize(1200, 720));
   }
 
   static Chromium startOrSkip() {
@@ -34,9 +37,10 @@ final class Chromium implements AutoCloseable {
         .orElseGet(() -> abort("there is no chromium on the PATH"));
   }
 
-  /** Returns a page that shares no storage with any other. */
+  /** Returns a new tab. Tabs share a cache, which saves loading the libraries for each test. */
   Page newPage() {
-    return browser.newPage(new Browser.NewPageOptions().setViewportSize(1200, 720));
+    context.setOffline(false);
+    return context.newPage();
   }
 
   @Override

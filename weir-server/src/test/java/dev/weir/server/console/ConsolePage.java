@@ -65,6 +65,8 @@ record ConsolePage(Page page) {
   /** Replaces the script. */
   void write(String script) {
     editor().press("ControlOrMeta+a");
+    // Chromium styles text that is typed over coloured text, which the policy blocks and reports.
+    press("Backspace");
     page.keyboard().insertText(script);
   }
 

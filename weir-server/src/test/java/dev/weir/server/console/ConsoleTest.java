@@ -8,6 +8,9 @@ import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Route;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
+import com.microsoft.playwright.options.AriaRole;
+import dev.weir.server.Client;
+import dev.weir.server.TestServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +24,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
-/** Uses the console in Chromium, against a real server. */
+/** Uses the console in Chromium, against a real server, each time as a new user with no grants. */
 class ConsoleTest {
   private static final String MARKUP = "<img src=x onerror=alert(1)><b>bold</b>";
 
@@ -29,7 +32,8 @@ class ConsoleTest {
   private static final String WINDOWED_STREAM =
       """
       set streamName="%s";
-      select timestamp_seconds(second) as time from values (60), (600), (0) t(second) as history;
+      select timestamp('2025-03-14T09:00:00Z') + make_dt_interval(0, 0, minute) as time
+      from values (1), (10), (0) t(minute) as history;
       load replay.`history` where rowsPerBatch="1" as clicks;
       register WaterMarkInPlace.`clicks` as clicks
         where eventTimeCol="time" and delayThreshold="1 minute";
@@ -41,8 +45,8 @@ class ConsoleTest {
 
   private final List<String> requests = new ArrayList<>();
   private final List<String> faults = new ArrayList<>();
-  private String address;
-  private String token;
+  private final String address = TestServer.URL + "/";
+  private Client user;
   private Page page;
   private ConsolePage console;
 
@@ -61,8 +65,7 @@ class ConsoleTest {
 
   @BeforeEach
   void openTheLink() {
-    address = "http://127.0.0.1:19731/";
-    token = "x";
+    user = TestServer.newUser();
     page = chromium.newPage();
     page.onRequest(request -> requests.add(request.url()));
     page.onPageError(faults::add);
@@ -74,13 +77,14 @@ class ConsoleTest {
           }
         });
     console = new ConsolePage(page);
-    page.navigate(address + "#token=" + token);
+    page.navigate(address + "#token=" + user.token());
     assertThat(console.editor()).isFocused();
   }
 
   /** The policy's violations are among the faults, so a blocked request fails a test too. */
   @AfterEach
   void pageHadNoFaultAndAskedNoOtherHost() {
+    page.evaluate("localStorage.clear()");
     page.close();
     assertThat(faults).isEmpty();
     assertThat(requests).allSatisfy(url -> assertThat(url).startsWith(address));
@@ -95,7 +99,7 @@ class ConsoleTest {
     console.press("Enter");
     assertThat(console.signInForm().locator(console.alert())).containsText("token");
 
-    console.field("Token").fill(token);
+    console.field("Token").fill(user.token());
     console.press("Enter");
     assertThat(console.signInForm()).isHidden();
     console.run("select 1 as one as result;");
@@ -132,6 +136,7 @@ class ConsoleTest {
 
   @Test
   void listsAndCompletesWhatTheSessionHolds() {
+    switchTo(TestServer.newUser("developer"));
     console.run(
         """
         set region="北区" where scope="session";
@@ -316,13 +321,18 @@ class ConsoleTest {
     console.choice("Row limit").selectOption("100");
     console.start(
         """
-        select id from range(150) order by id as numbers;
-        load replay.`numbers` where rowsPerBatch="75" as live;
+        select id from range(0, 150, 1, 2) as numbers;
+        save overwrite numbers as parquet.`two_files`;
+        load parquet.`two_files` where stream="true" and maxFilesPerTrigger="1" as live;
         select id from live as result;
         """);
 
     assertThat(console.rowCount()).hasText("Newest 100 rows of 150");
     assertThat(console.headers()).containsText(texts("_op", "_batch", "id"));
+
+    console.button("Cancel").click();
+    assertThat(console.status()).hasText("Cancelled");
+    assertThat(console.cells().first()).hasText("+I");
   }
 
   @Test
@@ -332,7 +342,7 @@ class ConsoleTest {
     Locator streams = console.list("Streams");
     assertThat(streams.locator("strong")).hasText(MARKUP);
     assertThat(figure("Late rows")).hasText("1");
-    assertThat(figure("Watermark")).hasText("1970-01-01 00:09:00 UTC");
+    assertThat(figure("Watermark")).hasText("2025-03-14 09:09:00 UTC");
     assertThat(figure("Throughput")).hasText(Pattern.compile("^[\\d,.]+ rows/s$"));
 
     console.button("Stop " + MARKUP).click();
@@ -365,7 +375,8 @@ class ConsoleTest {
   @Test
   @EnabledIfSystemProperty(named = "screenshot", matches = "write")
   void renewsTheScreenshot() {
-    String example = console.editor().innerText();
+    switchTo(TestServer.ADMIN);
+    String example = String.join("\n", page.locator(".cm-line").allTextContents()).strip();
     console.run(WINDOWED_STREAM.formatted("clicks"));
     assertThat(figure("Late rows")).hasText("1");
     console.run(example);
@@ -374,6 +385,13 @@ class ConsoleTest {
     assertThat(console.field("Chart of members, visitors by day")).isVisible();
 
     page.screenshot(new Page.ScreenshotOptions().setPath(Path.of("../docs/images/console.png")));
+    console.button("Stop clicks").click();
+    assertThat(console.list("Streams")).isEmpty();
+  }
+
+  private void switchTo(Client other) {
+    page.navigate(address + "#token=" + other.token());
+    assertThat(page.getByRole(AriaRole.BANNER)).containsText(other.name());
   }
 
   private Locator figure(String name) {

@@ -7,7 +7,7 @@ import { isNumeric } from "./result.js";
 /** @import { Result } from "./result.js" */
 
 const ROW_HEIGHT_PX = 26;
-/** Rows drawn beyond each edge, so that scrolling shows no gap. */
+/** Rows drawn beyond each edge, so that most steps of scrolling draw nothing. */
 const SPARE_ROWS = 10;
 /** More than a cell can show. The whole value appears under the grid. */
 const CELL_CHARACTERS = 200;
@@ -27,7 +27,7 @@ export class Grid {
 
   constructor() {
     this.#table.style.setProperty("--row-height", `${ROW_HEIGHT_PX}px`);
-    this.#scroller.addEventListener("scroll", () => this.#draw());
+    this.#scroller.addEventListener("scroll", () => this.#drawIfUncovered());
     new ResizeObserver(() => this.#draw()).observe(this.#scroller);
     this.#table.addEventListener("keydown", (event) => this.#onKey(event));
     this.#table.addEventListener("focus", () => {
@@ -62,15 +62,26 @@ export class Grid {
     }
   }
 
+  /** @param {number} spare how many rows to add beyond each edge */
+  #rowsInView(spare) {
+    const { scrollTop, clientHeight } = this.#scroller;
+    const count = this.#result?.rows.length ?? 0;
+    return {
+      first: clamp(Math.floor(scrollTop / ROW_HEIGHT_PX) - spare, count),
+      end: clamp(Math.ceil((scrollTop + clientHeight) / ROW_HEIGHT_PX) + spare, count),
+    };
+  }
+
+  #drawIfUncovered() {
+    const { first, end } = this.#rowsInView(0);
+    if (first < this.#firstDrawn || end > this.#firstDrawn + this.#body.rows.length) {
+      this.#draw();
+    }
+  }
+
   #draw() {
     const { columns = [], rows = [], dropped = 0 } = this.#result ?? {};
-    const { scrollTop, clientHeight } = this.#scroller;
-    const first = clamp(Math.floor(scrollTop / ROW_HEIGHT_PX) - SPARE_ROWS, rows.length);
-    const end = clamp(
-      Math.ceil((scrollTop + clientHeight) / ROW_HEIGHT_PX) + SPARE_ROWS,
-      rows.length,
-    );
-
+    const { first, end } = this.#rowsInView(SPARE_ROWS);
     this.#firstDrawn = first;
     this.#table.ariaRowCount = String(dropped + rows.length + 1);
     this.#body.style.setProperty("--above", `${first * ROW_HEIGHT_PX}px`);

@@ -24,7 +24,12 @@ final class Chromium implements AutoCloseable {
         Playwright.create(
             new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
     Browser browser =
-        playwright.chromium().launch(new BrowserType.LaunchOptions().setExecutablePath(program).setArgs(List.of("--disable-gpu", "--disable-lcd-text")));
+        playwright
+            .chromium()
+            .launch(
+                new BrowserType.LaunchOptions()
+                    .setExecutablePath(program)
+                    .setArgs(List.of("--disable-gpu", "--disable-lcd-text")));
     context = browser.newContext(new Browser.NewContextOptions().setViewportSize(1200, 720));
   }
 

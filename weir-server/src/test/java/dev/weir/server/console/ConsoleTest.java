@@ -204,7 +204,8 @@ class ConsoleTest {
     assertThat(console.headers().locator("small"))
         .hasText(texts("bigint", "string", "string", "string", "string"));
     assertThat(console.headers().nth(1)).containsText("城市");
-    assertThat(console.cells()).hasText(texts("9007199254740993", "北京", "null", "null", "two↵lines"));
+    assertThat(console.cells())
+        .hasText(texts("9007199254740993", "北京", "null", "null", "two↵lines"));
     assertThat(console.cells().nth(2)).hasCSS("font-style", "italic");
     assertThat(console.cells().nth(3)).hasCSS("font-style", "normal");
 
@@ -219,6 +220,9 @@ class ConsoleTest {
     assertThat(console.rowCount()).hasText("First 10,000 rows; there are more");
 
     console.cells().first().click();
+    page.mouse().wheel(0, 5000 * console.cells().first().boundingBox().height);
+    assertThat(page.getByText("行5003")).isInViewport();
+
     console.press("End");
     assertThat(console.cells().last()).hasText("行9999");
     assertThat(console.cells().last()).isInViewport();

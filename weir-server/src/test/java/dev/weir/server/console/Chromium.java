@@ -1,7 +1,5 @@
 package dev.weir.server.console;
 
-import static org.junit.jupiter.api.Assumptions.abort;
-
 import com.microsoft.playwright.Browser;
 import com.microsoft.playwright.BrowserContext;
 import com.microsoft.playwright.BrowserType;
@@ -12,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The machine's own Chromium, headless. No browser is ever downloaded. */
@@ -19,7 +18,7 @@ final class Chromium implements AutoCloseable {
   private final Playwright playwright;
   private final BrowserContext context;
 
-  private Chromium(Path program) {
+  Chromium() {
     playwright =
         Playwright.create(
             new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
@@ -28,18 +27,20 @@ final class Chromium implements AutoCloseable {
             .chromium()
             .launch(
                 new BrowserType.LaunchOptions()
-                    .setExecutablePath(program)
+                    .setExecutablePath(program().orElseThrow())
                     .setArgs(List.of("--disable-gpu", "--disable-lcd-text")));
     context = browser.newContext(new Browser.NewContextOptions().setViewportSize(1200, 720));
   }
 
-  static Chromium startOrSkip() {
+  static boolean isInstalled() {
+    return program().isPresent();
+  }
+
+  private static Optional<Path> program() {
     return Stream.of(System.getenv("PATH").split(File.pathSeparator))
         .map(folder -> Path.of(folder, "chromium"))
         .filter(Files::isExecutable)
-        .findFirst()
-        .map(Chromium::new)
-        .orElseGet(() -> abort("there is no chromium on the PATH"));
+        .findFirst();
   }
 
   /** Returns a new tab. Tabs share a cache, which saves loading the libraries for each test. */

@@ -22,9 +22,11 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** Uses the console in Chromium, against a real server, each time as a new user with no grants. */
+@EnabledIf("dev.weir.server.console.Chromium#isInstalled")
 class ConsoleTest {
   private static final String MARKUP = "<img src=x onerror=alert(1)><b>bold</b>";
 
@@ -52,7 +54,7 @@ class ConsoleTest {
 
   @BeforeAll
   static void startBrowser() {
-    chromium = Chromium.startOrSkip();
+    chromium = new Chromium();
     PlaywrightAssertions.setDefaultAssertionTimeout(30_000);
   }
 

@@ -29,6 +29,7 @@ class ServeTest {
       """
       [roles.engineer]
       may = ["code", "share"]
+      write = ["h2:mem:shop/*"]
 
       [connections.shop]
       format = "jdbc"

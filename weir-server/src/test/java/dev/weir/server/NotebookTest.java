@@ -9,6 +9,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpRequest;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -143,7 +144,7 @@ class NotebookTest {
 
   @Test
   void refusedCallbackIsRetriedWithTheTrueOutcome() throws IOException {
-    answer.set(new Peer.Answer(503, new byte[0]));
+    answer.set(new Peer.Answer(503, ""));
     runCell("cell", "select 1 as n as t;", "maxRetries", "2");
     assertThat(notebook.call(2).fields()).containsEntry("stat", "succeeded");
 
@@ -200,7 +201,7 @@ class NotebookTest {
         tar.closeArchiveEntry();
       }
     }
-    return new Peer.Answer(200, bytes.toByteArray());
+    return new Peer.Answer(200, bytes.toString(StandardCharsets.ISO_8859_1));
   }
 
   @Test
@@ -227,7 +228,7 @@ class NotebookTest {
     assertThat(send(fetch).body()).contains("is no plain file inside the folder");
     answer.set(tar("t/_delta_log/0.json"));
     assertThat(send(fetch).status()).isEqualTo(403);
-    answer.set(new Peer.Answer(404, new byte[0]));
+    answer.set(new Peer.Answer(404, ""));
     assertThat(send(fetch).body()).contains("status 404");
     assertThat(home.resolve("tmp/upload")).doesNotExist();
   }

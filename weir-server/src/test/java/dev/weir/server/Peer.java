@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -23,9 +24,10 @@ import java.util.function.Function;
 final class Peer implements AutoCloseable {
   record Received(String path, Map<String, String> fields, Headers headers) {}
 
-  record Answer(int status, byte[] body) {
+  /** Each character of the body is one byte. */
+  record Answer(int status, String body) {
     static Answer ok(String body) {
-      return new Answer(200, body.getBytes(UTF_8));
+      return new Answer(200, body);
     }
   }
 
@@ -55,8 +57,8 @@ final class Peer implements AutoCloseable {
           Answer answer = answers.apply(call);
           received.add(call);
           exchange.sendResponseHeaders(
-              answer.status, answer.body.length == 0 ? -1 : answer.body.length);
-          exchange.getResponseBody().write(answer.body);
+              answer.status, answer.body.isEmpty() ? -1 : answer.body.length());
+          exchange.getResponseBody().write(answer.body.getBytes(StandardCharsets.ISO_8859_1));
           exchange.close();
         });
     server.start();

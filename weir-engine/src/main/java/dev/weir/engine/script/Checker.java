@@ -154,10 +154,11 @@ final class Checker implements Backend {
 
   private void addUnknown(Statement statement, StatementCaller caller) {
     writes.addUnknown(statement);
-    Steps.tableOf(statement)
-        .map(caller.turn().renderer()::text)
-        .filter(Rendered::isKnown)
-        .ifPresentOrElse(table -> tables.own().add(table.text()), tables::expectOthers);
+    Optional<Rendered> table = Steps.tableOf(statement).map(caller.turn().renderer()::text);
+    table.filter(Rendered::isKnown).ifPresent(name -> tables.own().add(name.text()));
+    if (!table.map(Rendered::isKnown).orElse(!(statement instanceof Statement.Command))) {
+      tables.expectOthers();
+    }
     if (!caller.isAuthorizedAhead()
         && !(statement instanceof Statement.Sql || statement instanceof Statement.Connect)) {
       noteUnknown(statement);

@@ -193,11 +193,11 @@ class ServeTest {
             set streamName="totals";
             save append events as jdbc.`shop.totals` where mode="complete" and checkpointLocation="ck/gone";
             !kill totals;
-            save append events as json.`out` where mode="update" and checkpointLocation="ck/totals";
+            save append events as json.`out` where mode="changelog" and checkpointLocation="ck/totals";
             """);
     assertThat(started.err()).contains("the stream 'totals' runs on in the server");
     String totals =
-        "load json.`out` as o; select collect_list(total) as totals from (select total from o order by 1);";
+        "load json.`out` as o; select collect_list(total) as totals from (select total from o where _op like '+%' order by 1);";
     awaitRows(ann, totals, "{\"totals\":[111]}");
 
     server.destroyForcibly().waitFor();

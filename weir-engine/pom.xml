@@ -141,6 +141,11 @@
       <version>9.9</version>
     </dependency>
     <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-tree</artifactId>
+      <version>9.9</version>
+    </dependency>
+    <dependency>
       <!-- A real broker. Its older copies of Spark's libraries would displace Spark's own. -->
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka_2.13</artifactId>

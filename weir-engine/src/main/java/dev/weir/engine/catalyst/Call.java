@@ -185,7 +185,7 @@ public final class Call {
 
   public Resolved toScalar(BoundMethod method) {
     boolean direct = FastPaths.areOn() && SourceVersion.isName(method.signature().method());
-    return new Resolved(new ScalarCall(method, direct, seq(arguments)));
+    return new Resolved(new ScalarCall(method, direct, ScalarCall.Standing.OPEN, seq(arguments)));
   }
 
   public Resolved toAggregate(Aggregation aggregation) {

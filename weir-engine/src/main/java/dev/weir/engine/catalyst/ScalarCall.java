@@ -1,4 +1,5 @@
 package dev.weir.engine.catalyst;
+import dev.weir.engine.catalyst.lift.jvm.Instance;
 
 import static dev.weir.engine.runtime.Scala.list;
 import static java.util.stream.Collectors.joining;
@@ -21,19 +22,43 @@ import scala.collection.immutable.Seq;
 
 /** A call of a user's scalar function, which generated code makes directly. */
 public final class ScalarCall extends ExpressionNode {
+  /** What lifting has made of a call. */
+  public enum Standing {
+    /** It has not been tried. */
+    OPEN,
+    /** It cannot be lifted. */
+    CALLED,
+    /** It serves the rows for which its lifted form does not hold. */
+    FALLBACK
+  }
+
   private final BoundMethod method;
   private final boolean direct;
+  private final Standing standing;
   private final Seq<Expression> arguments;
   private transient BoundMethod.@Nullable Instance instance;
 
   /**
    * Executors generate code too, and do not see Weir's settings, so {@code direct} is settled here.
    */
-  public ScalarCall(BoundMethod method, boolean direct, Seq<Expression> arguments) {
-    super(method, direct, arguments);
+  public ScalarCall(BoundMethod method, boolean direct, Standing standing, Seq<Expression> arguments) {
+    super(method, direct, standing, arguments);
+    this.standing = standing;
     this.direct = direct;
     this.method = method;
     this.arguments = arguments;
+  }
+
+  public BoundMethod method() {
+    return method;
+  }
+
+  public Standing standing() {
+    return standing;
+  }
+
+  public ScalarCall with(Standing next, Seq<Expression> values) {
+    return new ScalarCall(method, direct, next, values);
   }
 
   @Override
@@ -43,7 +68,7 @@ public final class ScalarCall extends ExpressionNode {
 
   @Override
   public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
-    return new ScalarCall(method, direct, children);
+    return with(standing, children);
   }
 
   @Override

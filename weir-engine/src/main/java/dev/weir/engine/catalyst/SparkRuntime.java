@@ -1,4 +1,5 @@
 package dev.weir.engine.catalyst;
+import dev.weir.engine.catalyst.lift.LiftCalls;
 
 import static dev.weir.engine.runtime.Scala.seq;
 import static java.util.stream.Collectors.joining;
@@ -154,6 +155,7 @@ public final class SparkRuntime implements AutoCloseable {
     extensions.injectPlanNormalizationRule(session -> new PinnedClock(session.sparkContext()));
     extensions.injectPlanNormalizationRule(session -> new KeepCallsInPlace());
     extensions.injectOptimizerRule(session -> new PruneValueFields());
+    extensions.injectOptimizerRule(session -> new LiftCalls());
     extensions.injectPlannerStrategy(session -> new LiveAggregateStrategy());
     extensions.injectPlannerStrategy(session -> new StreamState.Strategy());
     extensions.injectPlannerStrategy(session -> new KeyLookupExec.Strategy());

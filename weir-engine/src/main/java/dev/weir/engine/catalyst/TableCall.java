@@ -1,4 +1,6 @@
 package dev.weir.engine.catalyst;
+import dev.weir.engine.catalyst.lift.jvm.Instance;
+import dev.weir.engine.runtime.UserCode;
 
 import dev.weir.engine.runtime.TableMethod;
 import java.util.List;
@@ -21,6 +23,10 @@ public final class TableCall extends GeneratorNode {
     super(method, arguments);
     this.method = method;
     this.arguments = arguments;
+  }
+
+  public UserCode code() {
+    return method.bound().code();
   }
 
   @Override

@@ -1,4 +1,6 @@
 package dev.weir.engine.commands;
+import java.util.stream.Stream;
+import dev.weir.engine.catalyst.lift.Verdict;
 
 import dev.weir.engine.catalyst.SqlSession;
 import dev.weir.engine.core.Caller;
@@ -26,7 +28,7 @@ public final class ExplainCommand implements Command {
 
   @Override
   public String description() {
-    return "The plan that computes a table, one operator to a row.";
+    return "The plan that computes a table, one operator to a row, and which of its functions are lifted.";
   }
 
   @Override
@@ -41,6 +43,20 @@ public final class ExplainCommand implements Command {
 
   static Dataset<Row> plan(Dataset<Row> table, Workspace workspace, Caller caller) {
     String plan = caller.masked(SqlSession.explain(table));
-    return workspace.textTable(List.of("plan"), plan.lines().map(List::of).toList());
+    Stream<String> functions = Verdict.allOf(table).stream().map(verdict -> caller.masked(describe(verdict, workspace)));
+    return workspace.textTable(List.of("plan"), Stream.concat(plan.lines(), functions).map(List::of).toList());
+  }
+
+  private static String describe(Verdict verdict, Workspace workspace) {
+    String function = "function '%s' is ".formatted(verdict.code().function());
+    if (verdict.isLifted()) {
+      return function + "lifted";
+    }
+    String place =
+        workspace
+            .findSource(verdict.code())
+            .map(source -> "line %d: ".formatted(source.positionOfLine(Math.max(1, verdict.line())).line()))
+            .orElseGet(() -> "line %d of %s: ".formatted(verdict.line(), verdict.code().classPrefix()));
+    return function + "not lifted: " + (verdict.line() > 0 ? place : "") + verdict.reason();
   }
 }

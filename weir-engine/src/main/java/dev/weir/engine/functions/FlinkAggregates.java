@@ -155,7 +155,8 @@ final class FlinkAggregates {
                   codec,
                   form.result(),
                   merges,
-                  form.retracts()));
+                  form.retracts(),
+null));
     };
   }
 }

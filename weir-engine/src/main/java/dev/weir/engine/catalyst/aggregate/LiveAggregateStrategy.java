@@ -1,4 +1,6 @@
 package dev.weir.engine.catalyst.aggregate;
+import dev.weir.engine.catalyst.lift.LiftedAggregate;
+import org.apache.spark.sql.catalyst.optimizer.NormalizeFloatingNumbers;
 
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
@@ -62,7 +64,7 @@ public final class LiveAggregateStrategy extends SparkStrategy {
         parts = PhysicalAggregation.unapply(plan).get();
     List<NamedExpression> keys = list(parts._1());
     List<AggregateExpression> calls = list(parts._2());
-    if (calls.stream().noneMatch(call -> call.aggregateFunction() instanceof AggregateCall)
+    if (calls.stream().map(AggregateExpression::aggregateFunction).noneMatch(function -> function instanceof AggregateCall || LiftedAggregate.isPart(function))
         || !isSupported(keys, calls)) {
       return seq(List.of());
     }

@@ -1,4 +1,5 @@
 package dev.weir.engine.catalyst.python;
+import dev.weir.engine.runtime.UserCode;
 
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
@@ -37,6 +38,10 @@ public final class PythonCall extends ExpressionNode {
 
   BoundPython function() {
     return function;
+  }
+
+  public UserCode code() {
+    return function.code();
   }
 
   @Override

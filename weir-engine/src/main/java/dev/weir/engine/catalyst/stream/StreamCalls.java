@@ -1,4 +1,7 @@
 package dev.weir.engine.catalyst.stream;
+import org.apache.spark.sql.catalyst.expressions.Ascending;
+import org.apache.spark.sql.catalyst.expressions.Descending;
+import dev.weir.engine.catalyst.lift.LiftedAggregate;
 
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
@@ -90,7 +93,17 @@ record StreamCalls(LogicalPlan node, boolean retracts, boolean mergesSessions) {
         written.isDistinct()
             || (retracts && !call.aggregation().canRetract())
             || (mergesSessions && !call.aggregation().canMergeSessions());
-    return keepsInputs ? call.countingInputs(written.isDistinct(), retracts) : call;
+    if (keepsInputs) {
+      return call.countingInputs(written.isDistinct(), retracts);
+    }
+    // With a merge, rows are added up before the shuffle. What is checkpointed stays the same.
+    return retracts || mergesSessions
+        ? call
+        : new PlannedCall(
+            LiftedAggregate.withMerge(call.aggregation(), list(runnable.children())),
+            call.input(),
+            call.inputs(),
+            call.result());
   }
 
   /** Spark's own aggregates cannot take a row back, and add decimals slowly. */

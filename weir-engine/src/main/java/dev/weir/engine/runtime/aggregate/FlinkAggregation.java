@@ -1,4 +1,5 @@
 package dev.weir.engine.runtime.aggregate;
+import dev.weir.engine.runtime.lift.DerivedMerge;
 
 import static java.util.Objects.requireNonNull;
 
@@ -32,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  * Adapts Flink's four kinds of aggregate.
  *
  * @param add the overload that takes a call's arguments, without its accumulator
+ * @param derivedMerge stands in for a merge that the class lacks
  */
 public record FlinkAggregation(
     UserCode code,
@@ -43,7 +45,8 @@ public record FlinkAggregation(
     StateCodec codec,
     ValueType result,
     boolean canMerge,
-    boolean canRetract)
+    boolean canRetract,
+    @Nullable DerivedMerge derivedMerge)
     implements UserAggregation {
 
   /** Which of Flink's types the class extends. */
@@ -92,6 +95,18 @@ public record FlinkAggregation(
     return overloadIn(type, "accumulate");
   }
 
+  public Method retractIn(Class<?> type) {
+    return overloadIn(type, "retract");
+  }
+
+  public static Method mergeIn(Class<?> type) {
+    return method(type, "merge", found -> found.getParameterCount() == 2);
+  }
+
+  public FlinkAggregation mergedBy(DerivedMerge merge) {
+    return new FlinkAggregation(code, className, contract, add, argumentTypes, shape, codec, result, true, canRetract, merge);
+  }
+
   private Method overloadIn(Class<?> type, String name) {
     List<String> taken = add.parameters().stream().map(Signature.Slot::className).toList();
     return method(
@@ -131,6 +146,7 @@ public record FlinkAggregation(
     private final Supplier<Method> accumulate;
     private final Supplier<Method> retract;
     private final Supplier<Method> merge;
+    private final DerivedMerge.@Nullable Instance derivedMerge;
     private final UserCode code;
     private final Supplier<Method> emit;
 
@@ -147,9 +163,10 @@ public record FlinkAggregation(
       Class<?> type = function.getClass();
       this.accumulate = Suppliers.memoize(() -> aggregation.accumulateIn(type));
       this.code = aggregation.code;
-      this.retract = Suppliers.memoize(() -> aggregation.overloadIn(type, "retract"));
+      this.retract = Suppliers.memoize(() -> aggregation.retractIn(type));
       this.merge =
-          Suppliers.memoize(() -> method(type, "merge", found -> found.getParameterCount() == 2));
+          Suppliers.memoize(() -> mergeIn(type));
+ this.derivedMerge = aggregation.derivedMerge == null ? null : aggregation.derivedMerge.open();
       this.emit =
           Suppliers.memoize(
               () -> method(type, "emitValue", found -> found.getParameterCount() == 2));
@@ -233,7 +250,9 @@ public record FlinkAggregation(
     protected void doMerge(StateRow state, InternalRow stored) throws Exception {
       Object soFar = cell.get(state);
       Object other = codec.restore(stored, fresh());
-      if (contract.changesInPlace()) {
+      if (derivedMerge != null) {
+        soFar = derivedMerge.merge(soFar, other);
+      } else if (contract.changesInPlace()) {
         merge.get().invoke(function, soFar, Collections.singletonList(other));
       } else if (contract == Contract.STREAM) {
         soFar = stream().merge(soFar, other);

@@ -79,6 +79,10 @@ public enum Atom implements ValueType {
     return Stream.of(values()).filter(atom -> atom.type.getClass() == sql.getClass()).findFirst();
   }
 
+  public Class<?> jvmClass() {
+    return jvmClass;
+  }
+
   @Override
   public Optional<DataType> sqlType() {
     return Optional.of(type);

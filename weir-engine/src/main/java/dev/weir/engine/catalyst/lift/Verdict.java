@@ -1,0 +1,130 @@
+package dev.weir.engine.catalyst.lift;
+import dev.weir.engine.catalyst.AggregateCall;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import java.util.ArrayList;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import dev.weir.engine.catalyst.FastPaths;
+import dev.weir.engine.catalyst.lift.terms.Let;
+import java.util.LinkedHashSet;
+import java.util.List;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import dev.weir.engine.catalyst.lift.terms.Lowering;
+import java.util.Optional;
+import dev.weir.engine.catalyst.python.PythonCall;
+import dev.weir.engine.catalyst.lift.terms.Refusal;
+import org.apache.spark.sql.Row;
+import dev.weir.engine.catalyst.ScalarCall;
+import java.util.Set;
+import dev.weir.engine.catalyst.TableCall;
+import dev.weir.engine.runtime.aggregate.UserAggregation;
+import dev.weir.engine.runtime.UserCode;
+
+import static dev.weir.engine.runtime.Scala.list;
+
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+
+/**
+ * Whether a user's function is lifted in a query.
+ *
+ * @param reason why it is not, or empty if it is
+ * @param line the line of the function's source that prevents it, or zero
+ */
+public record Verdict(UserCode code, String reason, int line) {
+  private record Site(LogicalPlan node, Expression call, UserCode code) {}
+
+  public boolean isLifted() {
+    return reason.isEmpty();
+  }
+
+  /** Returns one for each function that a table calls, or more if its calls fare differently. */
+  public static List<Verdict> allOf(Dataset<Row> table) {
+    LogicalPlan written = table.queryExecution().analyzed();
+    // A stream is optimized only batch by batch.
+    List<Site> left = table.isStreaming() ? List.of() : sitesIn(table.queryExecution().optimizedPlan());
+    Set<Verdict> verdicts = new LinkedHashSet<>();
+    for (Site site : sitesIn(written)) {
+      List<Site> called = left.stream().filter(each -> each.code.equals(site.code)).toList();
+      if (called.isEmpty()) {
+        verdicts.add(of(site, written));
+      }
+      for (Site each : called) {
+        Verdict verdict = of(each, written);
+        verdicts.add(verdict.isLifted() ? new Verdict(each.code, whyLeft(each.call), 0) : verdict);
+      }
+    }
+    return List.copyOf(verdicts);
+  }
+
+  private static String whyLeft(Expression call) {
+    return call instanceof ScalarCall scalar && scalar.standing() == ScalarCall.Standing.OPEN
+        ? "it is called inside a lambda"
+        : "the code for this part of the query would grow too large";
+  }
+
+  private static List<Site> sitesIn(LogicalPlan plan) {
+    List<Site> sites = new ArrayList<>();
+    list(plan.children()).forEach(child -> sites.addAll(sitesIn(child)));
+    list(plan.expressions()).forEach(expression -> addSites(plan, expression, sites));
+    return sites;
+  }
+
+  private static void addSites(LogicalPlan node, Expression expression, List<Site> sites) {
+    list(expression.children()).forEach(child -> addSites(node, child, sites));
+    if (expression instanceof SubqueryExpression subquery) {
+      sites.addAll(sitesIn(subquery.plan()));
+    }
+    codeOf(expression).ifPresent(code -> sites.add(new Site(node, expression, code)));
+  }
+
+  private static Optional<UserCode> codeOf(Expression expression) {
+    if (expression instanceof ScalarCall call) {
+      return Optional.of(call.method().code())
+          .filter(code -> LiftCalls.isUsers(call) && call.standing() != ScalarCall.Standing.FALLBACK);
+    }
+    if (expression instanceof AggregateExpression call
+        && call.aggregateFunction() instanceof AggregateCall function
+        && function.aggregation() instanceof UserAggregation user) {
+      return Optional.of(user.code());
+    }
+    if (expression instanceof TableCall call) {
+      return Optional.of(call.code());
+    }
+    return expression instanceof PythonCall call ? Optional.of(call.code()) : Optional.empty();
+  }
+
+  private static Verdict of(Site site, LogicalPlan query) {
+    try {
+      if (!FastPaths.areOn()) {
+        throw new Refusal(FastPaths.SETTING + " is false");
+      }
+      return Refusal.unlessUnreadable(() -> lift(site, query));
+    } catch (Refusal refusal) {
+      return new Verdict(site.code, UserCode.asWritten(refusal.reason()), refusal.line());
+    }
+  }
+
+  private static Verdict lift(Site site, LogicalPlan query) {
+    if (site.call instanceof ScalarCall call) {
+      Expression lifted = LiftedScalar.of(call).expression();
+      if (Let.sizeOf(lifted) - Let.sizeOf(call) > Lowering.MOST_NODES) {
+        throw Refusal.tooLarge();
+      }
+      if (query.exists(node -> !(node instanceof Aggregate) && LiftCalls.keepsSparksState(node))) {
+        throw new Refusal("a join of streams or a removal of duplicates keeps state that lifting could change");
+      }
+    } else if (site.call instanceof AggregateExpression call) {
+      LiftedAggregate.of(call, list(call.aggregateFunction().children()));
+      if (!(site.node instanceof Aggregate)) {
+        throw new Refusal("it is called over a window");
+      }
+      if (site.node.isStreaming() && ((AggregateCall) call.aggregateFunction()).aggregation().canMerge()) {
+        throw new Refusal("a stream keeps its state in its own form, and it has a merge already");
+      }
+    } else {
+      throw new Refusal(site.call instanceof TableCall ? "it gives rows" : "it is written in Python");
+    }
+    return new Verdict(site.code, "", 0);
+  }
+}

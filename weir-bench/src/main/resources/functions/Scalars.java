@@ -11,3 +11,9 @@ class SiteNumber implements UDF1<String, Integer> {
     return Integer.parseInt(site, site.indexOf('-') + 1, site.length(), 10);
   }
 }
+
+class InRange implements UDF1<Long, Boolean> {
+  public Boolean call(Long id) {
+    return id >= 12_000_000 && id < 12_030_000;
+  }
+}

@@ -1,4 +1,6 @@
 package dev.weir.bench;
+import java.util.Map;
+import java.nio.file.Path;
 
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -14,9 +16,9 @@ final class DuckContender {
   public static void main(String[] arguments) throws Exception {
     try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
         Statement sql = duck.createStatement()) {
-      sql.execute(
-          "create view readings as select * from read_parquet('%s/*.parquet')"
-              .formatted(Readings.folder()));
+      for (Map.Entry<String, Path> table : Readings.tables().entrySet()) {
+ sql.execute("create view %s as select * from read_parquet('%s/*.parquet')".formatted(table.getKey(), table.getValue()));
+}
       for (Workload workload : Workload.matching(arguments[0])) {
         Timing.measure(
             workload.name(),

@@ -1,4 +1,5 @@
 package dev.weir.bench;
+import com.google.common.reflect.TypeToken;
 
 import com.google.common.io.MoreFiles;
 import dev.weir.engine.core.UserJars;
@@ -40,7 +41,7 @@ public final class SparkContender {
 
   public static void main(String[] arguments) throws Exception {
     try (SparkSession spark = start()) {
-      spark.read().parquet(Readings.folder().toString()).createTempView("readings");
+      Readings.tables().forEach((name, folder) -> spark.read().parquet(folder.toString()).createOrReplaceTempView(name));
       for (Workload workload : Workload.matching(arguments[0])) {
         if (workload.sparkRunsBuiltIn()) {
           Timing.measure(workload.name(), () -> answer(spark, workload.withBuiltIns()));
@@ -92,7 +93,8 @@ public final class SparkContender {
           (Encoder<Object>) function.getClass().getMethod("inputEncoder").invoke(function);
       spark.udf().register("f", functions.udaf((Aggregator<Object, ?, ?>) typed, input));
     } else {
-      spark.udf().register("f", (UDF1<?, ?>) function, DataTypes.IntegerType);
+      Class<?> result = TypeToken.of(function.getClass()).resolveType(UDF1.class.getTypeParameters()[1]).getRawType();
+      spark.udf().register("f", (UDF1<?, ?>) function, result == Boolean.class ? DataTypes.BooleanType : DataTypes.IntegerType);
     }
   }
 }

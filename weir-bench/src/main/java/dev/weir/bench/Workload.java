@@ -36,6 +36,7 @@ record Workload(
               "f(value, weight)",
               "sum(value * weight) / sum(weight)"));
       all.add(aggregate("spread", keys, "Spread.scala", "f(weight)", "max(weight) - min(weight)"));
+      all.add(aggregate("variance (not lifted)", keys, "Variance.scala", "f(value)", "var_pop(value)"));
     }
     all.add(
         aggregate(
@@ -61,6 +62,14 @@ record Workload(
             "f(site)",
             List.of(new UserFunction("Scalars.java", "SiteNumber", "call")),
             "cast(substr(site, 6) as int)",
+            false));
+    all.add(
+        new Workload(
+            "selective filter",
+            "select sum(value) as answer from sorted_readings where %s",
+            "f(id)",
+            List.of(new UserFunction("Scalars.java", "InRange", "call")),
+            "id >= 12000000 and id < 12030000",
             false));
     all.add(plain("filter and sum", "select sum(value) as answer from readings where weight > 50"));
     all.add(plain("group by, 1M keys", grouped("device").formatted("avg(value)")));

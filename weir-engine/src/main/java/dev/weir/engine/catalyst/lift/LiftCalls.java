@@ -126,7 +126,7 @@ public final class LiftCalls extends Rule<LogicalPlan> {
     private Optional<Expression> attempt(Supplier<Expression> lifting, Expression call) {
       try {
         Expression lifted = Refusal.unlessUnreadable(lifting);
-        int growth = Let.sizeOf(lifted) - Let.sizeOf(call);
+        int growth = Lowering.growth(call, lifted);
         if (growth > room) {
           return Optional.empty();
         }
@@ -139,7 +139,7 @@ public final class LiftCalls extends Rule<LogicalPlan> {
 
     private LogicalPlan aggregates(Aggregate node) {
       // The rule runs again and again, so what it added before must count.
-      room = 2 * Lowering.MOST_NODES - list(node.expressions()).stream().mapToInt(Let::sizeOf).sum();
+      room = 2 * Lowering.MOST_NODES - Lowering.sizeOf(list(node.expressions()));
       List<NamedExpression> computed = new ArrayList<>();
       Map<Expression, Expression> done = new HashMap<>();
       UnaryOperator<Expression> lift =

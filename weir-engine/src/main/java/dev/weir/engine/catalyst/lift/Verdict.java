@@ -108,7 +108,7 @@ public record Verdict(UserCode code, String reason, int line) {
   private static Verdict lift(Site site, LogicalPlan query) {
     if (site.call instanceof ScalarCall call) {
       Expression lifted = LiftedScalar.of(call).expression();
-      if (Let.sizeOf(lifted) - Let.sizeOf(call) > Lowering.MOST_NODES) {
+      if (Lowering.growth(call, lifted) > Lowering.MOST_NODES) {
         throw Refusal.tooLarge();
       }
       if (query.exists(node -> !(node instanceof Aggregate) && LiftCalls.keepsSparksState(node))) {

@@ -55,13 +55,8 @@ public final class Let extends ExpressionNode {
     return new Let(children, steps);
   }
 
-  /** Counts the nodes of an expression, those in the steps of any {@code Let} too. */
-  public static int sizeOf(Expression expression) {
-    List<Expression> hidden = expression instanceof Let let ? let.steps.all : List.of();
-    return 1
-        + Stream.concat(list(expression.children()).stream(), hidden.stream())
-            .mapToInt(Let::sizeOf)
-            .sum();
+  public List<Expression> steps() {
+    return steps.all;
   }
 
   @Override

@@ -1,4 +1,8 @@
 package dev.weir.engine.catalyst.lift.terms;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import dev.weir.engine.runtime.Scala;
 import java.util.ArrayList;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.types.DataTypes;
@@ -67,6 +71,26 @@ public final class Lowering {
     boolean makesText =
         part.is(DataTypes.StringType) && !part.operands().isEmpty() && part.op() != Op.IF;
     return makesText || COSTLY.contains(part.op()) ? MOST_REPEATED : 1;
+  }
+
+  /** Counts the nodes that expressions become code for. A repeated aggregate is computed once. */
+  public static int sizeOf(List<Expression> expressions) {
+    Set<Expression> aggregates = new HashSet<>();
+    Deque<Expression> left = new ArrayDeque<>(expressions);
+    int size = 0;
+    for (; !left.isEmpty(); size++) {
+      Expression next = left.pop();
+      if (!(next instanceof AggregateExpression) || aggregates.add(next)) {
+        left.addAll(Scala.list(next.children()));
+        left.addAll(next instanceof Let let ? let.steps() : List.of());
+      }
+    }
+    return size;
+  }
+
+  /** Returns how many nodes lifting adds. */
+  public static int growth(Expression call, Expression lifted) {
+    return sizeOf(List.of(lifted)) - sizeOf(List.of(call));
   }
 
   /** The inputs may be repeated, or left out. */

@@ -1,4 +1,6 @@
 package dev.weir.engine.catalyst.aggregate;
+import java.util.Locale;
+import dev.weir.engine.runtime.aggregate.Totals;
 
 import static dev.weir.engine.runtime.Scala.seq;
 import static java.util.stream.Collectors.joining;
@@ -63,6 +65,9 @@ record AddCode(
           .formatted(
               arguments.get(0).isNull(), ExactSum.class.getName(), state, arguments.get(0).value());
     }
+    if (aggregation instanceof Totals totals) {
+      return IntStream.range(0, totals.totals().size()).mapToObj(cell -> addTo(totals.totals().get(cell), cell)).collect(joining());
+    }
     if (aggregation instanceof RowAggregation rows) {
       return addToRow(rows);
     }
@@ -76,6 +81,14 @@ record AddCode(
       return accumulate(flink);
     }
     return addThroughContract(call.firstArgument());
+  }
+
+  private String addTo(Totals.Total total, int cell) {
+    ExprCode argument = arguments.get(total.argument());
+    String value =
+        total.kind() == Totals.Kind.COUNT ? "" : ", (%s) %s".formatted(total.floating() ? "double" : "long", argument.value());
+    return "if (!%s) %s.%s(%s, %d%s);\n"
+        .formatted(argument.isNull(), Totals.class.getName(), total.kind().name().toLowerCase(Locale.ROOT), state, cell, value);
   }
 
   private String addThroughContract(int firstArgument) {

@@ -64,7 +64,7 @@ public final class LiveAggregateStrategy extends SparkStrategy {
         parts = PhysicalAggregation.unapply(plan).get();
     List<NamedExpression> keys = list(parts._1());
     List<AggregateExpression> calls = list(parts._2());
-    if (calls.stream().map(AggregateExpression::aggregateFunction).noneMatch(function -> function instanceof AggregateCall || LiftedAggregate.isPart(function))
+    if (calls.stream().map(AggregateExpression::aggregateFunction).noneMatch(function -> isUsers(function, keys))
         || !isSupported(keys, calls)) {
       return seq(List.of());
     }
@@ -74,6 +74,11 @@ public final class LiveAggregateStrategy extends SparkStrategy {
             calls,
             planLater(parts._4()));
     return seq(List.of(new ProjectExec(parts._3(), grouped)));
+  }
+
+  /** With no keys, Spark's own operator keeps built-ins in variables, which nothing beats. */
+  private static boolean isUsers(Expression function, List<NamedExpression> keys) {
+    return function instanceof AggregateCall || (!keys.isEmpty() && LiftedAggregate.isPart(function));
   }
 
   /**
@@ -106,9 +111,8 @@ public final class LiveAggregateStrategy extends SparkStrategy {
     if (calls.stream().anyMatch(AggregateExpression::isDistinct)) {
       return planDistinct(keys, calls, input);
     }
-    List<PlannedCall> steps =
-        calls.stream().map(call -> PlannedCall.of(call, UnaryOperator.identity())).toList();
-    return finish(input, keys, steps);
+    FusedParts lifted = new FusedParts(calls);
+    return lifted.spread(finish(input, keys, lifted.steps(calls)));
   }
 
   private static SparkPlan finish(

@@ -69,7 +69,7 @@ public final class LiftedAggregate {
   }
 
   /** Tells whether a built-in stands for part of a user's aggregate. */
-  public static boolean isPart(AggregateFunction function) {
+  public static boolean isPart(Expression function) {
     return function.getTagValue(LIFTED).isDefined();
   }
 
@@ -191,8 +191,8 @@ public final class LiftedAggregate {
   private static Term after(Fold fold, Term initial, Term found) {
     return switch (fold) {
       case SUM, NONE -> found;
-      case LEAST -> Logic.choose(Comparisons.less(found, initial), found, initial);
-      case GREATEST -> Logic.choose(Comparisons.less(initial, found), found, initial);
+      case LEAST -> found.isFloating() ? Logic.choose(Comparisons.less(found, initial), found, initial) : Arithmetic.apply(Op.MIN, initial, found);
+      case GREATEST -> found.isFloating() ? Logic.choose(Comparisons.less(initial, found), found, initial) : Arithmetic.apply(Op.MAX, initial, found);
       case MATH_MIN -> Arithmetic.apply(Op.MIN, initial, found);
       case MATH_MAX -> Arithmetic.apply(Op.MAX, initial, found);
     };

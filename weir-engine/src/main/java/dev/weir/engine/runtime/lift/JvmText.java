@@ -1,41 +1,61 @@
 package dev.weir.engine.runtime.lift;
+import java.util.Arrays;
+import java.nio.ByteOrder;
 import java.util.Locale;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import org.apache.spark.unsafe.Platform;
-import org.apache.spark.unsafe.array.ByteArrayMethods;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /**
  * {@link String}'s methods on undecoded text. Those that take or give a position hold for ASCII
  * alone. No method throws, since the optimizer may move one ahead of its guard.
+ *
+ * <p>They read arrays, which the JIT optimizes far better than memory that may lie off the heap.
  */
 public final class JvmText {
   /** What {@link #wholeNumber} gives for anything but a short run of digits. */
   private static final long NO_NUMBER = Long.MIN_VALUE;
 
+  private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long HIGH_BITS = 0x8080808080808080L;
   private static final long LOW_BITS = 0x0101010101010101L;
   private static final int MOST_DIGITS = 18;
 
   private JvmText() {}
 
+  private static byte[] array(UTF8String text) {
+    return text.getBaseObject() instanceof byte[] bytes ? bytes : text.getBytes();
+  }
+
+  private static int start(UTF8String text) {
+    return text.getBaseObject() instanceof byte[] ? (int) (text.getBaseOffset() - Platform.BYTE_ARRAY_OFFSET) : 0;
+  }
+
+  private static long word(byte[] bytes, int index) {
+    return (long) WORDS.get(bytes, index);
+  }
+
   public static boolean isAscii(UTF8String text) {
-    Object base = text.getBaseObject();
-    long start = text.getBaseOffset();
-    int length = text.numBytes();
-    if (length < Long.BYTES) {
-      int seen = 0;
-      for (int index = 0; index < length; index++) {
-        seen |= Platform.getByte(base, start + index);
+    byte[] bytes = array(text);
+    int index = start(text);
+    int end = index + text.numBytes();
+    if (text.numBytes() < Long.BYTES) {
+      if (index + Long.BYTES <= bytes.length) {
+        return (word(bytes, index) & HIGH_BITS & ~(-1L << (Byte.SIZE * text.numBytes()))) == 0;
       }
-      return seen >= 0;
+      while (index < end && bytes[index] >= 0) {
+        index++;
+      }
+      return index == end;
     }
-    for (int index = 0; index < length - Long.BYTES; index += Long.BYTES) {
-      if ((Platform.getLong(base, start + index) & HIGH_BITS) != 0) {
+    for (; index < end - Long.BYTES; index += Long.BYTES) {
+      if ((word(bytes, index) & HIGH_BITS) != 0) {
         return false;
       }
     }
-    return (Platform.getLong(base, start + length - Long.BYTES) & HIGH_BITS) == 0;
+    return (word(bytes, end - Long.BYTES) & HIGH_BITS) == 0;
   }
 
   public static boolean isAsciiCharacter(int code) {
@@ -60,49 +80,43 @@ public final class JvmText {
 
   /** Holds for any text. */
   public static int hash(UTF8String text) {
+    if (!isAscii(text)) {
+      return text.toString().hashCode();
+    }
+    byte[] bytes = array(text);
     int hash = 0;
-    for (int index = 0; index < text.numBytes(); index++) {
-      byte next = byteAt(text, index);
-      if (next < 0) {
-        return text.toString().hashCode();
-      }
-      hash = 31 * hash + next;
+    for (int index = start(text), end = index + text.numBytes(); index < end; index++) {
+      hash = 31 * hash + bytes[index];
     }
     return hash;
   }
 
   /** Holds for any text. */
   public static int compare(UTF8String left, UTF8String right) {
-    return isAscii(left) && isAscii(right)
-        ? compareBytes(left, right)
-        : left.toString().compareTo(right.toString());
-  }
-
-  private static int compareBytes(UTF8String left, UTF8String right) {
-    for (int index = 0; index < Math.min(left.numBytes(), right.numBytes()); index++) {
-      int difference = byteAt(left, index) - byteAt(right, index);
-      if (difference != 0) {
-        return difference;
-      }
+    if (!isAscii(left) || !isAscii(right)) {
+      return left.toString().compareTo(right.toString());
     }
-    return left.numBytes() - right.numBytes();
+    return Arrays.compare(
+        array(left), start(left), start(left) + left.numBytes(), array(right), start(right), start(right) + right.numBytes());
   }
 
   /** Holds for any text: no byte of a longer character is a space or a control character. */
   public static UTF8String trim(UTF8String text) {
+    byte[] bytes = array(text);
+    int start = start(text);
     int from = 0;
     int to = text.numBytes();
-    while (from < to && Byte.toUnsignedInt(byteAt(text, from)) <= ' ') {
+    while (from < to && Byte.toUnsignedInt(bytes[start + from]) <= ' ') {
       from++;
     }
-    while (from < to && Byte.toUnsignedInt(byteAt(text, to - 1)) <= ' ') {
+    while (from < to && Byte.toUnsignedInt(bytes[start + to - 1]) <= ' ') {
       to--;
     }
-    return substring(text, from, to);
+    return to - from == text.numBytes() ? text : substring(text, from, to);
   }
 
   public static int charAt(UTF8String text, int index) {
-    return index >= 0 && index < text.numBytes() ? byteAt(text, index) : 0;
+    return index >= 0 && index < text.numBytes() ? array(text)[start(text) + index] : 0;
   }
 
   public static UTF8String substring(UTF8String text, int from, int to) {
@@ -112,61 +126,73 @@ public final class JvmText {
   }
 
   public static int indexOf(UTF8String text, UTF8String part, int from) {
-    int index = Math.min(Math.max(from, 0), text.numBytes());
+    int first = Math.min(Math.max(from, 0), text.numBytes());
     if (part.numBytes() == 0) {
-      return index;
+      return first;
     }
-    int last = text.numBytes() - part.numBytes();
-    byte first = byteAt(part, 0);
-    while (index <= last) {
-      if (index <= last - Long.BYTES && !wordHolds(text, index, first)) {
-        index += Long.BYTES;
-        continue;
-      }
-      for (int end = Math.min(index + Long.BYTES - 1, last); index <= end; index++) {
-        if (byteAt(text, index) == first && matchesAt(text, part, index)) {
-          return index;
-        }
+    byte[] bytes = array(text);
+    int start = start(text);
+    int last = start + text.numBytes() - part.numBytes();
+    byte wanted = array(part)[start(part)];
+    for (int index = next(bytes, wanted, start + first, last); index <= last; index = next(bytes, wanted, index + 1, last)) {
+      if (part.numBytes() == 1 || matchesAt(bytes, index, part)) {
+        return index - start;
       }
     }
     return -1;
   }
 
-  private static boolean wordHolds(UTF8String text, int index, byte wanted) {
-    long differences =
-        Platform.getLong(text.getBaseObject(), text.getBaseOffset() + index)
-            ^ (LOW_BITS * Byte.toUnsignedInt(wanted));
-    return ((differences - LOW_BITS) & ~differences & HIGH_BITS) != 0;
+  /** Finds a byte, eight at a time. Any index past the last means that there is none. */
+  private static int next(byte[] bytes, byte wanted, int from, int last) {
+    int index = from;
+    for (; index <= last && index + Long.BYTES <= bytes.length; index += Long.BYTES) {
+      long differences = word(bytes, index) ^ (LOW_BITS * Byte.toUnsignedInt(wanted));
+      long zeros = (differences - LOW_BITS) & ~differences & HIGH_BITS;
+      if (zeros != 0) {
+        return index + Long.numberOfTrailingZeros(zeros) / Byte.SIZE;
+      }
+    }
+    while (index <= last && bytes[index] != wanted) {
+      index++;
+    }
+    return index;
   }
 
   public static int lastIndexOf(UTF8String text, UTF8String part) {
+    byte[] bytes = array(text);
+    int start = start(text);
     int index = text.numBytes() - part.numBytes();
-    while (index >= 0 && !matchesAt(text, part, index)) {
+    while (index >= 0 && !matchesAt(bytes, start + index, part)) {
       index--;
     }
     return Math.max(index, -1);
   }
 
-  private static boolean matchesAt(UTF8String text, UTF8String part, int index) {
-    return ByteArrayMethods.arrayEquals(
-        text.getBaseObject(),
-        text.getBaseOffset() + index,
-        part.getBaseObject(),
-        part.getBaseOffset(),
-        part.numBytes());
+  private static boolean matchesAt(byte[] bytes, int index, UTF8String part) {
+    byte[] wanted = array(part);
+    int start = start(part);
+    int matched = 0;
+    while (matched < part.numBytes() && bytes[index + matched] == wanted[start + matched]) {
+      matched++;
+    }
+    return matched == part.numBytes();
   }
 
   /** Reads a sign and decimal digits. */
-  public static long wholeNumber(UTF8String text) {
-    int length = text.numBytes();
-    int sign = charAt(text, 0);
-    int first = sign == '-' || sign == '+' ? 1 : 0;
-    if (length == first || length - first > MOST_DIGITS) {
+  public static long wholeNumber(UTF8String text, int from, int to) {
+    if (from < 0 || from >= to || to > text.numBytes()) {
+      return NO_NUMBER;
+    }
+    byte[] bytes = array(text);
+    int start = start(text);
+    byte sign = bytes[start + from];
+    int first = sign == '-' || sign == '+' ? from + 1 : from;
+    if (first == to || to - first > MOST_DIGITS) {
       return NO_NUMBER;
     }
     long number = 0;
-    for (int index = first; index < length; index++) {
-      int digit = byteAt(text, index) - '0';
+    for (int index = first; index < to; index++) {
+      int digit = bytes[start + index] - '0';
       if (digit < 0 || digit > 9) {
         return NO_NUMBER;
       }
@@ -177,9 +203,5 @@ public final class JvmText {
 
   public static boolean isWithin(long number, long greatest) {
     return number != NO_NUMBER && Math.abs(number) <= greatest;
-  }
-
-  private static byte byteAt(UTF8String text, int index) {
-    return Platform.getByte(text.getBaseObject(), text.getBaseOffset() + index);
   }
 }

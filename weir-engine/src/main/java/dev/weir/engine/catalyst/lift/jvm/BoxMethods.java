@@ -93,7 +93,12 @@ final class BoxMethods {
     if (call.arguments().size() > 2) {
       text = TextMethods.substring(call.route(), text, call.term(1), call.term(2));
     }
-    Term number = Term.call(JvmText.class, "wholeNumber", DataTypes.LongType, text);
+    // Digits are read where they lie, since making a substring takes longer than reading it.
+    Term[] range =
+        new Term.Method(JvmText.class, "substring").equals(text.detail())
+            ? text.operands().toArray(Term[]::new)
+            : new Term[] {text, Term.constant(0), TextMethods.byteCount(text)};
+    Term number = Term.call(JvmText.class, "wholeNumber", DataTypes.LongType, range);
     Term limit = Term.constant(atom == Atom.INT ? (long) Integer.MAX_VALUE : Long.MAX_VALUE);
     Term usual = Term.call(JvmText.class, "isWithin", DataTypes.BooleanType, number, limit);
     call.route().require(usual);

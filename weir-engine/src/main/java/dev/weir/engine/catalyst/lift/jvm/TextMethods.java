@@ -100,7 +100,7 @@ final class TextMethods {
     return Term.of(Op.CHARACTER, StringType, code);
   }
 
-  private static Term byteCount(Term text) {
+  static Term byteCount(Term text) {
     return Term.of(Op.BYTE_COUNT, IntegerType, text);
   }
 

@@ -98,6 +98,10 @@ class AggregateOperatorTest {
           "count(*)",
           "size(collect_set(x))");
 
+  private static final String LIFTING = "set spark.sql.optimizer.excludedRules='%s' where type='conf';";
+  private static final String LIFTED = LIFTING.formatted("");
+  private static final String CALLED = LIFTING.formatted(LiftCalls.class.getName());
+
   private static Session session;
 
   @BeforeAll
@@ -138,7 +142,7 @@ class AggregateOperatorTest {
     assertThat(
             rows(
                     session,
-                    settings
+                    settings + (seed % 3 == 0 ? LIFTED : CALLED)
                         + with(
                             query,
                             "my_sum",
@@ -180,7 +184,7 @@ class AggregateOperatorTest {
         "set weir.fastPaths=%b where type='conf'; select my_sum(id), max(id) from range(9) group by id %% 2 as t; !explain t";
     assertThat(String.join("", rows(session, explain.formatted(false))))
         .doesNotContain("LiveAggregate");
-    assertThat(String.join("", rows(session, explain.formatted(true))))
+    assertThat(String.join("", rows(session, CALLED + explain.formatted(true))))
         .contains("LiveAggregate partial [my_sum, max]")
         .doesNotContain("HashAggregate");
   }

@@ -1,4 +1,5 @@
 package dev.weir.engine.catalyst.lift;
+import org.apache.spark.sql.types.NumericType;
 import dev.weir.engine.catalyst.lift.jvm.Route;
 import java.util.ArrayList;
 import dev.weir.engine.runtime.BoundMethod;
@@ -33,6 +34,10 @@ import org.apache.flink.table.functions.UserDefinedFunction;
  * @param value the result for the rest
  */
 record LiftedScalar(ScalarCall call, CallArguments arguments, Term skipped, Term fallback, Term value) {
+  private static final Set<Op> COMPARING =
+      Sets.immutableEnumSet(
+          Op.CONSTANT, Op.INPUT, Op.CAST, Op.NOT, Op.AND, Op.OR, Op.IS_NULL, Op.LESS, Op.EQUAL, Op.STARTS_WITH, Op.ENDS_WITH);
+
   /** Throws a {@link Refusal} if it cannot be lifted. */
   static LiftedScalar of(ScalarCall call) {
     BoundMethod bound = call.method();
@@ -75,8 +80,12 @@ record LiftedScalar(ScalarCall call, CallArguments arguments, Term skipped, Term
         values -> call.with(ScalarCall.Standing.FALLBACK, seq(values)), value.type(), arguments.terms());
   }
 
+  private Term orCalled(Term called, Term otherwise) {
+    return fallback.isConstant() ? otherwise : Term.of(Op.IF, value.type(), fallback, called, otherwise);
+  }
+
   Expression expression() {
-    Term whole = Nulls.where(skipped, fallback.isConstant() ? value : Term.of(Op.IF, value.type(), fallback, direct(), value));
+    Term whole = Nulls.where(skipped, orCalled(direct(), value));
     List<Expression> inputs = arguments.expressions();
     Expression plain = Lowering.of(whole, inputs);
     return arguments.areFree() || computesOnce(whole, plain) ? plain : Lowering.ofEachOnce(whole, inputs);
@@ -99,22 +108,27 @@ record LiftedScalar(ScalarCall call, CallArguments arguments, Term skipped, Term
 
   /**
    * Returns a condition that is true where the call gives this answer, and is otherwise false or
-   * null. It is a chain of "and", each link of which a file's reader may take by itself.
+   * null. It is a chain of "and", whose first links only compare columns and never throw, so that a
+   * file's reader or a join can take them.
    */
   Expression gives(boolean answer) {
-    if (!arguments.areFree()) {
+    if (!arguments.areFree() || !onlyCompares(fallback)) {
       return answer ? expression() : new Not(expression());
     }
     List<Term> links = new ArrayList<>(Logic.conjuncts(Logic.not(skipped)));
+    Term rest = Term.TRUE;
     for (Term part : Logic.conjuncts(answer ? value : Logic.not(value))) {
-      links.add(Logic.or(fallback, part));
+      if (onlyCompares(part)) {
+        links.add(Logic.or(fallback, part));
+      } else {
+        rest = Logic.and(rest, part);
+      }
     }
-    if (!fallback.isConstant()) {
-      Term called = answer ? direct() : Logic.not(direct());
-      links.add(Term.of(Op.IF, value.type(), fallback, called, Term.TRUE));
-    }
-    Expression chain = Lowering.of(Logic.all(links), arguments.expressions());
-    // A guard that is costly to repeat hides the links from the optimizer anyway.
-    return chain instanceof Let ? (answer ? expression() : new Not(expression())) : chain;
+    links.add(orCalled(answer ? direct() : Logic.not(direct()), rest));
+    return Lowering.of(Logic.all(links), arguments.expressions());
+  }
+
+  private static boolean onlyCompares(Term condition) {
+    return condition.parts().stream().allMatch(part -> COMPARING.contains(part.op()));
   }
 }

@@ -5,6 +5,11 @@ import java.time.LocalDate;
 public final class JvmMath {
   private JvmMath() {}
 
+  /** Spark divides only longs, which takes longer. A zero divisor has been guarded against. */
+  public static int divide(int dividend, int divisor) {
+    return divisor == 0 ? 0 : dividend / divisor;
+  }
+
   public static double divide(double dividend, double divisor) {
     return dividend / divisor;
   }

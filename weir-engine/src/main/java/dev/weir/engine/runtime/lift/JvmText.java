@@ -12,7 +12,7 @@ import org.apache.spark.unsafe.types.UTF8String;
  * {@link String}'s methods on undecoded text. Those that take or give a position hold for ASCII
  * alone. No method throws, since the optimizer may move one ahead of its guard.
  *
- * <p>They read arrays, which the JIT optimizes far better than memory that may lie off the heap.
+ * <p>Spark has some of these, but on long text they are slower than decoding it. These read arrays, which the JIT optimizes far better than memory that may lie off the heap.
  */
 public final class JvmText {
   /** What {@link #wholeNumber} gives for anything but a short run of digits. */
@@ -67,10 +67,13 @@ public final class JvmText {
     return isAscii(text) || text.isValid();
   }
 
-  /** Tells whether this JVM's locale changes the text's case as ASCII does. */
+  /**
+   * Tells whether this JVM's locale changes case as ASCII does. The argument keeps the optimizer
+   * from asking that of the driver.
+   */
   public static boolean hasPlainCase(UTF8String text) {
     String language = Locale.getDefault().getLanguage();
-    return !language.equals("tr") && !language.equals("az") && isAscii(text);
+    return !language.equals("tr") && !language.equals("az");
   }
 
   /** Counts UTF-16 units, in any text. */
@@ -125,37 +128,77 @@ public final class JvmText {
         : UTF8String.fromAddress(text.getBaseObject(), text.getBaseOffset() + from, to - from);
   }
 
+  public static UTF8String toUpperCase(UTF8String text) {
+    return withCaseFlipped(text, 'a', 'z');
+  }
+
+  public static UTF8String toLowerCase(UTF8String text) {
+    return withCaseFlipped(text, 'A', 'Z');
+  }
+
+  /** Adding to each byte of a word carries into its high bit just if it is past some letter. */
+  private static UTF8String withCaseFlipped(UTF8String text, char first, char last) {
+    int length = text.numBytes();
+    byte[] changed = new byte[length + Long.BYTES - 1];
+    System.arraycopy(array(text), start(text), changed, 0, length);
+    for (int index = 0; index < length; index += Long.BYTES) {
+      long word = word(changed, index);
+      long letters = (word + LOW_BITS * (0x80 - first)) & ~(word + LOW_BITS * (0x7F - last)) & HIGH_BITS;
+      WORDS.set(changed, index, word ^ (letters >>> 2));
+    }
+    return UTF8String.fromBytes(changed, 0, length);
+  }
+
+  /** Holds for any valid text, if the target is not empty. */
+  public static UTF8String replace(UTF8String text, UTF8String target, UTF8String replacement) {
+    int found = indexOf(text, target, 0);
+    if (found < 0 || target.numBytes() == 0) {
+      return text;
+    }
+    byte[] made = new byte[text.numBytes() + replacement.numBytes()];
+    int length = 0;
+    int from = 0;
+    for (; found >= 0; found = indexOf(text, target, from)) {
+      int most = Math.addExact(length, text.numBytes() - from + replacement.numBytes());
+      made = most > made.length ? Arrays.copyOf(made, Math.max(most, 2 * made.length)) : made;
+      System.arraycopy(array(text), start(text) + from, made, length, found - from);
+      length += found - from;
+      System.arraycopy(array(replacement), start(replacement), made, length, replacement.numBytes());
+      length += replacement.numBytes();
+      from = found + target.numBytes();
+    }
+    System.arraycopy(array(text), start(text) + from, made, length, text.numBytes() - from);
+    return UTF8String.fromBytes(made, 0, length + text.numBytes() - from);
+  }
+
+  /** Tries eight places at a time, by the part's first and last bytes. */
   public static int indexOf(UTF8String text, UTF8String part, int from) {
     int first = Math.min(Math.max(from, 0), text.numBytes());
-    if (part.numBytes() == 0) {
+    int span = part.numBytes() - 1;
+    if (span < 0) {
       return first;
     }
     byte[] bytes = array(text);
     int start = start(text);
-    int last = start + text.numBytes() - part.numBytes();
-    byte wanted = array(part)[start(part)];
-    for (int index = next(bytes, wanted, start + first, last); index <= last; index = next(bytes, wanted, index + 1, last)) {
-      if (part.numBytes() == 1 || matchesAt(bytes, index, part)) {
+    int end = start + text.numBytes() - span;
+    long heads = LOW_BITS * Byte.toUnsignedInt(array(part)[start(part)]);
+    long tails = LOW_BITS * Byte.toUnsignedInt(array(part)[start(part) + span]);
+    int index = start + first;
+    for (int limit = Math.min(end, bytes.length - span - Long.BYTES + 1); index < limit; index += Long.BYTES) {
+      long differences = (word(bytes, index) ^ heads) | (word(bytes, index + span) ^ tails);
+      for (long zeros = (differences - LOW_BITS) & ~differences & HIGH_BITS; zeros != 0; zeros &= zeros - 1) {
+        int place = index + Long.numberOfTrailingZeros(zeros) / Byte.SIZE;
+        if (place < end && matchesAt(bytes, place, part)) {
+          return place - start;
+        }
+      }
+    }
+    for (; index < end; index++) {
+      if (matchesAt(bytes, index, part)) {
         return index - start;
       }
     }
     return -1;
-  }
-
-  /** Finds a byte, eight at a time. Any index past the last means that there is none. */
-  private static int next(byte[] bytes, byte wanted, int from, int last) {
-    int index = from;
-    for (; index <= last && index + Long.BYTES <= bytes.length; index += Long.BYTES) {
-      long differences = word(bytes, index) ^ (LOW_BITS * Byte.toUnsignedInt(wanted));
-      long zeros = (differences - LOW_BITS) & ~differences & HIGH_BITS;
-      if (zeros != 0) {
-        return index + Long.numberOfTrailingZeros(zeros) / Byte.SIZE;
-      }
-    }
-    while (index <= last && bytes[index] != wanted) {
-      index++;
-    }
-    return index;
   }
 
   public static int lastIndexOf(UTF8String text, UTF8String part) {

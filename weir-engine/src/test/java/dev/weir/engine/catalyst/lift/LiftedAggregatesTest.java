@@ -21,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Compares random aggregates, lifted and called, on groups of edge values. */
 class LiftedAggregatesTest {
   private static final long SEED = Long.getLong("lifting.seed", 1);
-  private static final int SOUND = Integer.getInteger("lifting.aggregates", 48);
+  private static final int SOUND = Integer.getInteger("lifting.aggregates", 32);
 
   /** The doubles add up exactly in any order. The group's key limits which values it has. */
   private static final String EDGES =

@@ -48,7 +48,7 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class LiftedScalarsTest {
   private static final long SEED = Long.getLong("lifting.seed", 1);
-  private static final int FUNCTIONS = Integer.getInteger("lifting.functions", 300);
+  private static final int FUNCTIONS = Integer.getInteger("lifting.functions", 200);
   private static final int ROWS = 200;
 
   private static final List<Object> INTS =

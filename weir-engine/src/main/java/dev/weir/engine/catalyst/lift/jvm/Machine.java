@@ -67,15 +67,7 @@ public final class Machine {
       statics.noteLoaded(type);
     }
     Route route = new Route();
-    Value instance;
-    try {
-      instance = route.complete(on -> construct(type, on));
-    } catch (Refusal refusal) {
-      if (!madeBefore) {
-        throw refusal;
-      }
-      instance = Instance.unreadable(type, refusal);
-    }
+    Value instance = route.complete(on -> construct(type, madeBefore, on));
     if (UserDefinedFunction.class.isAssignableFrom(type)) {
       Method close = MethodUtils.getAccessibleMethod(type, "close");
       if (close.getDeclaringClass() != UserDefinedFunction.class) {
@@ -89,22 +81,40 @@ public final class Machine {
     return instance;
   }
 
-  private Value construct(Class<?> type, Route route) {
+  private Value construct(Class<?> type, boolean madeBefore, Route route) {
     if (code.prototype() != null) {
       return copyOf(code.instantiate(type.getName()), route);
     }
     if (type.getName().endsWith("$")) {
       return singleton(type);
     }
-    return construct(route, type, List.of(), List.of());
+    if (!madeBefore) {
+      return construct(route, type, List.of(), List.of());
+    }
+    Instance instance = ObjectInstructions.allocate(type, route);
+    try {
+      run(constructorOf(type, List.of()), route, List.of(instance));
+    } catch (Refusal refusal) {
+      // The final fields that were set before that point still hold.
+      for (Field field : StateTree.fieldsOf(type)) {
+        if (route.read(instance, field).equals(ObjectInstructions.unset(field.getType()))) {
+          route.write(instance, field, new Value.Unknown(refusal));
+        }
+      }
+      route.fixObjects(Instance.Reach.EVERYONE);
+    }
+    return instance;
+  }
+
+  private static Bytecode constructorOf(Class<?> type, List<Class<?>> parameters) {
+    String descriptor = MethodType.methodType(void.class, parameters).toMethodDescriptorString();
+    return Bytecode.declaredIn(type, "<init>" + descriptor)
+        .orElseThrow(() -> new Refusal(type.getSimpleName() + " has no constructor for its fields"));
   }
 
   /** Makes an object, with its constructor that has these parameters. */
   public Instance construct(Route route, Class<?> type, List<Class<?>> parameters, List<Value> arguments) {
-    String descriptor = MethodType.methodType(void.class, parameters).toMethodDescriptorString();
-    Bytecode constructor =
-        Bytecode.declaredIn(type, "<init>" + descriptor)
-            .orElseThrow(() -> new Refusal(type.getSimpleName() + " has no constructor for its fields"));
+    Bytecode constructor = constructorOf(type, parameters);
     statics.initialize(type);
     Instance instance = ObjectInstructions.allocate(type, route);
     run(constructor, route, Stream.concat(Stream.of(instance), arguments.stream()).toList());

@@ -67,7 +67,9 @@ record ObjectInstructions(Machine machine, Statics statics) {
       case Opcodes.GETFIELD ->
           frame.push(route.eachObject(frame.pop(), (on, owner) -> {
 machine.noteRead(owner, field);
-return on.read(owner, field);}));
+Value value = on.read(owner, field);
+ // A long or a double takes two slots, which an unknown value cannot stand for.
+ return field.getType().isPrimitive() ? new Value.Plain(value.term()) : value;}));
       default -> {
         Value value = frame.pop();
         route.eachObject(frame.pop(), (on, owner) -> on.write(owner, field, value));

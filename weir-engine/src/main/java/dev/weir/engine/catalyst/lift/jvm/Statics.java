@@ -72,8 +72,11 @@ final class Statics {
 
   private void run(Bytecode initializer) {
     Route route = new Route();
-    route.complete(on -> machine.run(initializer, on, List.of()));
-    route.fixObjects(Instance.Reach.EVERYONE);
+    try {
+      route.complete(on -> machine.run(initializer, on, List.of()));
+    } finally {
+      route.fixObjects(Instance.Reach.EVERYONE);
+    }
   }
 
   Value read(Field field) {

@@ -47,12 +47,16 @@ final class TextMethods {
       case "equals(Object;)" -> call.peer(1).map(other -> matches(route, Op.EQUAL, text, other)).orElse(Term.FALSE);
       case "equalsIgnoreCase(String;)" ->
           call.peer(1)
-              .map(other -> Comparisons.equal(inCase(route, Op.LOWER, text), inCase(route, Op.LOWER, other)))
+              .map(other -> Comparisons.equal(inCase(route, "toLowerCase", text), inCase(route, "toLowerCase", other)))
               .orElse(Term.FALSE);
       case "compareTo(String;)", "compareTo(Object;)" -> Comparisons.compare(text, textOf(call, 1), 0);
       case "startsWith(String;)" -> matches(route, Op.STARTS_WITH, text, call.term(1));
       case "endsWith(String;)" -> matches(route, Op.ENDS_WITH, text, call.term(1));
-      case "contains(CharSequence;)" -> matches(route, Op.CONTAINS, text, textOf(call, 1));
+      case "contains(CharSequence;)" -> {
+        Term part = textOf(call, 1);
+        requireComparable(route, text, part);
+        yield Logic.not(Comparisons.less(Term.call(JvmText.class, "indexOf", IntegerType, text, part, START), START));
+      }
       case "toUpperCase()", "toLowerCase()", "toUpperCase(Locale;)", "toLowerCase(Locale;)" -> {
         if (call.arguments().size() == 1) {
           route.require(Term.call(JvmText.class, "hasPlainCase", BooleanType, text));
@@ -60,7 +64,7 @@ final class TextMethods {
           // The only locales that can be read are those that treat ASCII plainly.
           route.throwsIf(call.argument(1).test(Value.NULL::equals));
         }
-        yield inCase(route, call.name().equals("toUpperCase") ? Op.UPPER : Op.LOWER, text);
+        yield inCase(route, call.name(), text);
       }
       case "charAt(I)" -> {
         route.require(Texts.isAscii(text));
@@ -105,16 +109,22 @@ final class TextMethods {
   }
 
   private static Term matches(Route route, Op op, Term text, Term part) {
-    if (!Texts.isUnmistakable(part) && !(op == Op.EQUAL && Texts.isUnmistakable(text))) {
-      requireValid(route, text);
-      requireValid(route, part);
+    if (op != Op.EQUAL || !Texts.isUnmistakable(text)) {
+      requireComparable(route, text, part);
     }
     return op == Op.EQUAL ? Comparisons.equal(text, part) : Term.of(op, BooleanType, text, part);
   }
 
-  private static Term inCase(Route route, Op op, Term text) {
+  private static void requireComparable(Route route, Term text, Term part) {
+    if (!Texts.isUnmistakable(part)) {
+      requireValid(route, text);
+      requireValid(route, part);
+    }
+  }
+
+  private static Term inCase(Route route, String method, Term text) {
     route.require(Texts.isAscii(text));
-    return Term.of(op, StringType, text);
+    return Term.call(JvmText.class, method, StringType, text);
   }
 
   static Term substring(Route route, Term text, Term from, Term to) {
@@ -138,6 +148,6 @@ final class TextMethods {
     }
     requireValid(route, text);
     requireValid(route, replacement);
-    return Term.of(Op.REPLACE, StringType, text, target, replacement);
+    return Term.call(JvmText.class, "replace", StringType, text, target, replacement);
   }
 }

@@ -50,6 +50,9 @@ public sealed interface Value
     if (condition.isConstant() || yes.equals(no)) {
       return condition.equals(Term.TRUE) ? yes : no;
     }
+    if (yes instanceof Unknown || no instanceof Unknown) {
+      return yes instanceof Unknown ? yes : no;
+    }
     if (yes instanceof Plain first && no instanceof Plain second) {
       // Two branches may leave variables of their own in one slot.
       return first.term.is(second.term.type())

@@ -40,7 +40,6 @@ public final class Lowering {
           Op.DIVIDE,
           Op.REMAINDER,
           Op.SQRT,
-          Op.CONTAINS,
           Op.YEAR,
           Op.MONTH,
           Op.DAY);

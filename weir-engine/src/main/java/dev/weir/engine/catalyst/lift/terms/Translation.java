@@ -118,10 +118,6 @@ public final class Translation {
       case BYTE_COUNT -> new OctetLength(left);
       case STARTS_WITH -> new StartsWith(left, right);
       case ENDS_WITH -> new EndsWith(left, right);
-      case CONTAINS -> new Contains(left, right);
-      case UPPER -> new Upper(left);
-      case LOWER -> new Lower(left);
-      case REPLACE -> new StringReplace(left, operands.get(1), right);
       case CHARACTER -> new Chr(cast(left, DataTypes.LongType));
       case YEAR -> new Year(left);
       case MONTH -> new Month(left);
@@ -168,7 +164,7 @@ public final class Translation {
 
   /** Spark's own division gives null for a zero. */
   private static Expression divide(Term term, Expression left, Expression right) {
-    if (!term.isFloating()) {
+    if (term.is(DataTypes.LongType) || (!term.isFloating() && term.operand(1).isConstant())) {
       Expression quotient =
           new IntegralDivide(
               cast(left, DataTypes.LongType), cast(right, DataTypes.LongType), WRAPPING);

@@ -1,11 +1,14 @@
 package dev.weir.bench;
-import java.util.Map;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 
-/** Makes the data once: 30 million rows of Parquet, with every key in random order, and as many sorted by an id. */
+/**
+ * Makes the data once: 30 million rows of Parquet, with every key in random order, and as many
+ * sorted by an id.
+ */
 final class Readings {
   private static final String SHUFFLED = "readings";
   private static final String SORTED = "sorted_readings";
@@ -36,7 +39,9 @@ final class Readings {
     Path folder = Jvm.workFolder().resolve(table);
     if (!Files.exists(folder)) {
       try (WeirContender weir = new WeirContender()) {
-        weir.run("select %s from range(0, 30000000, 1, 8) as made; save made as parquet.`%s`;".formatted(columns, folder));
+        weir.run(
+            "select %s from range(0, 30000000, 1, 8) as made; save made as parquet.`%s`;"
+                .formatted(columns, folder));
       }
     }
   }

@@ -1,7 +1,7 @@
 package dev.weir.bench;
-import com.google.common.reflect.TypeToken;
 
 import com.google.common.io.MoreFiles;
+import com.google.common.reflect.TypeToken;
 import dev.weir.engine.core.UserJars;
 import dev.weir.engine.functions.compile.CodeUnit;
 import dev.weir.engine.functions.compile.CompiledCode;
@@ -41,7 +41,10 @@ public final class SparkContender {
 
   public static void main(String[] arguments) throws Exception {
     try (SparkSession spark = start()) {
-      Readings.tables().forEach((name, folder) -> spark.read().parquet(folder.toString()).createOrReplaceTempView(name));
+      Readings.tables()
+          .forEach(
+              (name, folder) ->
+                  spark.read().parquet(folder.toString()).createOrReplaceTempView(name));
       for (Workload workload : Workload.matching(arguments[0])) {
         if (workload.sparkRunsBuiltIn()) {
           Timing.measure(workload.name(), () -> answer(spark, workload.withBuiltIns()));
@@ -93,8 +96,16 @@ public final class SparkContender {
           (Encoder<Object>) function.getClass().getMethod("inputEncoder").invoke(function);
       spark.udf().register("f", functions.udaf((Aggregator<Object, ?, ?>) typed, input));
     } else {
-      Class<?> result = TypeToken.of(function.getClass()).resolveType(UDF1.class.getTypeParameters()[1]).getRawType();
-      spark.udf().register("f", (UDF1<?, ?>) function, result == Boolean.class ? DataTypes.BooleanType : DataTypes.IntegerType);
+      Class<?> result =
+          TypeToken.of(function.getClass())
+              .resolveType(UDF1.class.getTypeParameters()[1])
+              .getRawType();
+      spark
+          .udf()
+          .register(
+              "f",
+              (UDF1<?, ?>) function,
+              result == Boolean.class ? DataTypes.BooleanType : DataTypes.IntegerType);
     }
   }
 }

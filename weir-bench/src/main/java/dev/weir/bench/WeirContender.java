@@ -24,7 +24,10 @@ public final class WeirContender implements Closeable {
 
   public static void main(String[] arguments) throws Exception {
     try (WeirContender weir = new WeirContender()) {
-      Readings.tables().forEach((name, folder) -> weir.run("load parquet.`%s` as %s; select 1;".formatted(folder, name)));
+      Readings.tables()
+          .forEach(
+              (name, folder) ->
+                  weir.run("load parquet.`%s` as %s; select 1;".formatted(folder, name)));
       for (Workload workload : Workload.matching(arguments[0])) {
         if (workload.functions().isEmpty()) {
           Timing.measure(workload.name(), () -> weir.answer(workload.withFunction()));

@@ -36,7 +36,8 @@ record Workload(
               "f(value, weight)",
               "sum(value * weight) / sum(weight)"));
       all.add(aggregate("spread", keys, "Spread.scala", "f(weight)", "max(weight) - min(weight)"));
-      all.add(aggregate("variance (not lifted)", keys, "Variance.scala", "f(value)", "var_pop(value)"));
+      all.add(
+          aggregate("variance (not lifted)", keys, "Variance.scala", "f(value)", "var_pop(value)"));
     }
     all.add(
         aggregate(

@@ -4,6 +4,7 @@ import static dev.weir.engine.TestEngine.rows;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.engine.catalyst.lift.LiftCalls;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
@@ -98,7 +99,8 @@ class AggregateOperatorTest {
           "count(*)",
           "size(collect_set(x))");
 
-  private static final String LIFTING = "set spark.sql.optimizer.excludedRules='%s' where type='conf';";
+  private static final String LIFTING =
+      "set spark.sql.optimizer.excludedRules='%s' where type='conf';";
   private static final String LIFTED = LIFTING.formatted("");
   private static final String CALLED = LIFTING.formatted(LiftCalls.class.getName());
 
@@ -142,7 +144,8 @@ class AggregateOperatorTest {
     assertThat(
             rows(
                     session,
-                    settings + (seed % 3 == 0 ? LIFTED : CALLED)
+                    settings
+                        + (seed % 3 == 0 ? LIFTED : CALLED)
                         + with(
                             query,
                             "my_sum",

@@ -1,5 +1,4 @@
 package dev.weir.engine.catalyst;
-import dev.weir.engine.catalyst.lift.jvm.Instance;
 
 import static dev.weir.engine.runtime.Scala.list;
 import static java.util.stream.Collectors.joining;
@@ -41,7 +40,8 @@ public final class ScalarCall extends ExpressionNode {
   /**
    * Executors generate code too, and do not see Weir's settings, so {@code direct} is settled here.
    */
-  public ScalarCall(BoundMethod method, boolean direct, Standing standing, Seq<Expression> arguments) {
+  public ScalarCall(
+      BoundMethod method, boolean direct, Standing standing, Seq<Expression> arguments) {
     super(method, direct, standing, arguments);
     this.standing = standing;
     this.direct = direct;

@@ -1,5 +1,4 @@
 package dev.weir.engine.catalyst;
-import dev.weir.engine.catalyst.lift.LiftCalls;
 
 import static dev.weir.engine.runtime.Scala.seq;
 import static java.util.stream.Collectors.joining;
@@ -9,6 +8,7 @@ import dev.weir.engine.catalyst.aggregate.LiveAggregateStrategy;
 import dev.weir.engine.catalyst.coercion.TextJoinKeys;
 import dev.weir.engine.catalyst.jdbc.KeyLookupExec;
 import dev.weir.engine.catalyst.kafka.PruneValueFields;
+import dev.weir.engine.catalyst.lift.LiftCalls;
 import dev.weir.engine.catalyst.python.CallInBatches;
 import dev.weir.engine.catalyst.python.CallsIntoProjections;
 import dev.weir.engine.catalyst.python.KeepCallsInPlace;

@@ -1,8 +1,7 @@
 package dev.weir.engine.catalyst;
-import dev.weir.engine.catalyst.lift.jvm.Instance;
-import dev.weir.engine.runtime.UserCode;
 
 import dev.weir.engine.runtime.TableMethod;
+import dev.weir.engine.runtime.UserCode;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;

@@ -1,8 +1,7 @@
 package dev.weir.engine.commands;
-import java.util.stream.Stream;
-import dev.weir.engine.catalyst.lift.Verdict;
 
 import dev.weir.engine.catalyst.SqlSession;
+import dev.weir.engine.catalyst.lift.Verdict;
 import dev.weir.engine.core.Caller;
 import dev.weir.engine.core.Catalog;
 import dev.weir.engine.core.Command;
@@ -11,6 +10,7 @@ import dev.weir.engine.core.Workspace;
 import dev.weir.lang.text.Rendered;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
@@ -43,8 +43,10 @@ public final class ExplainCommand implements Command {
 
   static Dataset<Row> plan(Dataset<Row> table, Workspace workspace, Caller caller) {
     String plan = caller.masked(SqlSession.explain(table));
-    Stream<String> functions = Verdict.allOf(table).stream().map(verdict -> caller.masked(describe(verdict, workspace)));
-    return workspace.textTable(List.of("plan"), Stream.concat(plan.lines(), functions).map(List::of).toList());
+    Stream<String> functions =
+        Verdict.allOf(table).stream().map(verdict -> caller.masked(describe(verdict, workspace)));
+    return workspace.textTable(
+        List.of("plan"), Stream.concat(plan.lines(), functions).map(List::of).toList());
   }
 
   private static String describe(Verdict verdict, Workspace workspace) {
@@ -55,8 +57,12 @@ public final class ExplainCommand implements Command {
     String place =
         workspace
             .findSource(verdict.code())
-            .map(source -> "line %d: ".formatted(source.positionOfLine(Math.max(1, verdict.line())).line()))
-            .orElseGet(() -> "line %d of %s: ".formatted(verdict.line(), verdict.code().classPrefix()));
+            .map(
+                source ->
+                    "line %d: "
+                        .formatted(source.positionOfLine(Math.max(1, verdict.line())).line()))
+            .orElseGet(
+                () -> "line %d of %s: ".formatted(verdict.line(), verdict.code().classPrefix()));
     return function + "not lifted: " + (verdict.line() > 0 ? place : "") + verdict.reason();
   }
 }

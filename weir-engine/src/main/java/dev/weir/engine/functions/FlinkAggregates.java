@@ -156,7 +156,7 @@ final class FlinkAggregates {
                   form.result(),
                   merges,
                   form.retracts(),
-null));
+                  null));
     };
   }
 }

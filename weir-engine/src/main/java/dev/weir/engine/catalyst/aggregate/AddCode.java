@@ -1,6 +1,4 @@
 package dev.weir.engine.catalyst.aggregate;
-import java.util.Locale;
-import dev.weir.engine.runtime.aggregate.Totals;
 
 import static dev.weir.engine.runtime.Scala.seq;
 import static java.util.stream.Collectors.joining;
@@ -19,6 +17,7 @@ import dev.weir.engine.runtime.aggregate.Phase;
 import dev.weir.engine.runtime.aggregate.RowAggregation;
 import dev.weir.engine.runtime.aggregate.StateRow;
 import dev.weir.engine.runtime.aggregate.StateShape;
+import dev.weir.engine.runtime.aggregate.Totals;
 import dev.weir.engine.runtime.aggregate.TypedAggregation;
 import dev.weir.engine.runtime.types.Converter;
 import dev.weir.engine.runtime.types.Signature;
@@ -27,6 +26,7 @@ import dev.weir.engine.runtime.types.ValueType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
@@ -66,7 +66,9 @@ record AddCode(
               arguments.get(0).isNull(), ExactSum.class.getName(), state, arguments.get(0).value());
     }
     if (aggregation instanceof Totals totals) {
-      return IntStream.range(0, totals.totals().size()).mapToObj(cell -> addTo(totals.totals().get(cell), cell)).collect(joining());
+      return IntStream.range(0, totals.totals().size())
+          .mapToObj(cell -> addTo(totals.totals().get(cell), cell))
+          .collect(joining());
     }
     if (aggregation instanceof RowAggregation rows) {
       return addToRow(rows);
@@ -86,9 +88,17 @@ record AddCode(
   private String addTo(Totals.Total total, int cell) {
     ExprCode argument = arguments.get(total.argument());
     String value =
-        total.kind() == Totals.Kind.COUNT ? "" : ", (%s) %s".formatted(total.floating() ? "double" : "long", argument.value());
+        total.kind() == Totals.Kind.COUNT
+            ? ""
+            : ", (%s) %s".formatted(total.floating() ? "double" : "long", argument.value());
     return "if (!%s) %s.%s(%s, %d%s);\n"
-        .formatted(argument.isNull(), Totals.class.getName(), total.kind().name().toLowerCase(Locale.ROOT), state, cell, value);
+        .formatted(
+            argument.isNull(),
+            Totals.class.getName(),
+            total.kind().name().toLowerCase(Locale.ROOT),
+            state,
+            cell,
+            value);
   }
 
   private String addThroughContract(int firstArgument) {

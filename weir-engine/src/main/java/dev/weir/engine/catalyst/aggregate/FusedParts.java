@@ -1,31 +1,31 @@
 package dev.weir.engine.catalyst.aggregate;
-import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import dev.weir.engine.catalyst.Expressions;
-import org.apache.spark.sql.types.FractionalType;
-import org.apache.spark.sql.catalyst.expressions.GetStructField;
-import org.apache.spark.sql.catalyst.expressions.If;
-import org.apache.spark.sql.catalyst.expressions.IsNotNull;
-import dev.weir.engine.catalyst.lift.LiftedAggregate;
-import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.types.NumericType;
-import dev.weir.engine.runtime.aggregate.Phase;
-import org.apache.spark.sql.execution.ProjectExec;
-import dev.weir.engine.runtime.Scala;
-import org.apache.spark.sql.execution.SparkPlan;
-import java.util.stream.Stream;
-import dev.weir.engine.runtime.aggregate.Totals;
-import java.util.function.UnaryOperator;
 
 import static dev.weir.engine.runtime.Scala.seq;
 
+import dev.weir.engine.catalyst.Expressions;
+import dev.weir.engine.catalyst.lift.LiftedAggregate;
+import dev.weir.engine.runtime.Scala;
+import dev.weir.engine.runtime.aggregate.Phase;
+import dev.weir.engine.runtime.aggregate.Totals;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GetStructField;
+import org.apache.spark.sql.catalyst.expressions.If;
+import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.types.FractionalType;
+import org.apache.spark.sql.types.NumericType;
 
 /** Plans the built-ins that users' aggregates were lifted to as one {@link Totals}. */
 final class FusedParts {
@@ -34,10 +34,19 @@ final class FusedParts {
   private final PlannedCall fused;
 
   FusedParts(List<AggregateExpression> calls) {
-    parts = calls.stream().filter(call -> LiftedAggregate.isPart(call.aggregateFunction())).limit(Totals.MOST).toList();
+    parts =
+        calls.stream()
+            .filter(call -> LiftedAggregate.isPart(call.aggregateFunction()))
+            .limit(Totals.MOST)
+            .toList();
     List<Totals.Total> each = parts.stream().map(this::totalOf).toList();
     Totals totals = new Totals(each, arguments.stream().map(Expression::dataType).toList());
-    fused = new PlannedCall(totals, Phase.Input.ARGUMENTS, arguments, Expressions.attribute("totals", totals.resultType(), false));
+    fused =
+        new PlannedCall(
+            totals,
+            Phase.Input.ARGUMENTS,
+            arguments,
+            Expressions.attribute("totals", totals.resultType(), false));
   }
 
   private Totals.Total totalOf(AggregateExpression call) {
@@ -56,8 +65,11 @@ final class FusedParts {
     Totals.Kind kind =
         function instanceof Count
             ? Totals.Kind.COUNT
-            : function instanceof Sum ? Totals.Kind.SUM : function instanceof Min ? Totals.Kind.MIN : Totals.Kind.MAX;
-    return new Totals.Total(kind, arguments.indexOf(argument), function.dataType() instanceof FractionalType);
+            : function instanceof Sum
+                ? Totals.Kind.SUM
+                : function instanceof Min ? Totals.Kind.MIN : Totals.Kind.MAX;
+    return new Totals.Total(
+        kind, arguments.indexOf(argument), function.dataType() instanceof FractionalType);
   }
 
   private static Expression onlyWhere(Expression condition, Expression value) {
@@ -67,7 +79,9 @@ final class FusedParts {
   /** Returns the steps for all of a grouping's calls. */
   List<PlannedCall> steps(List<AggregateExpression> calls) {
     return Stream.concat(
-            calls.stream().filter(call -> !parts.contains(call)).map(call -> PlannedCall.of(call, UnaryOperator.identity())),
+            calls.stream()
+                .filter(call -> !parts.contains(call))
+                .map(call -> PlannedCall.of(call, UnaryOperator.identity())),
             parts.isEmpty() ? Stream.empty() : Stream.of(fused))
         .toList();
   }

@@ -1,6 +1,4 @@
 package dev.weir.engine.catalyst.aggregate;
-import dev.weir.engine.catalyst.lift.LiftedAggregate;
-import org.apache.spark.sql.catalyst.optimizer.NormalizeFloatingNumbers;
 
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
@@ -8,6 +6,7 @@ import static dev.weir.engine.runtime.Scala.seq;
 import dev.weir.engine.catalyst.AggregateCall;
 import dev.weir.engine.catalyst.Expressions;
 import dev.weir.engine.catalyst.FastPaths;
+import dev.weir.engine.catalyst.lift.LiftedAggregate;
 import dev.weir.engine.runtime.aggregate.Phase;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -64,7 +63,9 @@ public final class LiveAggregateStrategy extends SparkStrategy {
         parts = PhysicalAggregation.unapply(plan).get();
     List<NamedExpression> keys = list(parts._1());
     List<AggregateExpression> calls = list(parts._2());
-    if (calls.stream().map(AggregateExpression::aggregateFunction).noneMatch(function -> isUsers(function, keys))
+    if (calls.stream()
+            .map(AggregateExpression::aggregateFunction)
+            .noneMatch(function -> isUsers(function, keys))
         || !isSupported(keys, calls)) {
       return seq(List.of());
     }
@@ -78,7 +79,8 @@ public final class LiveAggregateStrategy extends SparkStrategy {
 
   /** With no keys, Spark's own operator keeps built-ins in variables, which nothing beats. */
   private static boolean isUsers(Expression function, List<NamedExpression> keys) {
-    return function instanceof AggregateCall || (!keys.isEmpty() && LiftedAggregate.isPart(function));
+    return function instanceof AggregateCall
+        || (!keys.isEmpty() && LiftedAggregate.isPart(function));
   }
 
   /**

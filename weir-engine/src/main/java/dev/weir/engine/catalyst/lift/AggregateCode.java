@@ -1,35 +1,36 @@
 package dev.weir.engine.catalyst.lift;
-import dev.weir.engine.catalyst.lift.jvm.Route;
-import dev.weir.engine.runtime.aggregate.Aggregation;
-import java.util.ArrayList;
-import java.util.function.BiFunction;
-import dev.weir.engine.catalyst.lift.jvm.Conversions;
-import org.apache.commons.lang3.reflect.FieldUtils;
-import dev.weir.engine.runtime.aggregate.FlinkAggregation;
-import java.util.function.Function;
-import dev.weir.engine.catalyst.lift.jvm.Instance;
-import java.util.stream.IntStream;
-import java.util.List;
-import com.google.common.collect.Lists;
-import dev.weir.engine.runtime.aggregate.LiveRow;
-import dev.weir.engine.catalyst.lift.jvm.Machine;
-import java.util.Optional;
-import dev.weir.engine.runtime.types.OptionalType;
-import dev.weir.engine.catalyst.lift.terms.Refusal;
-import dev.weir.engine.runtime.aggregate.RowAggregation;
-import dev.weir.engine.catalyst.lift.jvm.RowMethods;
-import java.util.stream.Stream;
-import dev.weir.engine.runtime.types.StructuredType;
-import dev.weir.engine.catalyst.lift.terms.Term;
-import dev.weir.engine.runtime.aggregate.TypedAggregation;
-import dev.weir.engine.runtime.types.Untyped;
-import dev.weir.engine.runtime.aggregate.UserAggregation;
-import dev.weir.engine.runtime.UserCode;
-import dev.weir.engine.catalyst.lift.jvm.Value;
-import dev.weir.engine.runtime.types.ValueType;
 
+import com.google.common.collect.Lists;
+import dev.weir.engine.catalyst.lift.jvm.Conversions;
+import dev.weir.engine.catalyst.lift.jvm.Instance;
+import dev.weir.engine.catalyst.lift.jvm.Machine;
+import dev.weir.engine.catalyst.lift.jvm.Null;
+import dev.weir.engine.catalyst.lift.jvm.Route;
+import dev.weir.engine.catalyst.lift.jvm.RowMethods;
+import dev.weir.engine.catalyst.lift.jvm.Value;
+import dev.weir.engine.catalyst.lift.terms.Refusal;
+import dev.weir.engine.catalyst.lift.terms.Term;
+import dev.weir.engine.runtime.UserCode;
+import dev.weir.engine.runtime.aggregate.Aggregation;
+import dev.weir.engine.runtime.aggregate.FlinkAggregation;
+import dev.weir.engine.runtime.aggregate.LiveRow;
+import dev.weir.engine.runtime.aggregate.RowAggregation;
+import dev.weir.engine.runtime.aggregate.TypedAggregation;
+import dev.weir.engine.runtime.aggregate.UserAggregation;
+import dev.weir.engine.runtime.types.OptionalType;
+import dev.weir.engine.runtime.types.StructuredType;
+import dev.weir.engine.runtime.types.Untyped;
+import dev.weir.engine.runtime.types.ValueType;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.flink.api.common.functions.AggregateFunction;
 import org.apache.flink.api.common.functions.ReduceFunction;
 import org.apache.spark.sql.expressions.Aggregator;
@@ -101,16 +102,23 @@ record AggregateCode(
     }
 
     private static Method method(Class<?> owner, String name) {
-      return Stream.of(owner.getMethods()).filter(each -> each.getName().equals(name)).findFirst().orElseThrow();
+      return Stream.of(owner.getMethods())
+          .filter(each -> each.getName().equals(name))
+          .findFirst()
+          .orElseThrow();
     }
 
     private Value call(Route route, Method method, List<Value> given) {
-      return machine.call(route, method, Stream.concat(Stream.of(function), given.stream()).toList());
+      return machine.call(
+          route, method, Stream.concat(Stream.of(function), given.stream()).toList());
     }
 
     /** The method gives the next state. */
     private Step giving(Method method, Work passed, Function<List<Value>, List<Value>> order) {
-      return step(method, (route, state, other) -> call(route, method, order.apply(List.of(state, passed.on(route, state, other)))));
+      return step(
+          method,
+          (route, state, other) ->
+              call(route, method, order.apply(List.of(state, passed.on(route, state, other)))));
     }
 
     private Step step(Method method, Work work) {
@@ -122,7 +130,10 @@ record AggregateCode(
       return step(
           method,
           (route, state, other) -> {
-            call(route, method, Stream.concat(Stream.of(state), rest.apply(route, other).stream()).toList());
+            call(
+                route,
+                method,
+                Stream.concat(Stream.of(state), rest.apply(route, other).stream()).toList());
             return state;
           });
     }
@@ -132,7 +143,9 @@ record AggregateCode(
     }
 
     private Step finishing(Method method, ValueType declared) {
-      return step(method, (route, state, other) -> toSql(route, call(route, method, List.of(state)), declared));
+      return step(
+          method,
+          (route, state, other) -> toSql(route, call(route, method, List.of(state)), declared));
     }
 
     private Value toSql(Route route, Value result, ValueType declared) {
@@ -143,7 +156,8 @@ record AggregateCode(
       return new Step(
           step.name,
           step.line,
-          (route, state, other) -> route.branch(skipped, on -> state, on -> step.work.on(on, state, other)));
+          (route, state, other) ->
+              route.branch(skipped, on -> state, on -> step.work.on(on, state, other)));
     }
 
     @SuppressWarnings("deprecation") // See RowAggregation.
@@ -155,7 +169,10 @@ record AggregateCode(
           (route, other) -> {
             Instance row = RowMethods.newRow(route, rows.input());
             for (int index = 0; index < parameters.size(); index++) {
-              route.write(row, index, arguments.toJvm(machine, route, index, parameters.get(index), Object.class));
+              route.write(
+                  row,
+                  index,
+                  arguments.toJvm(machine, route, index, parameters.get(index), Object.class));
             }
             return List.of(row);
           };
@@ -165,7 +182,8 @@ record AggregateCode(
           new Step(
               initialize.name,
               initialize.line,
-              (route, state, other) -> initialize.work.on(route, RowMethods.newRow(route, rows.buffer()), other)),
+              (route, state, other) ->
+                  initialize.work.on(route, RowMethods.newRow(route, rows.buffer()), other)),
           changing(method(base, "update"), input),
           Optional.of(changing(method(base, "merge"), (route, other) -> List.of(other))),
           Optional.empty(),
@@ -182,8 +200,12 @@ record AggregateCode(
           machine,
           stateTypeIn("finish"),
           creating(method(Aggregator.class, "zero")),
-          unless(arguments.areSkipped(typed.parameters()), giving(method(Aggregator.class, "reduce"), input, same -> same)),
-          Optional.of(giving(method(Aggregator.class, "merge"), (route, state, other) -> other, same -> same)),
+          unless(
+              arguments.areSkipped(typed.parameters()),
+              giving(method(Aggregator.class, "reduce"), input, same -> same)),
+          Optional.of(
+              giving(
+                  method(Aggregator.class, "merge"), (route, state, other) -> other, same -> same)),
           Optional.empty(),
           finishing(method(Aggregator.class, "finish"), new OptionalType(Untyped.ANY, true)));
     }
@@ -201,14 +223,20 @@ record AggregateCode(
       int taken = input.constructorArity();
       Instance made =
           machine.construct(
-              route, inputType, Lists.transform(fields.subList(0, taken), Field::getType), values.subList(0, taken));
-      IntStream.range(taken, fields.size()).forEach(index -> route.write(made, fields.get(index), values.get(index)));
+              route,
+              inputType,
+              Lists.transform(fields.subList(0, taken), Field::getType),
+              values.subList(0, taken));
+      IntStream.range(taken, fields.size())
+          .forEach(index -> route.write(made, fields.get(index), values.get(index)));
       return made;
     }
 
     private Class<?> stateTypeIn(String name) {
       return Stream.of(type.getMethods())
-          .filter(each -> each.getName().equals(name) && !each.isBridge() && each.getParameterCount() > 0)
+          .filter(
+              each ->
+                  each.getName().equals(name) && !each.isBridge() && each.getParameterCount() > 0)
           .<Class<?>>map(each -> each.getParameterTypes()[0])
           .findFirst()
           .orElse(Object.class);
@@ -232,7 +260,9 @@ record AggregateCode(
           Object.class,
           creating(method(base, "createAccumulator")),
           taking.apply(flink.accumulateIn(type)),
-          flink.canMerge() ? Optional.of(changing(FlinkAggregation.mergeIn(type), others)) : Optional.empty(),
+          flink.canMerge()
+              ? Optional.of(changing(FlinkAggregation.mergeIn(type), others))
+              : Optional.empty(),
           flink.canRetract() ? Optional.of(taking.apply(flink.retractIn(type))) : Optional.empty(),
           finishing(method(base, "getValue"), flink.result()));
     }
@@ -261,13 +291,13 @@ record AggregateCode(
       Work add =
           (route, state, other) ->
               route.branch(
-                  state.test(Value.NULL::equals),
+                  state.test(Null.VALUE::equals),
                   on -> element.on(on, state, other),
                   on -> later.work.on(on, state, other));
       return new AggregateCode(
           machine,
           stateTypeIn("reduce"),
-          step(reduce, (route, state, other) -> Value.NULL),
+          step(reduce, (route, state, other) -> Null.VALUE),
           unless(arguments.isNull(0), step(reduce, add)),
           Optional.empty(),
           Optional.empty(),

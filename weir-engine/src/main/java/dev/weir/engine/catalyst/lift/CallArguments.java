@@ -1,24 +1,24 @@
 package dev.weir.engine.catalyst.lift;
-import dev.weir.engine.catalyst.lift.jvm.Route;
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.Cast;
+
 import dev.weir.engine.catalyst.lift.jvm.Conversions;
-import org.apache.spark.sql.types.DecimalType;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.GetStructField;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.weir.engine.catalyst.lift.terms.Logic;
 import dev.weir.engine.catalyst.lift.jvm.Machine;
-import org.apache.spark.sql.types.NumericType;
-import dev.weir.engine.runtime.types.Signature;
+import dev.weir.engine.catalyst.lift.jvm.Route;
+import dev.weir.engine.catalyst.lift.jvm.Value;
+import dev.weir.engine.catalyst.lift.terms.Logic;
 import dev.weir.engine.catalyst.lift.terms.Term;
 import dev.weir.engine.runtime.UserCode;
-import dev.weir.engine.catalyst.lift.jvm.Value;
+import dev.weir.engine.runtime.types.Signature;
 import dev.weir.engine.runtime.types.ValueType;
-
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.NumericType;
 
 /** A call's arguments as terms. One that is a constant stays one, which often proves more. */
 record CallArguments(List<Expression> expressions) {
@@ -72,7 +72,8 @@ record CallArguments(List<Expression> expressions) {
   List<Value> toJvm(Machine machine, Route route, Signature signature) {
     List<Value> values = new ArrayList<>();
     for (Signature.Slot slot : signature.parameters()) {
-      values.add(toJvm(machine, route, values.size(), slot.type(), UserCode.load(slot.className())));
+      values.add(
+          toJvm(machine, route, values.size(), slot.type(), UserCode.load(slot.className())));
     }
     return values;
   }

@@ -1,29 +1,30 @@
 package dev.weir.engine.catalyst.lift;
+
+import com.google.common.collect.Sets;
+import dev.weir.engine.catalyst.lift.StateLayout.Content;
+import dev.weir.engine.catalyst.lift.StateLayout.Slot;
+import dev.weir.engine.catalyst.lift.jvm.Null;
 import dev.weir.engine.catalyst.lift.jvm.Route;
-import dev.weir.engine.runtime.aggregate.Aggregation;
+import dev.weir.engine.catalyst.lift.jvm.Value;
 import dev.weir.engine.catalyst.lift.terms.Arithmetic;
-import java.util.ArrayList;
-import dev.weir.engine.runtime.types.Atom;
-import java.util.function.BiPredicate;
-import java.util.Collections;
 import dev.weir.engine.catalyst.lift.terms.Comparisons;
-import org.apache.spark.sql.types.DataTypes;
+import dev.weir.engine.catalyst.lift.terms.Logic;
+import dev.weir.engine.catalyst.lift.terms.Op;
+import dev.weir.engine.catalyst.lift.terms.Refusal;
+import dev.weir.engine.catalyst.lift.terms.Term;
+import dev.weir.engine.runtime.aggregate.Aggregation;
 import dev.weir.engine.runtime.lift.Fold;
+import dev.weir.engine.runtime.types.Atom;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import dev.weir.engine.catalyst.lift.terms.Logic;
 import java.util.Map;
-import dev.weir.engine.catalyst.lift.terms.Op;
 import java.util.Optional;
-import dev.weir.engine.catalyst.lift.terms.Refusal;
 import java.util.Set;
-import com.google.common.collect.Sets;
-import dev.weir.engine.catalyst.lift.terms.Term;
-import dev.weir.engine.catalyst.lift.jvm.Value;
-
-import dev.weir.engine.catalyst.lift.StateLayout.Content;
-import dev.weir.engine.catalyst.lift.StateLayout.Slot;
+import java.util.function.BiPredicate;
+import org.apache.spark.sql.types.DataTypes;
 
 /**
  * Proves that an aggregate only folds values into the numbers of its state, and that its merge and
@@ -43,7 +44,7 @@ final class FoldProof {
     code = AggregateCode.of(aggregation, arguments);
     inputs = arguments.expressions().size();
     Route start = new Route();
-    Value initial = code.create().run(start, Value.NULL, Value.NULL);
+    Value initial = code.create().run(start, Null.VALUE, Null.VALUE);
     try {
       layout = new StateLayout(start, initial, code.stateType());
     } catch (Refusal refusal) {
@@ -124,11 +125,14 @@ final class FoldProof {
             .filter(found -> after.isNull().with(present).equals(Term.FALSE));
     if (update.isEmpty()) {
       throw new Refusal(
-              "%s does more to %s than add to it or keep the least or the greatest".formatted(step.name(), slot.name()))
+              "%s does more to %s than add to it or keep the least or the greatest"
+                  .formatted(step.name(), slot.name()))
           .at(lineOf(after.value(), step));
     }
     if (slot.startsNull() && !startsWithFirstValue(before, after, update.get())) {
-      throw new Refusal("%s treats the first value for %s unlike the rest".formatted(step.name(), slot.name()))
+      throw new Refusal(
+              "%s treats the first value for %s unlike the rest"
+                  .formatted(step.name(), slot.name()))
           .at(lineOf(after.value(), step));
     }
     return update.get();
@@ -142,14 +146,16 @@ final class FoldProof {
     BiPredicate<Term, Term> addsToZero =
         (given, value) ->
             update.fold() == Fold.SUM
-                && (given.equals(Arithmetic.apply(Op.ADD, zero, value)) || given.equals(Arithmetic.apply(Op.ADD, value, zero)));
+                && (given.equals(Arithmetic.apply(Op.ADD, zero, value))
+                    || given.equals(Arithmetic.apply(Op.ADD, value, zero)));
     // Spark's sum starts from 0.0, and so cannot be -0.0.
     boolean keepsSign = update.fold() == Fold.SUM && first.isFloating();
     return Update.agree(
         first,
         update.value(),
         (given, value) ->
-            addsToZero.test(given, value) || (given.equals(value) && (!keepsSign || isNothing(value))));
+            addsToZero.test(given, value)
+                || (given.equals(value) && (!keepsSign || isNothing(value))));
   }
 
   private static boolean isNothing(Term value) {
@@ -159,10 +165,14 @@ final class FoldProof {
   private void requireNeutralStart(Slot slot, Fold fold) {
     Term initial = slot.initial().value();
     if (fold == Fold.SUM && slot.atom() == Atom.FLOAT) {
-      throw new Refusal(slot.name() + " is a sum of floats, which SQL adds as doubles").at(code.add().line());
+      throw new Refusal(slot.name() + " is a sum of floats, which SQL adds as doubles")
+          .at(code.add().line());
     }
-    if (fold == Fold.SUM ? !initial.equals(Term.zero(initial.type())) : initial.isNumber(Double::isNaN)) {
-      throw new Refusal("%s starts at %s, not at zero".formatted(slot.name(), initial.detail())).at(code.create().line());
+    if (fold == Fold.SUM
+        ? !initial.equals(Term.zero(initial.type()))
+        : initial.isNumber(Double::isNaN)) {
+      throw new Refusal("%s starts at %s, not at zero".formatted(slot.name(), initial.detail()))
+          .at(code.create().line());
     }
   }
 
@@ -175,12 +185,20 @@ final class FoldProof {
       Content theirs = other.get(index);
       boolean neverNan = fold == Fold.LEAST || fold == Fold.GREATEST;
       Update merged =
-          updateOf(index, after.get(index), merge, neverNan ? Set.of(Comparisons.isNan(theirs.value())) : Set.of());
-      Term wanted = Logic.choose(theirs.isNull(), Term.constant(null, theirs.value().type()), theirs.value());
+          updateOf(
+              index,
+              after.get(index),
+              merge,
+              neverNan ? Set.of(Comparisons.isNan(theirs.value())) : Set.of());
+      Term wanted =
+          Logic.choose(theirs.isNull(), Term.constant(null, theirs.value().type()), theirs.value());
       BiPredicate<Term, Term> same =
-          (given, value) -> given.equals(value) || (isNothing(given) && changesNothing(slot, fold, value));
-      if (merged.fold() != fold || (fold != Fold.NONE && !Update.agree(merged.value(), wanted, same))) {
-        throw new Refusal("merge does not combine %s as %s does".formatted(slot.name(), code.add().name()))
+          (given, value) ->
+              given.equals(value) || (isNothing(given) && changesNothing(slot, fold, value));
+      if (merged.fold() != fold
+          || (fold != Fold.NONE && !Update.agree(merged.value(), wanted, same))) {
+        throw new Refusal(
+                "merge does not combine %s as %s does".formatted(slot.name(), code.add().name()))
             .at(lineOf(after.get(index).value(), merge));
       }
     }
@@ -190,7 +208,8 @@ final class FoldProof {
   }
 
   private static boolean changesNothing(Slot slot, Fold fold, Term value) {
-    return slot.atom() == Atom.BOOLEAN && value.isNumber(flag -> flag == (fold == Fold.LEAST ? 1 : 0));
+    return slot.atom() == Atom.BOOLEAN
+        && value.isNumber(flag -> flag == (fold == Fold.LEAST ? 1 : 0));
   }
 
   private void checkRetract(AggregateCode.Step retract) {
@@ -204,10 +223,12 @@ final class FoldProof {
               && Update.agree(
                   added.value(),
                   taken.value(),
-                  (given, back) -> isNothing(given) ? isNothing(back) : back.equals(Arithmetic.negate(given)));
+                  (given, back) ->
+                      isNothing(given) ? isNothing(back) : back.equals(Arithmetic.negate(given)));
       if (!undoes) {
         throw new Refusal(
-                "retract does not take from %s what %s gave it".formatted(layout.slots().get(index).name(), code.add().name()))
+                "retract does not take from %s what %s gave it"
+                    .formatted(layout.slots().get(index).name(), code.add().name()))
             .at(lineOf(after.get(index).value(), retract));
       }
     }

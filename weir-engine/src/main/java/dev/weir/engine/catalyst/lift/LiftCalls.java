@@ -1,39 +1,33 @@
 package dev.weir.engine.catalyst.lift;
-import dev.weir.engine.catalyst.AggregateCall;
-import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
-import org.apache.spark.sql.catalyst.expressions.And;
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import dev.weir.engine.catalyst.Expressions;
-import dev.weir.engine.catalyst.FastPaths;
-import java.util.HashMap;
-import org.apache.spark.sql.catalyst.expressions.If;
-import com.google.common.collect.Iterables;
-import dev.weir.engine.catalyst.lift.terms.Let;
-import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import dev.weir.engine.catalyst.lift.terms.Lowering;
-import java.util.Map;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.expressions.Not;
-import java.util.Optional;
-import org.apache.spark.sql.catalyst.expressions.Or;
-import dev.weir.engine.catalyst.lift.terms.Refusal;
-import org.apache.spark.sql.catalyst.rules.Rule;
-import dev.weir.engine.runtime.Scala;
-import dev.weir.engine.catalyst.ScalarCall;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
-import scala.collection.immutable.Seq;
 
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.partial;
 import static dev.weir.engine.runtime.Scala.seq;
 
+import dev.weir.engine.catalyst.AggregateCall;
+import dev.weir.engine.catalyst.Expressions;
+import dev.weir.engine.catalyst.FastPaths;
+import dev.weir.engine.catalyst.ScalarCall;
+import dev.weir.engine.catalyst.lift.terms.Lowering;
+import dev.weir.engine.catalyst.lift.terms.Refusal;
+import dev.weir.engine.runtime.Scala;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.And;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.LambdaFunction;
 import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.catalyst.expressions.WindowExpression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.Not;
+import org.apache.spark.sql.catalyst.expressions.Or;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.catalyst.plans.logical.Deduplicate;
@@ -41,8 +35,11 @@ import org.apache.spark.sql.catalyst.plans.logical.DeduplicateWithinWatermark;
 import org.apache.spark.sql.catalyst.plans.logical.Distinct;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.Subquery;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import scala.collection.immutable.Seq;
 
 /**
  * Replaces calls of users' functions with the expressions that their bytecode amounts to. It runs
@@ -54,7 +51,10 @@ public final class LiftCalls extends Rule<LogicalPlan> {
   public LogicalPlan apply(LogicalPlan plan) {
     // A correlated subquery comes here again, as a join.
     boolean later = plan instanceof Subquery subquery && subquery.correlated();
-    if (later || !FastPaths.areOn() || !plan.exists(LiftCalls::hasCalls) || plan.exists(LiftCalls::keepsSparksState)) {
+    if (later
+        || !FastPaths.areOn()
+        || !plan.exists(LiftCalls::hasCalls)
+        || plan.exists(LiftCalls::keepsSparksState)) {
       return plan;
     }
     return plan.transformUp(partial(node -> hasCalls(node) ? new Operator().lift(node) : node));
@@ -66,22 +66,27 @@ public final class LiftCalls extends Rule<LogicalPlan> {
   }
 
   private static boolean isOpen(Expression expression) {
-    return expression instanceof ScalarCall call && call.standing() == ScalarCall.Standing.OPEN && isUsers(call);
+    return expression instanceof ScalarCall call
+        && call.standing() == ScalarCall.Standing.OPEN
+        && isUsers(call);
   }
 
   private static boolean hasCalls(LogicalPlan node) {
     return !(node instanceof Command)
-        && node.expressions().exists(expression -> expression.exists(part -> isOpen(part) || part instanceof AggregateCall));
+        && node.expressions()
+            .exists(
+                expression ->
+                    expression.exists(part -> isOpen(part) || part instanceof AggregateCall));
   }
 
   /** Spark checkpoints the columns that the optimizer leaves, and lifting could change those. */
   static boolean keepsSparksState(LogicalPlan node) {
     return node.isStreaming()
-                && (node instanceof Aggregate
-                    || node instanceof Distinct
-                    || node instanceof Deduplicate
-                    || node instanceof DeduplicateWithinWatermark
-                    || (node instanceof Join && node.children().forall(LogicalPlan::isStreaming)));
+        && (node instanceof Aggregate
+            || node instanceof Distinct
+            || node instanceof Deduplicate
+            || node instanceof DeduplicateWithinWatermark
+            || (node instanceof Join && node.children().forall(LogicalPlan::isStreaming)));
   }
 
   /** The work on one operator, whose calls share a limit on the code that they add. */
@@ -90,7 +95,8 @@ public final class LiftCalls extends Rule<LogicalPlan> {
 
     LogicalPlan lift(LogicalPlan node) {
       boolean selects = node instanceof Filter || node instanceof Join;
-      LogicalPlan lifted = (LogicalPlan) node.mapExpressions(each -> selects ? condition(each) : scalars(each));
+      LogicalPlan lifted =
+          (LogicalPlan) node.mapExpressions(each -> selects ? condition(each) : scalars(each));
       return lifted instanceof Aggregate aggregate ? aggregates(aggregate) : lifted;
     }
 
@@ -144,15 +150,24 @@ public final class LiftCalls extends Rule<LogicalPlan> {
       Map<Expression, Expression> done = new HashMap<>();
       UnaryOperator<Expression> lift =
           part ->
-              part instanceof AggregateExpression call && call.aggregateFunction() instanceof AggregateCall
-                  ? done.computeIfAbsent(call.deterministic() ? call.canonicalized() : call, first -> aggregate(call, computed))
+              part instanceof AggregateExpression call
+                      && call.aggregateFunction() instanceof AggregateCall
+                  ? done.computeIfAbsent(
+                      call.deterministic() ? call.canonicalized() : call,
+                      first -> aggregate(call, computed))
                   : part;
       Seq<NamedExpression> results =
-          Scala.each(node.aggregateExpressions(), column -> (NamedExpression) ((Expression) column).transformUp(partial(lift)));
+          Scala.each(
+              node.aggregateExpressions(),
+              column -> (NamedExpression) ((Expression) column).transformUp(partial(lift)));
       LogicalPlan input =
           computed.isEmpty()
               ? node.child()
-              : new Project(seq(Stream.concat(list(node.child().output()).stream(), computed.stream()).toList()), node.child());
+              : new Project(
+                  seq(
+                      Stream.concat(list(node.child().output()).stream(), computed.stream())
+                          .toList()),
+                  node.child());
       return new Aggregate(node.groupingExpressions(), results, input, node.hint());
     }
 
@@ -166,9 +181,13 @@ public final class LiftCalls extends Rule<LogicalPlan> {
         } else {
           // An argument may fail on the very rows that the filter leaves out.
           Expression guarded =
-              call.filter().isEmpty() ? argument : new If(call.filter().get(), argument, Literal.create(null, argument.dataType()));
-          columns.add(Expressions.alias(guarded, "argument"));
-          arguments.add(Iterables.getLast(columns).toAttribute());
+              call.filter().isEmpty()
+                  ? argument
+                  : new If(
+                      call.filter().get(), argument, Literal.create(null, argument.dataType()));
+          NamedExpression column = Expressions.alias(guarded, "argument");
+          columns.add(column);
+          arguments.add(column.toAttribute());
         }
       }
       Optional<Expression> lifted = attempt(() -> LiftedAggregate.of(call, arguments), call);

@@ -1,40 +1,40 @@
 package dev.weir.engine.catalyst.lift;
-import dev.weir.engine.catalyst.lift.jvm.Route;
-import dev.weir.engine.catalyst.AggregateCall;
-import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
-import dev.weir.engine.runtime.aggregate.Aggregation;
-import dev.weir.engine.catalyst.lift.terms.Arithmetic;
-import java.util.ArrayList;
-import dev.weir.engine.catalyst.lift.terms.Comparisons;
-import dev.weir.engine.runtime.lift.DerivedMerge;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import dev.weir.engine.catalyst.FastPaths;
-import dev.weir.engine.runtime.aggregate.FlinkAggregation;
-import dev.weir.engine.runtime.lift.Fold;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import dev.weir.engine.runtime.lift.JvmMath;
-import java.util.List;
-import dev.weir.engine.catalyst.lift.terms.Logic;
-import dev.weir.engine.catalyst.lift.terms.Lowering;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import dev.weir.engine.catalyst.lift.terms.Nulls;
-import dev.weir.engine.catalyst.lift.terms.Op;
-import dev.weir.engine.catalyst.lift.terms.Refusal;
-import dev.weir.engine.runtime.lift.StateProbe;
-import com.google.common.collect.Streams;
-import dev.weir.engine.catalyst.lift.terms.Term;
-import dev.weir.engine.catalyst.lift.terms.Translation;
-import dev.weir.engine.runtime.aggregate.UserAggregation;
-import dev.weir.engine.catalyst.lift.jvm.Value;
 
-import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 import static org.apache.spark.sql.types.DataTypes.DoubleType;
 import static org.apache.spark.sql.types.DataTypes.LongType;
 
+import com.google.common.collect.Streams;
+import dev.weir.engine.catalyst.AggregateCall;
+import dev.weir.engine.catalyst.FastPaths;
 import dev.weir.engine.catalyst.lift.StateLayout.Content;
 import dev.weir.engine.catalyst.lift.StateLayout.Slot;
+import dev.weir.engine.catalyst.lift.jvm.Null;
+import dev.weir.engine.catalyst.lift.jvm.Route;
+import dev.weir.engine.catalyst.lift.jvm.Value;
+import dev.weir.engine.catalyst.lift.terms.Arithmetic;
+import dev.weir.engine.catalyst.lift.terms.Comparisons;
+import dev.weir.engine.catalyst.lift.terms.Logic;
+import dev.weir.engine.catalyst.lift.terms.Lowering;
+import dev.weir.engine.catalyst.lift.terms.Nulls;
+import dev.weir.engine.catalyst.lift.terms.Op;
+import dev.weir.engine.catalyst.lift.terms.Refusal;
+import dev.weir.engine.catalyst.lift.terms.Term;
+import dev.weir.engine.catalyst.lift.terms.Translation;
+import dev.weir.engine.runtime.aggregate.Aggregation;
+import dev.weir.engine.runtime.aggregate.FlinkAggregation;
+import dev.weir.engine.runtime.aggregate.UserAggregation;
+import dev.weir.engine.runtime.lift.DerivedMerge;
+import dev.weir.engine.runtime.lift.Fold;
+import dev.weir.engine.runtime.lift.JvmMath;
+import dev.weir.engine.runtime.lift.StateProbe;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
@@ -43,7 +43,9 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.types.DataType;
 
-/** Writes a user's aggregate as one built-in for each number of its state, and a result from those. */
+/**
+ * Writes a user's aggregate as one built-in for each number of its state, and a result from those.
+ */
 public final class LiftedAggregate {
   private static final TreeNodeTag<Boolean> LIFTED = new TreeNodeTag<>("weir.lifted");
 
@@ -58,7 +60,8 @@ public final class LiftedAggregate {
       throw new Refusal("it is called with distinct");
     }
     this.written = written;
-    this.aggregation = (UserAggregation) ((AggregateCall) written.aggregateFunction()).aggregation();
+    this.aggregation =
+        (UserAggregation) ((AggregateCall) written.aggregateFunction()).aggregation();
     this.arguments = new CallArguments(arguments);
     this.proof = new FoldProof(aggregation, this.arguments);
   }
@@ -73,14 +76,22 @@ public final class LiftedAggregate {
     return function.getTagValue(LIFTED).isDefined();
   }
 
-  /** Gives an aggregate a merge, if it has none and one follows from its code. Its state keeps its form. */
+  /**
+   * Gives an aggregate a merge, if it has none and one follows from its code. Its state keeps its
+   * form.
+   */
   public static Aggregation withMerge(Aggregation aggregation, List<Expression> arguments) {
-    if (!FastPaths.areOn() || !(aggregation instanceof FlinkAggregation flink) || flink.canMerge()) {
+    if (!FastPaths.areOn()
+        || !(aggregation instanceof FlinkAggregation flink)
+        || flink.canMerge()) {
       return aggregation;
     }
     try {
-      FoldProof proof = Refusal.unlessUnreadable(() -> new FoldProof(flink, new CallArguments(arguments)));
-      return flink.mergedBy(new DerivedMerge(proof.layout().tree(), proof.updates().stream().map(Update::fold).toList()));
+      FoldProof proof =
+          Refusal.unlessUnreadable(() -> new FoldProof(flink, new CallArguments(arguments)));
+      return flink.mergedBy(
+          new DerivedMerge(
+              proof.layout().tree(), proof.updates().stream().map(Update::fold).toList()));
     } catch (Refusal refusal) {
       return aggregation;
     }
@@ -93,7 +104,9 @@ public final class LiftedAggregate {
         Streams.zip(
                 contents.stream(),
                 proof.layout().slots().stream(),
-                (content, slot) -> Nulls.where(content.isNull(), Arithmetic.narrowed(content.value(), slot.type())))
+                (content, slot) ->
+                    Nulls.where(
+                        content.isNull(), Arithmetic.narrowed(content.value(), slot.type())))
             .toList();
     Term result = result(contents, probe(StateProbe.RESULT, aggregation.resultType(), numbers));
     if (result.parts().stream().noneMatch(part -> part.op() == Op.INPUT)) {
@@ -107,8 +120,10 @@ public final class LiftedAggregate {
     try {
       Route route = new Route();
       Value state = proof.layout().make(route, List.of(contents)).get(0);
-      Term value = proof.code().result().run(route, state, Value.NULL).term();
-      return route.fallback().isConstant() ? value : Term.of(Op.IF, value.type(), route.fallback(), called, value);
+      Term value = proof.code().result().run(route, state, Null.VALUE).term();
+      return route.fallback().isConstant()
+          ? value
+          : Term.of(Op.IF, value.type(), route.fallback(), called, value);
     } catch (Refusal refusal) {
       if (proof.code().machine().hasReadOwnFields()) {
         // Code that is not understood might change one.
@@ -137,12 +152,16 @@ public final class LiftedAggregate {
     }
     Term folded = folded(update.fold(), value);
     Term isEmpty = builtIns.get(builtIns.size() - 1).nullable() ? Logic.isNull(folded) : Term.FALSE;
-    Term found = update.fold() == Fold.MATH_MIN || update.fold() == Fold.MATH_MAX ? ofRank(update.fold(), folded) : folded;
+    Term found =
+        update.fold() == Fold.MATH_MIN || update.fold() == Fold.MATH_MAX
+            ? ofRank(update.fold(), folded)
+            : folded;
     found = Arithmetic.cast(found, value.type());
     Term initial = slot.initial().value();
     return slot.startsNull()
         ? new Content(isEmpty, found)
-        : new Content(Term.FALSE, Logic.choose(isEmpty, initial, after(update.fold(), initial, found)));
+        : new Content(
+            Term.FALSE, Logic.choose(isEmpty, initial, after(update.fold(), initial, found)));
   }
 
   private static Term withoutTests(Term value) {
@@ -167,7 +186,9 @@ public final class LiftedAggregate {
   private static boolean countsOnes(Term value) {
     return value.op() == Op.IF
         ? countsOnes(value.operand(1)) && countsOnes(value.operand(2))
-        : !value.isFloating() && value.isConstant() && (value.detail() == null || value.isNumber(number -> number == 1));
+        : !value.isFloating()
+            && value.isConstant()
+            && (value.detail() == null || value.isNumber(number -> number == 1));
   }
 
   private static Term counted(Term ones) {
@@ -191,8 +212,14 @@ public final class LiftedAggregate {
   private static Term after(Fold fold, Term initial, Term found) {
     return switch (fold) {
       case SUM, NONE -> found;
-      case LEAST -> found.isFloating() ? Logic.choose(Comparisons.less(found, initial), found, initial) : Arithmetic.apply(Op.MIN, initial, found);
-      case GREATEST -> found.isFloating() ? Logic.choose(Comparisons.less(initial, found), found, initial) : Arithmetic.apply(Op.MAX, initial, found);
+      case LEAST ->
+          found.isFloating()
+              ? Logic.choose(Comparisons.less(found, initial), found, initial)
+              : Arithmetic.apply(Op.MIN, initial, found);
+      case GREATEST ->
+          found.isFloating()
+              ? Logic.choose(Comparisons.less(initial, found), found, initial)
+              : Arithmetic.apply(Op.MAX, initial, found);
       case MATH_MIN -> Arithmetic.apply(Op.MIN, initial, found);
       case MATH_MAX -> Arithmetic.apply(Op.MAX, initial, found);
     };
@@ -202,7 +229,8 @@ public final class LiftedAggregate {
     AggregateFunction function = make.apply(Lowering.of(value, arguments.expressions()));
     function.setTagValue(LIFTED, true);
     builtIns.add(
-        new AggregateExpression(function, written.mode(), false, written.filter(), NamedExpression.newExprId()));
+        new AggregateExpression(
+            function, written.mode(), false, written.filter(), NamedExpression.newExprId()));
     return Term.input(builtIns.size() - 1, function.dataType());
   }
 }

@@ -1,30 +1,30 @@
 package dev.weir.engine.catalyst.lift;
-import org.apache.spark.sql.types.NumericType;
-import dev.weir.engine.catalyst.lift.jvm.Route;
-import java.util.ArrayList;
-import dev.weir.engine.runtime.BoundMethod;
-import dev.weir.engine.catalyst.lift.jvm.Conversions;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import dev.weir.engine.catalyst.lift.terms.Let;
-import java.util.List;
-import dev.weir.engine.catalyst.lift.terms.Logic;
-import dev.weir.engine.catalyst.lift.terms.Lowering;
-import dev.weir.engine.catalyst.lift.jvm.Machine;
-import org.apache.spark.sql.catalyst.expressions.Not;
-import dev.weir.engine.catalyst.lift.terms.Nulls;
-import dev.weir.engine.catalyst.lift.terms.Op;
-import dev.weir.engine.catalyst.lift.terms.Refusal;
-import dev.weir.engine.catalyst.ScalarCall;
-import dev.weir.engine.runtime.types.Signature;
-import dev.weir.engine.catalyst.lift.terms.Term;
-import dev.weir.engine.runtime.UserCode;
-import dev.weir.engine.catalyst.lift.jvm.Value;
 
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 
+import com.google.common.collect.Sets;
+import dev.weir.engine.catalyst.ScalarCall;
+import dev.weir.engine.catalyst.lift.jvm.Conversions;
+import dev.weir.engine.catalyst.lift.jvm.Machine;
+import dev.weir.engine.catalyst.lift.jvm.Route;
+import dev.weir.engine.catalyst.lift.jvm.Value;
+import dev.weir.engine.catalyst.lift.terms.Logic;
+import dev.weir.engine.catalyst.lift.terms.Lowering;
+import dev.weir.engine.catalyst.lift.terms.Nulls;
+import dev.weir.engine.catalyst.lift.terms.Op;
+import dev.weir.engine.catalyst.lift.terms.Refusal;
+import dev.weir.engine.catalyst.lift.terms.Term;
+import dev.weir.engine.runtime.BoundMethod;
+import dev.weir.engine.runtime.UserCode;
+import dev.weir.engine.runtime.types.Signature;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
 import org.apache.flink.table.functions.UserDefinedFunction;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Not;
 
 /**
  * A call of a scalar function, as terms.
@@ -33,10 +33,21 @@ import org.apache.flink.table.functions.UserDefinedFunction;
  * @param fallback where, of the other rows, the function must be called after all
  * @param value the result for the rest
  */
-record LiftedScalar(ScalarCall call, CallArguments arguments, Term skipped, Term fallback, Term value) {
+record LiftedScalar(
+    ScalarCall call, CallArguments arguments, Term skipped, Term fallback, Term value) {
   private static final Set<Op> COMPARING =
       Sets.immutableEnumSet(
-          Op.CONSTANT, Op.INPUT, Op.CAST, Op.NOT, Op.AND, Op.OR, Op.IS_NULL, Op.LESS, Op.EQUAL, Op.STARTS_WITH, Op.ENDS_WITH);
+          Op.CONSTANT,
+          Op.INPUT,
+          Op.CAST,
+          Op.NOT,
+          Op.AND,
+          Op.OR,
+          Op.IS_NULL,
+          Op.LESS,
+          Op.EQUAL,
+          Op.STARTS_WITH,
+          Op.ENDS_WITH);
 
   /** Throws a {@link Refusal} if it cannot be lifted. */
   static LiftedScalar of(ScalarCall call) {
@@ -69,7 +80,11 @@ record LiftedScalar(ScalarCall call, CallArguments arguments, Term skipped, Term
                     Conversions.toSql(on, returned, signature.result().type(), call.dataType()));
               });
       return new LiftedScalar(
-          call, arguments, arguments.areSkipped(signature.parameterTypes()), route.fallback(), result.term());
+          call,
+          arguments,
+          arguments.areSkipped(signature.parameterTypes()),
+          route.fallback(),
+          result.term());
     } catch (Refusal refusal) {
       throw refusal.at(machine.lineOf(type, method));
     }
@@ -77,27 +92,37 @@ record LiftedScalar(ScalarCall call, CallArguments arguments, Term skipped, Term
 
   private Term direct() {
     return Term.direct(
-        values -> call.with(ScalarCall.Standing.FALLBACK, seq(values)), value.type(), arguments.terms());
+        values -> call.with(ScalarCall.Standing.FALLBACK, seq(values)),
+        value.type(),
+        arguments.terms());
   }
 
   private Term orCalled(Term called, Term otherwise) {
-    return fallback.isConstant() ? otherwise : Term.of(Op.IF, value.type(), fallback, called, otherwise);
+    return fallback.isConstant()
+        ? otherwise
+        : Term.of(Op.IF, value.type(), fallback, called, otherwise);
   }
 
   Expression expression() {
     Term whole = Nulls.where(skipped, orCalled(direct(), value));
     List<Expression> inputs = arguments.expressions();
     Expression plain = Lowering.of(whole, inputs);
-    return arguments.areFree() || computesOnce(whole, plain) ? plain : Lowering.ofEachOnce(whole, inputs);
+    return arguments.areFree() || computesOnce(whole, plain)
+        ? plain
+        : Lowering.ofEachOnce(whole, inputs);
   }
 
-  /** Tells whether there is only one argument to compute, and the expression does so exactly once. */
+  /**
+   * Tells whether there is only one argument to compute, and the expression does so exactly once.
+   */
   private boolean computesOnce(Term whole, Expression plain) {
     List<Term> computed = arguments.terms().stream().filter(term -> !term.isConstant()).toList();
     return computed.size() == 1
         && call.deterministic()
         && Nulls.passesOn(whole, computed.get(0))
-        && occurrences(arguments.expressions().get(arguments.terms().indexOf(computed.get(0))), plain) == 1;
+        && occurrences(
+                arguments.expressions().get(arguments.terms().indexOf(computed.get(0))), plain)
+            == 1;
   }
 
   private static int occurrences(Expression part, Expression whole) {

@@ -1,19 +1,18 @@
 package dev.weir.engine.catalyst.lift;
-import java.util.ArrayList;
-import dev.weir.engine.catalyst.Code;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
-import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import dev.weir.engine.catalyst.ExpressionNode;
-import dev.weir.engine.catalyst.lift.jvm.Instance;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.weir.engine.runtime.lift.StateProbe;
 
 import static dev.weir.engine.runtime.Scala.list;
 
+import dev.weir.engine.catalyst.Code;
+import dev.weir.engine.catalyst.ExpressionNode;
+import dev.weir.engine.runtime.lift.StateProbe;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
+import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
@@ -74,7 +73,8 @@ public final class ProbeCall extends ExpressionNode {
 
   @Override
   public ExprCode doGenCode(CodegenContext context, ExprCode result) {
-    String opened = Code.field(context, StateProbe.Instance.class, Code.reference(context, probe) + ".open()");
+    String opened =
+        Code.field(context, StateProbe.Instance.class, Code.reference(context, probe) + ".open()");
     StringBuilder code = new StringBuilder();
     List<String> values = new ArrayList<>();
     for (Expression argument : list(arguments)) {
@@ -84,6 +84,9 @@ public final class ProbeCall extends ExpressionNode {
     }
     String call = "%s.call(new Object[] {%s})".formatted(opened, String.join(", ", values));
     return Code.of(
-        result, code + Code.declareNull(result, dataType()) + Code.assignBoxed(context, result, dataType(), call));
+        result,
+        code
+            + Code.declareNull(result, dataType())
+            + Code.assignBoxed(context, result, dataType(), call));
   }
 }

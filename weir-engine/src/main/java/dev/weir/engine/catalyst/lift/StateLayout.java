@@ -1,27 +1,28 @@
 package dev.weir.engine.catalyst.lift;
-import dev.weir.engine.catalyst.lift.jvm.Route;
-import java.util.ArrayList;
-import dev.weir.engine.runtime.types.Atom;
-import org.apache.commons.lang3.ClassUtils;
+
+import com.google.common.collect.Sets;
 import dev.weir.engine.catalyst.lift.jvm.Conversions;
-import java.util.HashSet;
 import dev.weir.engine.catalyst.lift.jvm.Instance;
+import dev.weir.engine.catalyst.lift.jvm.Null;
+import dev.weir.engine.catalyst.lift.jvm.Route;
+import dev.weir.engine.catalyst.lift.jvm.Value;
+import dev.weir.engine.catalyst.lift.terms.Refusal;
+import dev.weir.engine.catalyst.lift.terms.Term;
+import dev.weir.engine.runtime.aggregate.LiveRow;
+import dev.weir.engine.runtime.lift.StateTree;
+import dev.weir.engine.runtime.types.Atom;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.weir.engine.runtime.aggregate.LiveRow;
 import java.util.Map;
-import java.lang.reflect.Modifier;
 import java.util.Optional;
-import dev.weir.engine.catalyst.lift.terms.Refusal;
 import java.util.Set;
-import com.google.common.collect.Sets;
-import dev.weir.engine.runtime.lift.StateTree;
+import org.apache.commons.lang3.ClassUtils;
 import org.apache.commons.lang3.StringUtils;
-import dev.weir.engine.catalyst.lift.terms.Term;
-import dev.weir.engine.catalyst.lift.jvm.Value;
-
-import java.lang.reflect.Field;
 import org.apache.spark.sql.types.DataType;
 
 /** The objects of an aggregate's state, as a new one has them, and the numbers that they hold. */
@@ -65,23 +66,33 @@ final class StateLayout {
 
   private Part read(Route route, Value value, Class<?> declared, String name, Set<Instance> seen) {
     if (value instanceof Instance instance && (shared || instance.canChange())) {
-      if (!seen.add(instance) || (!instance.type().isArray() && instance.type().getModule().isNamed())) {
+      if (!seen.add(instance)
+          || (!instance.type().isArray() && instance.type().getModule().isNamed())) {
         throw new Refusal("%s is a %s".formatted(name, instance.type().getSimpleName()));
       }
       Map<Object, Part> parts = new LinkedHashMap<>();
       cellsOf(instance)
           .forEach(
-              (cell, type) -> parts.put(cell, read(route, route.read(instance, cell), type, nameOf(instance, cell), seen)));
+              (cell, type) ->
+                  parts.put(
+                      cell,
+                      read(route, route.read(instance, cell), type, nameOf(instance, cell), seen)));
       return new Holder(instance, parts);
     }
-    Class<?> held = value instanceof Value.Boxed ? value.type() : ClassUtils.primitiveToWrapper(declared);
+    Class<?> held =
+        value instanceof Value.Boxed ? value.type() : ClassUtils.primitiveToWrapper(declared);
     Optional<Atom> atom = NUMBERS.stream().filter(each -> each.jvmClass() == held).findFirst();
-    boolean isNull = value.equals(Value.NULL);
+    boolean isNull = value.equals(Null.VALUE);
     if (atom.isEmpty() || (isNull && atom.get() == Atom.BOOLEAN)) {
       return new Constant(name, value);
     }
     Term initial = isNull ? Term.zero(atom.get().sqlType().orElseThrow()) : value.term();
-    Slot slot = new Slot(name, atom.get(), !(value instanceof Value.Plain), new Content(Term.constant(isNull), initial));
+    Slot slot =
+        new Slot(
+            name,
+            atom.get(),
+            !(value instanceof Value.Plain),
+            new Content(Term.constant(isNull), initial));
     slots.add(slot);
     return slot;
   }
@@ -92,7 +103,9 @@ final class StateLayout {
     for (int index = 0; index < instance.length(); index++) {
       cells.put(
           index,
-          type.isArray() ? type.componentType() : Conversions.atomOf(instance.schema().fields()[index].dataType()).jvmClass());
+          type.isArray()
+              ? type.componentType()
+              : Conversions.atomOf(instance.schema().fields()[index].dataType()).jvmClass());
     }
     if (type != LiveRow.class) {
       for (Field field : StateTree.fieldsOf(type)) {
@@ -109,12 +122,15 @@ final class StateLayout {
     if (cell instanceof Field field) {
       return "'" + StringUtils.substringBefore(field.getName(), "$mc") + "'";
     }
-    return owner.type().isArray() ? "element " + cell : "'" + owner.schema().fieldNames()[(Integer) cell] + "'";
+    return owner.type().isArray()
+        ? "element " + cell
+        : "'" + owner.schema().fieldNames()[(Integer) cell] + "'";
   }
 
   /** Makes states with these numbers. It must come before all else on the route. */
   List<Value> make(Route route, List<List<Content>> states) {
-    List<Value> made = states.stream().map(contents -> make(route, root, contents.iterator())).toList();
+    List<Value> made =
+        states.stream().map(contents -> make(route, root, contents.iterator())).toList();
     if (shared) {
       route.fixObjects();
     }
@@ -124,11 +140,14 @@ final class StateLayout {
   private static Value make(Route route, Part part, Iterator<Content> contents) {
     if (part instanceof Slot slot) {
       Content content = contents.next();
-      return slot.boxed ? Value.orNull(content.isNull, new Value.Boxed(slot.atom, content.value)) : new Value.Plain(content.value);
+      return slot.boxed
+          ? Value.orNull(content.isNull, new Value.Boxed(slot.atom, content.value))
+          : new Value.Plain(content.value);
     }
     if (part instanceof Holder holder) {
       Instance instance = holder.sample.blankCopy();
-      holder.parts.forEach((cell, inner) -> route.write(instance, cell, make(route, inner, contents)));
+      holder.parts.forEach(
+          (cell, inner) -> route.write(instance, cell, make(route, inner, contents)));
       return instance;
     }
     return ((Constant) part).value;
@@ -141,24 +160,37 @@ final class StateLayout {
     return contents;
   }
 
-  private static void addContents(Route route, Part part, Value value, List<Content> contents, Set<Value> seen) {
+  private static void addContents(
+      Route route, Part part, Value value, List<Content> contents, Set<Value> seen) {
     if (part instanceof Slot slot) {
-      if (slot.boxed && !value.test(one -> one.equals(Value.NULL) || one.type() == slot.atom.jvmClass()).equals(Term.TRUE)) {
+      if (slot.boxed
+          && !value
+              .test(one -> one.equals(Null.VALUE) || one.type() == slot.atom.jvmClass())
+              .equals(Term.TRUE)) {
         throw new Refusal(slot.name + " changes its type");
       }
-      Term isNull = route.decide(value.test(Value.NULL::equals));
-      contents.add(new Content(isNull, value.equals(Value.NULL) ? slot.initial.value : value.present().term()));
+      Term isNull = route.decide(value.test(Null.VALUE::equals));
+      contents.add(
+          new Content(
+              isNull, value.equals(Null.VALUE) ? slot.initial.value : value.present().term()));
     } else if (part instanceof Holder holder) {
-      Term alike = value.test(one -> one instanceof Instance instance && instance.isLike(holder.sample));
+      Term alike =
+          value.test(one -> one instanceof Instance instance && instance.isLike(holder.sample));
       Term isNew = value.test(seen::add);
       if (!route.decide(alike).equals(Term.TRUE) || isNew.equals(Term.FALSE)) {
         throw new Refusal("its state does not keep the same objects");
       }
       holder.parts.forEach(
           (cell, inner) ->
-              addContents(route, inner, route.each(value, (on, one) -> on.read((Instance) one, cell)), contents, seen));
+              addContents(
+                  route,
+                  inner,
+                  route.each(value, (on, one) -> on.read((Instance) one, cell)),
+                  contents,
+                  seen));
     } else if (part instanceof Constant constant && !constant.value.equals(value)) {
-      throw new Refusal(constant.name + " changes, and is not an int, a long, a float, a double or a boolean");
+      throw new Refusal(
+          constant.name + " changes, and is not an int, a long, a float, a double or a boolean");
     }
   }
 

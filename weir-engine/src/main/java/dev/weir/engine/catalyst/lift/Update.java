@@ -1,22 +1,23 @@
 package dev.weir.engine.catalyst.lift;
-import dev.weir.engine.catalyst.lift.terms.Arithmetic;
-import dev.weir.engine.runtime.types.Atom;
-import java.util.function.BiPredicate;
-import java.util.Collections;
-import dev.weir.engine.catalyst.lift.terms.Comparisons;
-import org.apache.spark.sql.types.DataTypes;
-import dev.weir.engine.runtime.lift.Fold;
-import java.util.List;
+
 import com.google.common.collect.Lists;
-import dev.weir.engine.catalyst.lift.terms.Logic;
-import java.util.Map;
-import dev.weir.engine.catalyst.lift.terms.Op;
-import java.util.Optional;
-import dev.weir.engine.catalyst.lift.terms.Refusal;
-import java.util.Set;
 import com.google.common.collect.Sets;
-import java.util.stream.Stream;
+import dev.weir.engine.catalyst.lift.terms.Arithmetic;
+import dev.weir.engine.catalyst.lift.terms.Comparisons;
+import dev.weir.engine.catalyst.lift.terms.Logic;
+import dev.weir.engine.catalyst.lift.terms.Op;
+import dev.weir.engine.catalyst.lift.terms.Refusal;
 import dev.weir.engine.catalyst.lift.terms.Term;
+import dev.weir.engine.runtime.lift.Fold;
+import dev.weir.engine.runtime.types.Atom;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.stream.Stream;
+import org.apache.spark.sql.types.DataTypes;
 
 /**
  * What a method does to one number of a state: it folds in a value that does not depend on that
@@ -71,7 +72,8 @@ record Update(Fold fold, Term value) {
       Term isNan = Comparisons.isNan(before);
       Optional<Update> found = inCases(after.with(Map.of(isNan, Term.FALSE)), excluded, MOST_CASES);
       boolean assumed = !isNan.isConstant() && after.parts().contains(isNan);
-      return found.filter(update -> !assumed || update.fold == Fold.LEAST || update.fold == Fold.GREATEST);
+      return found.filter(
+          update -> !assumed || update.fold == Fold.LEAST || update.fold == Fold.GREATEST);
     }
 
     boolean readsState(Term term) {
@@ -89,7 +91,8 @@ record Update(Fold fold, Term value) {
       Term test = split.get();
       Optional<Update> yes = inCases(after.with(Map.of(test, Term.TRUE)), excluded, cases / 2);
       Optional<Update> no =
-          inCases(after.with(Map.of(test, Term.FALSE)), Sets.union(excluded, Set.of(test)), cases / 2);
+          inCases(
+              after.with(Map.of(test, Term.FALSE)), Sets.union(excluded, Set.of(test)), cases / 2);
       if (yes.isEmpty() || no.isEmpty()) {
         return Optional.empty();
       }
@@ -108,9 +111,12 @@ record Update(Fold fold, Term value) {
       for (Term part : Lists.reverse(List.copyOf(after.parts()))) {
         if (isConnective(part) && readsState(part)) {
           for (Term operand : part.operands()) {
-            if (operand.is(DataTypes.BooleanType) && !operand.isConstant() && !readsState(operand)) {
+            if (operand.is(DataTypes.BooleanType)
+                && !operand.isConstant()
+                && !readsState(operand)) {
               boolean whole =
-                  operand.op() != Op.NOT && operand.parts().stream().noneMatch(each -> each.op() == Op.IS_NAN);
+                  operand.op() != Op.NOT
+                      && operand.parts().stream().noneMatch(each -> each.op() == Op.IS_NAN);
               return Optional.of(whole ? operand : firstTestIn(operand));
             }
           }
@@ -125,13 +131,16 @@ record Update(Fold fold, Term value) {
       }
       if (slot.atom() == Atom.BOOLEAN) {
         return after.isConstant()
-            ? Optional.of(new Update(after.isNumber(flag -> flag == 0) ? Fold.LEAST : Fold.GREATEST, after))
+            ? Optional.of(
+                new Update(after.isNumber(flag -> flag == 0) ? Fold.LEAST : Fold.GREATEST, after))
             : Optional.empty();
       }
       return switch (after.op()) {
         case ADD, SUBTRACT -> chained(after, Fold.SUM, Op.ADD, excluded);
-        case MIN -> chained(after, after.isFloating() ? Fold.MATH_MIN : Fold.LEAST, Op.MIN, excluded);
-        case MAX -> chained(after, after.isFloating() ? Fold.MATH_MAX : Fold.GREATEST, Op.MAX, excluded);
+        case MIN ->
+            chained(after, after.isFloating() ? Fold.MATH_MIN : Fold.LEAST, Op.MIN, excluded);
+        case MAX ->
+            chained(after, after.isFloating() ? Fold.MATH_MAX : Fold.GREATEST, Op.MAX, excluded);
         case IF -> compared(after, excluded);
         default -> Optional.empty();
       };
@@ -148,7 +157,11 @@ record Update(Fold fold, Term value) {
       Term value = subtracts ? Arithmetic.negate(operand) : operand;
       return inOneCase(after.operand(own), excluded)
           .filter(inner -> commonFold(inner.fold, fold).isPresent())
-          .map(inner -> new Update(fold, inner.fold == Fold.NONE ? value : Arithmetic.apply(op, inner.value, value)));
+          .map(
+              inner ->
+                  new Update(
+                      fold,
+                      inner.fold == Fold.NONE ? value : Arithmetic.apply(op, inner.value, value)));
     }
 
     /** Reads {@code value < before ? value : before} and its like. */
@@ -164,9 +177,12 @@ record Update(Fold fold, Term value) {
       Term isNan = Comparisons.isNan(value);
       // A tie between the two zeros shows which was taken.
       boolean exact =
-          !value.isFloating() || (!takesOnTie && (isNan.equals(Term.FALSE) || excluded.contains(isNan)));
+          !value.isFloating()
+              || (!takesOnTie && (isNan.equals(Term.FALSE) || excluded.contains(isNan)));
       return fits && exact
-          ? Optional.of(new Update(test.operand(0).equals(after.operand(1)) ? Fold.LEAST : Fold.GREATEST, value))
+          ? Optional.of(
+              new Update(
+                  test.operand(0).equals(after.operand(1)) ? Fold.LEAST : Fold.GREATEST, value))
           : Optional.empty();
     }
   }

@@ -1,29 +1,28 @@
 package dev.weir.engine.catalyst.lift;
-import dev.weir.engine.catalyst.AggregateCall;
-import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
-import java.util.ArrayList;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import dev.weir.engine.catalyst.FastPaths;
-import dev.weir.engine.catalyst.lift.terms.Let;
-import java.util.LinkedHashSet;
-import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import dev.weir.engine.catalyst.lift.terms.Lowering;
-import java.util.Optional;
-import dev.weir.engine.catalyst.python.PythonCall;
-import dev.weir.engine.catalyst.lift.terms.Refusal;
-import org.apache.spark.sql.Row;
-import dev.weir.engine.catalyst.ScalarCall;
-import java.util.Set;
-import dev.weir.engine.catalyst.TableCall;
-import dev.weir.engine.runtime.aggregate.UserAggregation;
-import dev.weir.engine.runtime.UserCode;
 
 import static dev.weir.engine.runtime.Scala.list;
 
+import dev.weir.engine.catalyst.AggregateCall;
+import dev.weir.engine.catalyst.FastPaths;
+import dev.weir.engine.catalyst.ScalarCall;
+import dev.weir.engine.catalyst.TableCall;
+import dev.weir.engine.catalyst.lift.terms.Lowering;
+import dev.weir.engine.catalyst.lift.terms.Refusal;
+import dev.weir.engine.catalyst.python.PythonCall;
+import dev.weir.engine.runtime.UserCode;
+import dev.weir.engine.runtime.aggregate.UserAggregation;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
 /**
  * Whether a user's function is lifted in a query.
@@ -42,7 +41,8 @@ public record Verdict(UserCode code, String reason, int line) {
   public static List<Verdict> allOf(Dataset<Row> table) {
     LogicalPlan written = table.queryExecution().analyzed();
     // A stream is optimized only batch by batch.
-    List<Site> left = table.isStreaming() ? List.of() : sitesIn(table.queryExecution().optimizedPlan());
+    List<Site> left =
+        table.isStreaming() ? List.of() : sitesIn(table.queryExecution().optimizedPlan());
     Set<Verdict> verdicts = new LinkedHashSet<>();
     for (Site site : sitesIn(written)) {
       List<Site> called = left.stream().filter(each -> each.code.equals(site.code)).toList();
@@ -81,7 +81,8 @@ public record Verdict(UserCode code, String reason, int line) {
   private static Optional<UserCode> codeOf(Expression expression) {
     if (expression instanceof ScalarCall call) {
       return Optional.of(call.method().code())
-          .filter(code -> LiftCalls.isUsers(call) && call.standing() != ScalarCall.Standing.FALLBACK);
+          .filter(
+              code -> LiftCalls.isUsers(call) && call.standing() != ScalarCall.Standing.FALLBACK);
     }
     if (expression instanceof AggregateExpression call
         && call.aggregateFunction() instanceof AggregateCall function
@@ -112,18 +113,21 @@ public record Verdict(UserCode code, String reason, int line) {
         throw Refusal.tooLarge();
       }
       if (query.exists(node -> !(node instanceof Aggregate) && LiftCalls.keepsSparksState(node))) {
-        throw new Refusal("a join of streams or a removal of duplicates keeps state that lifting could change");
+        throw new Refusal(
+            "a join of streams or a removal of duplicates keeps state that lifting could change");
       }
     } else if (site.call instanceof AggregateExpression call) {
       LiftedAggregate.of(call, list(call.aggregateFunction().children()));
       if (!(site.node instanceof Aggregate)) {
         throw new Refusal("it is called over a window");
       }
-      if (site.node.isStreaming() && ((AggregateCall) call.aggregateFunction()).aggregation().canMerge()) {
+      if (site.node.isStreaming()
+          && ((AggregateCall) call.aggregateFunction()).aggregation().canMerge()) {
         throw new Refusal("a stream keeps its state in its own form, and it has a merge already");
       }
     } else {
-      throw new Refusal(site.call instanceof TableCall ? "it gives rows" : "it is written in Python");
+      throw new Refusal(
+          site.call instanceof TableCall ? "it gives rows" : "it is written in Python");
     }
     return new Verdict(site.code, "", 0);
   }

@@ -1,5 +1,4 @@
 package dev.weir.engine.catalyst.python;
-import dev.weir.engine.runtime.UserCode;
 
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
@@ -7,6 +6,7 @@ import static dev.weir.engine.runtime.Scala.seq;
 import dev.weir.engine.catalyst.Code;
 import dev.weir.engine.catalyst.ExpressionNode;
 import dev.weir.engine.catalyst.Expressions;
+import dev.weir.engine.runtime.UserCode;
 import dev.weir.engine.runtime.python.BoundPython;
 import java.util.List;
 import java.util.StringJoiner;

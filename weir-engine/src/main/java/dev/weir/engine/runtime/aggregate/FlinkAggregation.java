@@ -1,5 +1,4 @@
 package dev.weir.engine.runtime.aggregate;
-import dev.weir.engine.runtime.lift.DerivedMerge;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,6 +7,7 @@ import com.google.common.collect.ObjectArrays;
 import dev.weir.engine.runtime.ConversionException;
 import dev.weir.engine.runtime.EachCollected;
 import dev.weir.engine.runtime.UserCode;
+import dev.weir.engine.runtime.lift.DerivedMerge;
 import dev.weir.engine.runtime.types.Arguments;
 import dev.weir.engine.runtime.types.Converter;
 import dev.weir.engine.runtime.types.Signature;
@@ -104,7 +104,18 @@ public record FlinkAggregation(
   }
 
   public FlinkAggregation mergedBy(DerivedMerge merge) {
-    return new FlinkAggregation(code, className, contract, add, argumentTypes, shape, codec, result, true, canRetract, merge);
+    return new FlinkAggregation(
+        code,
+        className,
+        contract,
+        add,
+        argumentTypes,
+        shape,
+        codec,
+        result,
+        true,
+        canRetract,
+        merge);
   }
 
   private Method overloadIn(Class<?> type, String name) {
@@ -164,9 +175,8 @@ public record FlinkAggregation(
       this.accumulate = Suppliers.memoize(() -> aggregation.accumulateIn(type));
       this.code = aggregation.code;
       this.retract = Suppliers.memoize(() -> aggregation.retractIn(type));
-      this.merge =
-          Suppliers.memoize(() -> mergeIn(type));
- this.derivedMerge = aggregation.derivedMerge == null ? null : aggregation.derivedMerge.open();
+      this.merge = Suppliers.memoize(() -> mergeIn(type));
+      this.derivedMerge = aggregation.derivedMerge == null ? null : aggregation.derivedMerge.open();
       this.emit =
           Suppliers.memoize(
               () -> method(type, "emitValue", found -> found.getParameterCount() == 2));

@@ -1,14 +1,14 @@
 package dev.weir.engine.runtime.aggregate;
-import java.util.stream.Collectors;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.List;
-import java.util.Locale;
+
 import dev.weir.engine.runtime.Rows;
 import java.io.Serializable;
-import org.apache.spark.sql.types.StructType;
-
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
 
 /**
  * The sums, counts and extremes that users' aggregates were lifted to, as one aggregate whose
@@ -32,12 +32,16 @@ public record Totals(List<Total> totals, List<DataType> argumentTypes) implement
 
   @Override
   public String name() {
-    return totals.stream().map(total -> total.kind.name().toLowerCase(Locale.ROOT)).collect(Collectors.joining(" & "));
+    return totals.stream()
+        .map(total -> total.kind.name().toLowerCase(Locale.ROOT))
+        .collect(Collectors.joining(" & "));
   }
 
   @Override
   public List<DataType> cells() {
-    return totals.stream().map(total -> total.floating ? DataTypes.DoubleType : DataTypes.LongType).toList();
+    return totals.stream()
+        .map(total -> total.floating ? DataTypes.DoubleType : DataTypes.LongType)
+        .toList();
   }
 
   @Override
@@ -118,8 +122,10 @@ public record Totals(List<Total> totals, List<DataType> argumentTypes) implement
         empty[1 + cell] =
             switch (totals[cell].kind) {
               case COUNT, SUM -> 0;
-              case MIN -> floating ? Double.doubleToLongBits(Double.POSITIVE_INFINITY) : Long.MAX_VALUE;
-              case MAX -> floating ? Double.doubleToLongBits(Double.NEGATIVE_INFINITY) : Long.MIN_VALUE;
+              case MIN ->
+                  floating ? Double.doubleToLongBits(Double.POSITIVE_INFINITY) : Long.MAX_VALUE;
+              case MAX ->
+                  floating ? Double.doubleToLongBits(Double.NEGATIVE_INFINITY) : Long.MIN_VALUE;
             };
       }
     }
@@ -137,7 +143,10 @@ public record Totals(List<Total> totals, List<DataType> argumentTypes) implement
         if (input.isNullAt(ordinal)) {
           continue;
         }
-        Number value = total.kind == Kind.COUNT ? 1 : (Number) input.get(ordinal, argumentTypes.get(total.argument));
+        Number value =
+            total.kind == Kind.COUNT
+                ? 1
+                : (Number) input.get(ordinal, argumentTypes.get(total.argument));
         if (total.floating) {
           takeDouble(state, cell, value.doubleValue());
         } else {

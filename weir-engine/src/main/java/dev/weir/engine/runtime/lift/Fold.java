@@ -1,4 +1,5 @@
 package dev.weir.engine.runtime.lift;
+
 import org.jspecify.annotations.Nullable;
 
 /** How one number of an aggregate's state takes in a value. */
@@ -32,7 +33,9 @@ public enum Fold {
   }
 
   private long merge(long left, long right) {
-    return this == SUM ? left + right : this == LEAST ? Math.min(left, right) : Math.max(left, right);
+    return this == SUM
+        ? left + right
+        : this == LEAST ? Math.min(left, right) : Math.max(left, right);
   }
 
   private double merge(double left, double right) {

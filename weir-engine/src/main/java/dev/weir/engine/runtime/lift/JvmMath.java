@@ -1,4 +1,5 @@
 package dev.weir.engine.runtime.lift;
+
 import java.time.LocalDate;
 
 /** The arithmetic of the JVM that none of Spark's expressions has. No method throws. */

@@ -1,10 +1,10 @@
 package dev.weir.engine.runtime.lift;
-import java.util.Arrays;
-import java.nio.ByteOrder;
-import java.util.Locale;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.Locale;
 import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
 
@@ -12,13 +12,15 @@ import org.apache.spark.unsafe.types.UTF8String;
  * {@link String}'s methods on undecoded text. Those that take or give a position hold for ASCII
  * alone. No method throws, since the optimizer may move one ahead of its guard.
  *
- * <p>Spark has some of these, but on long text they are slower than decoding it. These read arrays, which the JIT optimizes far better than memory that may lie off the heap.
+ * <p>Spark has some of these, but on long text they are slower than decoding it. These read arrays,
+ * which the JIT optimizes far better than memory that may lie off the heap.
  */
 public final class JvmText {
   /** What {@link #wholeNumber} gives for anything but a short run of digits. */
   private static final long NO_NUMBER = Long.MIN_VALUE;
 
-  private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long HIGH_BITS = 0x8080808080808080L;
   private static final long LOW_BITS = 0x0101010101010101L;
   private static final int MOST_DIGITS = 18;
@@ -30,7 +32,9 @@ public final class JvmText {
   }
 
   private static int start(UTF8String text) {
-    return text.getBaseObject() instanceof byte[] ? (int) (text.getBaseOffset() - Platform.BYTE_ARRAY_OFFSET) : 0;
+    return text.getBaseObject() instanceof byte[]
+        ? (int) (text.getBaseOffset() - Platform.BYTE_ARRAY_OFFSET)
+        : 0;
   }
 
   private static long word(byte[] bytes, int index) {
@@ -100,7 +104,12 @@ public final class JvmText {
       return left.toString().compareTo(right.toString());
     }
     return Arrays.compare(
-        array(left), start(left), start(left) + left.numBytes(), array(right), start(right), start(right) + right.numBytes());
+        array(left),
+        start(left),
+        start(left) + left.numBytes(),
+        array(right),
+        start(right),
+        start(right) + right.numBytes());
   }
 
   /** Holds for any text: no byte of a longer character is a space or a control character. */
@@ -143,7 +152,8 @@ public final class JvmText {
     System.arraycopy(array(text), start(text), changed, 0, length);
     for (int index = 0; index < length; index += Long.BYTES) {
       long word = word(changed, index);
-      long letters = (word + LOW_BITS * (0x80 - first)) & ~(word + LOW_BITS * (0x7F - last)) & HIGH_BITS;
+      long letters =
+          (word + LOW_BITS * (0x80 - first)) & ~(word + LOW_BITS * (0x7F - last)) & HIGH_BITS;
       WORDS.set(changed, index, word ^ (letters >>> 2));
     }
     return UTF8String.fromBytes(changed, 0, length);
@@ -163,7 +173,8 @@ public final class JvmText {
       made = most > made.length ? Arrays.copyOf(made, Math.max(most, 2 * made.length)) : made;
       System.arraycopy(array(text), start(text) + from, made, length, found - from);
       length += found - from;
-      System.arraycopy(array(replacement), start(replacement), made, length, replacement.numBytes());
+      System.arraycopy(
+          array(replacement), start(replacement), made, length, replacement.numBytes());
       length += replacement.numBytes();
       from = found + target.numBytes();
     }
@@ -184,9 +195,13 @@ public final class JvmText {
     long heads = LOW_BITS * Byte.toUnsignedInt(array(part)[start(part)]);
     long tails = LOW_BITS * Byte.toUnsignedInt(array(part)[start(part) + span]);
     int index = start + first;
-    for (int limit = Math.min(end, bytes.length - span - Long.BYTES + 1); index < limit; index += Long.BYTES) {
+    for (int limit = Math.min(end, bytes.length - span - Long.BYTES + 1);
+        index < limit;
+        index += Long.BYTES) {
       long differences = (word(bytes, index) ^ heads) | (word(bytes, index + span) ^ tails);
-      for (long zeros = (differences - LOW_BITS) & ~differences & HIGH_BITS; zeros != 0; zeros &= zeros - 1) {
+      for (long zeros = (differences - LOW_BITS) & ~differences & HIGH_BITS;
+          zeros != 0;
+          zeros &= zeros - 1) {
         int place = index + Long.numberOfTrailingZeros(zeros) / Byte.SIZE;
         if (place < end && matchesAt(bytes, place, part)) {
           return place - start;

@@ -1,17 +1,17 @@
 package dev.weir.engine.runtime.lift;
+
 import dev.weir.engine.runtime.aggregate.Accumulator;
-import java.util.Arrays;
 import dev.weir.engine.runtime.aggregate.FlinkAggregation;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.jspecify.annotations.Nullable;
 import dev.weir.engine.runtime.aggregate.ObjectCell;
 import dev.weir.engine.runtime.aggregate.RowAggregation;
-import java.io.Serializable;
 import dev.weir.engine.runtime.aggregate.StateRow;
 import dev.weir.engine.runtime.aggregate.TypedAggregation;
 import dev.weir.engine.runtime.aggregate.UserAggregation;
-
+import java.io.Serializable;
+import java.util.Arrays;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a lifted aggregate's own code, where its expressions do not hold.
@@ -58,7 +58,9 @@ public record StateProbe(UserAggregation aggregation, StateTree tree, int number
           }
         };
       }
-      return accumulator instanceof TypedAggregation.Instance typed ? typed.cell() : ((FlinkAggregation.Instance) accumulator).cell();
+      return accumulator instanceof TypedAggregation.Instance typed
+          ? typed.cell()
+          : ((FlinkAggregation.Instance) accumulator).cell();
     }
 
     public @Nullable Object call(@Nullable Object[] values) {

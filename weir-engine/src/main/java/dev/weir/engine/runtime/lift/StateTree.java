@@ -1,32 +1,33 @@
 package dev.weir.engine.runtime.lift;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.lang.reflect.Constructor;
-import org.apache.commons.lang3.reflect.FieldUtils;
-import java.util.stream.IntStream;
-import java.util.Iterator;
-import java.util.List;
-import dev.weir.engine.runtime.aggregate.LiveRow;
-import java.lang.reflect.Modifier;
-import org.jspecify.annotations.Nullable;
-import org.objenesis.instantiator.ObjectInstantiator;
-import java.util.Objects;
-import org.objenesis.ObjenesisStd;
-import java.io.Serializable;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
+
 import com.google.common.base.Suppliers;
 import dev.weir.engine.runtime.UserCode;
-
+import dev.weir.engine.runtime.aggregate.LiveRow;
+import java.io.Serializable;
 import java.lang.reflect.Array;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.reflect.FieldUtils;
+import org.jspecify.annotations.Nullable;
+import org.objenesis.ObjenesisStd;
+import org.objenesis.instantiator.ObjectInstantiator;
 
 /**
  * Where the numbers lie in an accumulator whose objects are the same for every group.
  *
  * @param parts one for each element, column or field, the fields in the order of {@link #fieldsOf}
  */
-public record StateTree(Kind kind, String className, List<StateTree> parts) implements Serializable {
+public record StateTree(Kind kind, String className, List<StateTree> parts)
+    implements Serializable {
   public static final StateTree NUMBER = new StateTree(Kind.NUMBER, "", List.of());
   public static final StateTree CONSTANT = new StateTree(Kind.CONSTANT, "", List.of());
 
@@ -112,7 +113,8 @@ public record StateTree(Kind kind, String className, List<StateTree> parts) impl
       }
       @Nullable Object[] values = new Object[parts.size()];
       for (int index = 0; index < values.length; index++) {
-        values[index] = parts.get(index).with(partOf(Objects.requireNonNull(state), index), numbers);
+        values[index] =
+            parts.get(index).with(partOf(Objects.requireNonNull(state), index), numbers);
       }
       if (ofRecord != null) {
         return ofRecord.newInstance(values);
@@ -122,7 +124,9 @@ public record StateTree(Kind kind, String className, List<StateTree> parts) impl
         return row;
       }
       Object copy =
-          type.isArray() ? Array.newInstance(type.componentType(), values.length) : blank.get().newInstance();
+          type.isArray()
+              ? Array.newInstance(type.componentType(), values.length)
+              : blank.get().newInstance();
       for (int index = 0; index < values.length; index++) {
         if (type.isArray()) {
           Array.set(copy, index, values[index]);

@@ -1,18 +1,18 @@
 package dev.weir.engine.catalyst.lift;
-import java.util.stream.Collectors;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import com.google.common.collect.Iterables;
-import java.util.List;
-import com.google.common.collect.Lists;
-import java.util.Random;
 
 import static dev.weir.engine.TestEngine.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.weir.engine.Session;
 import dev.weir.engine.TestEngine;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -38,14 +38,21 @@ class LiftedAggregatesTest {
   static void register(@TempDir Path home) {
     Random random = new Random(SEED);
     aggregates =
-        IntStream.range(0, RandomAggregate.KINDS_OF_FLAW + SOUND).mapToObj(number -> RandomAggregate.of(number, random)).toList();
+        IntStream.range(0, RandomAggregate.KINDS_OF_FLAW + SOUND)
+            .mapToObj(number -> RandomAggregate.of(number, random))
+            .toList();
     session = TestEngine.session(home);
     session.run(
         EDGES
             + "set source='''%s%s'''; load script.`source` as source;"
-                .formatted(RandomAggregate.PREAMBLE, aggregates.stream().map(RandomAggregate::source).collect(Collectors.joining()))
+                .formatted(
+                    RandomAggregate.PREAMBLE,
+                    aggregates.stream().map(RandomAggregate::source).collect(Collectors.joining()))
             + aggregates.stream()
-                .map(each -> "register ScriptUDF.`source` as %1$s where lang='java' and className='%1$s';".formatted(each.name()))
+                .map(
+                    each ->
+                        "register ScriptUDF.`source` as %1$s where lang='java' and className='%1$s';"
+                            .formatted(each.name()))
                 .collect(Collectors.joining()));
   }
 
@@ -58,14 +65,18 @@ class LiftedAggregatesTest {
     return "set weir.fastPaths=%b where type='conf'; select %s from %s as result;"
         .formatted(
             fastPaths,
-            some.stream().map(each -> "%1$s(x, y) as %1$s".formatted(each.name())).collect(Collectors.joining(", ")),
+            some.stream()
+                .map(each -> "%1$s(x, y) as %1$s".formatted(each.name()))
+                .collect(Collectors.joining(", ")),
             from);
   }
 
   @Test
   void aFlawPreventsLifting() {
     for (RandomAggregate each : aggregates.subList(0, RandomAggregate.KINDS_OF_FLAW)) {
-      assertThat(Iterables.getLast(rows(session, select(List.of(each), "edges", true) + "!explain result;")))
+      assertThat(
+              Iterables.getLast(
+                  rows(session, select(List.of(each), "edges", true) + "!explain result;")))
           .as(each.source())
           .containsPattern("is not lifted: line \\d+: .*'f0'");
     }
@@ -73,11 +84,14 @@ class LiftedAggregatesTest {
 
   @Test
   void theRestGiveWhatTheirCallsGive() {
-    for (List<RandomAggregate> some : Lists.partition(aggregates.stream().filter(each -> !each.flawed()).toList(), 3)) {
+    for (List<RandomAggregate> some :
+        Lists.partition(aggregates.stream().filter(each -> !each.flawed()).toList(), 3)) {
       String sources = some.stream().map(RandomAggregate::source).collect(Collectors.joining());
       String from = "edges group by k";
       List<String> called = rows(session, select(some, from, false));
-      assertThat(rows(session, select(some, from, true))).as(sources).containsExactlyInAnyOrderElementsOf(called);
+      assertThat(rows(session, select(some, from, true)))
+          .as(sources)
+          .containsExactlyInAnyOrderElementsOf(called);
       assertThat(rows(session, "!explain result;").stream().filter(row -> row.contains("lifted")))
           .as(sources)
           .hasSameSizeAs(some)
@@ -87,7 +101,8 @@ class LiftedAggregatesTest {
 
   @Test
   void aDerivedMergeGivesWhatTheCallsGive() {
-    List<RandomAggregate> unmerged = aggregates.stream().filter(each -> !each.source().contains(" merge(")).toList();
+    List<RandomAggregate> unmerged =
+        aggregates.stream().filter(each -> !each.source().contains(" merge(")).toList();
     assertThat(unmerged).isNotEmpty();
     List<String> called = rows(session, select(unmerged, "edges group by k", false));
     String streamed =

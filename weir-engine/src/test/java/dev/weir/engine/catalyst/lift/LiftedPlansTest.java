@@ -1,16 +1,16 @@
 package dev.weir.engine.catalyst.lift;
-import java.nio.file.Files;
-import java.io.IOException;
-import org.apache.commons.lang3.StringUtils;
-import org.apache.spark.sql.types.StructType;
 
 import static dev.weir.engine.TestEngine.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.engine.Session;
 import dev.weir.engine.TestEngine;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.flink.table.functions.ScalarFunction;
+import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -65,7 +65,9 @@ class LiftedPlansTest {
   @BeforeAll
   static void start(@TempDir Path home) throws IOException {
     session = TestEngine.session(home);
-    session.run(StringUtils.substringBefore(Files.readString(Path.of("src/test/scripts/lifting.byzer")), "-- case"));
+    session.run(
+        StringUtils.substringBefore(
+            Files.readString(Path.of("src/test/scripts/lifting.byzer")), "-- case"));
     session.register("above", new Above(7));
   }
 
@@ -96,7 +98,10 @@ class LiftedPlansTest {
           above(id)            | GreaterThan(id,7)
           """)
   void aFilterReachesParquet(String condition, String pushed) {
-    assertThat(StringUtils.substringAfter(plan("select id from t where " + condition), "PushedFilters")).contains(pushed);
+    assertThat(
+            StringUtils.substringAfter(
+                plan("select id from t where " + condition), "PushedFilters"))
+        .contains(pushed);
   }
 
   @Test
@@ -106,14 +111,18 @@ class LiftedPlansTest {
 
   @Test
   void aggregatesBecomeBuiltIns() {
-    assertThat(plan("select mean(id), merged(id + 1), average(id), initials(name), highest(id) from t group by day"))
+    assertThat(
+            plan(
+                "select mean(id), merged(id + 1), average(id), initials(name), highest(id), span(id) from t group by day"))
         .contains("LiveAggregate partial [sum & sum & max & sum")
         .doesNotContain("not lifted");
   }
 
   @Test
   void aValueThatIsUsedTwiceIsWrittenOnce() {
-    assertThat(plan("select doubled(id) from t")).contains("'doubled' is lifted").hasSizeLessThan(10_000);
+    assertThat(plan("select doubled(id) from t"))
+        .contains("'doubled' is lifted")
+        .hasSizeLessThan(10_000);
   }
 
   @ParameterizedTest
@@ -133,8 +142,11 @@ class LiftedPlansTest {
           Fibonacci | line 21: it calls itself
           """)
   void explainNamesTheLineThatPreventsLifting(String className, String reason) {
-    String register = "register ScriptUDF.`source` as f where lang='java' and className='%s';".formatted(className);
-    assertThat(plan(UNLIFTABLE + register + "select f(id) from t")).contains("function 'f' is not lifted: " + reason);
+    String register =
+        "register ScriptUDF.`source` as f where lang='java' and className='%s';"
+            .formatted(className);
+    assertThat(plan(UNLIFTABLE + register + "select f(id) from t"))
+        .contains("function 'f' is not lifted: " + reason);
   }
 
   @Test
@@ -146,7 +158,8 @@ class LiftedPlansTest {
 
   @Test
   void withoutFastPathsNothingIsLiftedAndTheColumnsAreTheSame() {
-    String query = "select small(1), average(id), initials(name) from t where inside(id, 2, 4) as shown;";
+    String query =
+        "select small(1), average(id), initials(name) from t where inside(id, 2, 4) as shown;";
     session.run(fastPaths(true) + query);
     StructType lifted = session.table("shown").schema();
     assertThat(String.join("\n", rows(session, fastPaths(false) + query + "!explain shown;")))

@@ -1,27 +1,4 @@
 package dev.weir.engine.catalyst.lift;
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import java.util.stream.Collectors;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import java.util.function.Function;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import java.util.HexFormat;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.List;
-import java.util.Locale;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import java.util.Objects;
-import java.util.Random;
-import org.apache.spark.sql.Row;
-import dev.weir.engine.runtime.Scala;
-import dev.weir.engine.catalyst.ScalarCall;
-import java.util.stream.Stream;
-import org.apache.spark.unsafe.types.UTF8String;
-import dev.weir.engine.runtime.UserCodeException;
 
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
@@ -29,22 +6,46 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.engine.Session;
 import dev.weir.engine.TestEngine;
+import dev.weir.engine.catalyst.ScalarCall;
+import dev.weir.engine.runtime.Scala;
+import dev.weir.engine.runtime.UserCodeException;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BindReferences;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.MutableProjection;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.unsafe.types.UTF8String;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Compares what the optimizer makes of a call, interpreted and compiled, with the plain call, row by
- * row on edge values. {@code -Dlifting.seed} and {@code -Dlifting.functions} try others, and more.
+ * Compares what the optimizer makes of a call, interpreted and compiled, with the plain call, row
+ * by row on edge values. {@code -Dlifting.seed} and {@code -Dlifting.functions} try others, and
+ * more.
  */
 class LiftedScalarsTest {
   private static final long SEED = Long.getLong("lifting.seed", 1);
@@ -56,17 +57,43 @@ class LiftedScalarsTest {
   private static final List<Object> LONGS =
       List.of(0L, 1L, -1L, 10L, 1L << 31, (1L << 53) + 1, Long.MAX_VALUE, Long.MIN_VALUE);
   private static final List<Object> DOUBLES =
-      List.of(0.0, -0.0, 0.1, -2.5, 2.0, 3e9, 1e16, -1e300, Double.MIN_VALUE, Double.NaN, Double.POSITIVE_INFINITY);
+      List.of(
+          0.0,
+          -0.0,
+          0.1,
+          -2.5,
+          2.0,
+          3e9,
+          1e16,
+          -1e300,
+          Double.MIN_VALUE,
+          Double.NaN,
+          Double.POSITIVE_INFINITY);
   private static final List<Object> FLOATS =
       List.of(0f, -0f, 0.1f, -7.5f, 1e20f, Float.NaN, Float.NEGATIVE_INFINITY);
   private static final List<Object> TEXTS =
       Stream.<Object>concat(
-              Stream.of("", "a", "ab", "Aa", "BB", " \tab\n", "12", "-2147483649", "a longer text with ab", "é", "ß😀", "\uFFFD", "１２")
+              Stream.of(
+                      "",
+                      "a",
+                      "ab",
+                      "Aa",
+                      "BB",
+                      " \tab\n",
+                      "12",
+                      "-2147483649",
+                      "a longer text with ab",
+                      "é",
+                      "ß😀",
+                      "\uFFFD",
+                      "１２")
                   .map(UTF8String::fromString),
-              Stream.of(new byte[] {'a', (byte) 0xC3}, new byte[] {(byte) 0xA9}).map(UTF8String::fromBytes))
+              Stream.of(new byte[] {'a', (byte) 0xC3}, new byte[] {(byte) 0xA9})
+                  .map(UTF8String::fromBytes))
           .toList();
 
-  private static final List<String> COLUMNS = List.of("i", "j", "l", "d", "e", "f", "s", "t", "n", "b");
+  private static final List<String> COLUMNS =
+      List.of("i", "j", "l", "d", "e", "f", "s", "t", "n", "b");
   private static final List<String> CONSTANTS =
       List.of("3", "0", "-1L", "0D", "2.5D", "0F", "'ab'", "'é'", "null", "true");
   private static final List<String> COMPUTED =
@@ -102,13 +129,16 @@ class LiftedScalarsTest {
         load parquet.`edges` as edges;
         """);
     Random random = new Random(SEED);
-    List<List<Object>> values = List.of(INTS, INTS, LONGS, DOUBLES, DOUBLES, FLOATS, TEXTS, TEXTS, INTS, List.of(true, false));
+    List<List<Object>> values =
+        List.of(
+            INTS, INTS, LONGS, DOUBLES, DOUBLES, FLOATS, TEXTS, TEXTS, INTS, List.of(true, false));
     rows = new ArrayList<>();
     while (rows.size() < ROWS) {
       Object[] row = new Object[values.size()];
       for (int column = 0; column < row.length; column++) {
         boolean isNull = random.nextInt("stn".contains(COLUMNS.get(column)) ? 8 : 80) == 0;
-        row[column] = isNull ? null : values.get(column).get(random.nextInt(values.get(column).size()));
+        row[column] =
+            isNull ? null : values.get(column).get(random.nextInt(values.get(column).size()));
       }
       rows.add(new GenericInternalRow(row));
     }
@@ -126,8 +156,10 @@ class LiftedScalarsTest {
     int lifted = 0;
     // Each registration reads its class, so a few classes are quicker than one.
     for (int batch = 0; batch < FUNCTIONS / 50; batch++) {
-      List<String> methods = IntStream.range(0, 50).mapToObj(index -> functions.method("f" + index)).toList();
-      String source = "public class UDF {\n" + RandomFunctions.HELPERS + String.join("\n", methods) + "}";
+      List<String> methods =
+          IntStream.range(0, 50).mapToObj(index -> functions.method("f" + index)).toList();
+      String source =
+          "public class UDF {\n" + RandomFunctions.HELPERS + String.join("\n", methods) + "}";
       for (int index = 0; index < methods.size(); index++) {
         register("java", source, "f" + index);
         lifted += compare(methods.get(index), arguments(random), random.nextInt(4) == 0) ? 1 : 0;
@@ -148,7 +180,11 @@ class LiftedScalarsTest {
     for (int index = 0; index < SCALA.size(); index++) {
       register("scala", source, "f" + index);
       if (!compare(SCALA.get(index), String.join(", ", COLUMNS), false)) {
-        called.add(SCALA.get(index) + TestEngine.rows(session, "!explain result;").stream().filter(row -> row.contains("lifted")).toList());
+        called.add(
+            SCALA.get(index)
+                + TestEngine.rows(session, "!explain result;").stream()
+                    .filter(row -> row.contains("lifted"))
+                    .toList());
       }
     }
     assertThat(called).isEmpty();
@@ -156,7 +192,10 @@ class LiftedScalarsTest {
 
   @Test
   void aTurkishLocaleChangesCaseItsOwnWay() {
-    register("java", "public class UDF { public String apply(String s) { return (s + \"i\").toUpperCase(); } }", "apply");
+    register(
+        "java",
+        "public class UDF { public String apply(String s) { return (s + \"i\").toUpperCase(); } }",
+        "apply");
     Locale before = Locale.getDefault();
     Locale.setDefault(Locale.forLanguageTag("tr"));
     try {
@@ -167,7 +206,9 @@ class LiftedScalarsTest {
   }
 
   private static void register(String language, String source, String method) {
-    session.run("register ScriptUDF.`` as fn where lang='%s' and methodName='%s' and code='''%s''';".formatted(language, method, source));
+    session.run(
+        "register ScriptUDF.`` as fn where lang='%s' and methodName='%s' and code='''%s''';"
+            .formatted(language, method, source));
   }
 
   private static String arguments(Random random) {
@@ -181,7 +222,8 @@ class LiftedScalarsTest {
   private static boolean compare(String source, String arguments, boolean surrounded) {
     String call = "fn(" + arguments + ")";
     String description = source + " as " + call;
-    String value = !surrounded || source.matches("public (boolean|String).*") ? call : call + " + 1";
+    String value =
+        !surrounded || source.matches("public (boolean|String).*") ? call : call + " + 1";
     session.run("select %s as value from edges as result;".formatted(value));
     Dataset<Row> table = session.table("result");
     return ((org.apache.spark.sql.classic.SparkSession) table.sparkSession())
@@ -189,24 +231,34 @@ class LiftedScalarsTest {
         .withResources(
             () -> {
               QueryExecution query = table.queryExecution();
-              Project written = (Project) query.analyzed().find(node -> node instanceof Project).get();
+              Project written =
+                  (Project) query.analyzed().find(node -> node instanceof Project).get();
               Project optimized = (Project) query.optimizedPlan();
               List<Attribute> columns = list(optimized.child().output());
-              Expression plain = bound((Expression) written.projectList().head(), list(written.child().output()));
+              Expression plain =
+                  bound((Expression) written.projectList().head(), list(written.child().output()));
               List<String> expected = outcomes(plain::eval);
               Expression lifted = bound((Expression) optimized.projectList().head(), columns);
               MutableProjection compiled = MutableProjection.create(seq(List.of(lifted)));
               requireSame(description, lifted, outcomes(lifted::eval), expected);
-              requireSame(description, lifted, outcomes(row -> compiled.apply(row).get(0, lifted.dataType())), expected);
+              requireSame(
+                  description,
+                  lifted,
+                  outcomes(row -> compiled.apply(row).get(0, lifted.dataType())),
+                  expected);
               if (plain.dataType().equals(DataTypes.BooleanType)) {
                 compareFilter(description, table.where("value"), expected, "true");
                 compareFilter(description, table.where("not value"), expected, "false");
               }
-              return !lifted.exists(part -> part instanceof ScalarCall left && left.standing() != ScalarCall.Standing.FALLBACK);
+              return !lifted.exists(
+                  part ->
+                      part instanceof ScalarCall left
+                          && left.standing() != ScalarCall.Standing.FALLBACK);
             });
   }
 
-  private static void compareFilter(String description, Dataset<Row> table, List<String> values, String kept) {
+  private static void compareFilter(
+      String description, Dataset<Row> table, List<String> values, String kept) {
     LogicalPlan plan = table.queryExecution().optimizedPlan();
     Expression condition =
         Scala.optional(plan.find(node -> node instanceof Filter))
@@ -216,18 +268,27 @@ class LiftedScalarsTest {
         description,
         condition,
         outcomes(row -> Objects.equals(condition.eval(row), true)),
-        values.stream().map(value -> value.matches("true|false|null") ? String.valueOf(value.equals(kept)) : value).toList());
+        values.stream()
+            .map(
+                value ->
+                    value.matches("true|false|null") ? String.valueOf(value.equals(kept)) : value)
+            .toList());
   }
 
-  private static void requireSame(String description, Expression lifted, List<String> actual, List<String> expected) {
+  private static void requireSame(
+      String description, Expression lifted, List<String> actual, List<String> expected) {
     for (int row = 0; row < ROWS; row++) {
-      assertThat(actual.get(row)).as("%s%nlifted to %s%non %s", description, lifted, rows.get(row)).isEqualTo(expected.get(row));
+      assertThat(actual.get(row))
+          .as("%s%nlifted to %s%non %s", description, lifted, rows.get(row))
+          .isEqualTo(expected.get(row));
     }
   }
 
   private static Expression bound(Expression expression, List<Attribute> columns) {
     return BindReferences.bindReference(
-        expression, org.apache.spark.sql.catalyst.expressions.package$.MODULE$.AttributeSeq(seq(columns)), false);
+        expression,
+        org.apache.spark.sql.catalyst.expressions.package$.MODULE$.AttributeSeq(seq(columns)),
+        false);
   }
 
   private static List<String> outcomes(Function<InternalRow, Object> compute) {
@@ -235,7 +296,10 @@ class LiftedScalarsTest {
     for (InternalRow row : rows) {
       try {
         Object value = compute.apply(row);
-        outcomes.add(value instanceof UTF8String text ? text + HexFormat.of().formatHex(text.getBytes()) : String.valueOf(value));
+        outcomes.add(
+            value instanceof UTF8String text
+                ? text + HexFormat.of().formatHex(text.getBytes())
+                : String.valueOf(value));
       } catch (UserCodeException thrown) {
         outcomes.add(thrown.getMessage() + " at " + thrown.line());
       } catch (ArithmeticException overflowInSql) {

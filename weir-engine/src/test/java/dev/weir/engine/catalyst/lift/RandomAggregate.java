@@ -1,12 +1,13 @@
 package dev.weir.engine.catalyst.lift;
+
 import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * A Java aggregate of a few numbers, in one of three contracts. Its input is {@code (long x, double
@@ -23,19 +24,50 @@ record RandomAggregate(String name, String source, boolean flawed) {
           new Field("long", "0L", "# += <long>;", "# += @;", "# -= <long>;"),
           new Field("long", "0L", "#++;", "# = @ + #;", "#--;"),
           new Field("long", "0L", "# = # - <long> + 3;", "# += @;", ""),
-          new Field("int", "0", "# += (int) <long> * 1_000_000_007;", "# += @;", "# -= (int) <long> * 1_000_000_007;"),
-          new Field("int", "0", "if (<boolean>) #++; else # -= 2;", "# += @;", "if (<boolean>) #--; else # += 2;"),
+          new Field(
+              "int",
+              "0",
+              "# += (int) <long> * 1_000_000_007;",
+              "# += @;",
+              "# -= (int) <long> * 1_000_000_007;"),
+          new Field(
+              "int",
+              "0",
+              "if (<boolean>) #++; else # -= 2;",
+              "# += @;",
+              "if (<boolean>) #--; else # += 2;"),
           new Field("double", "0.0", "# += <double>;", "# += @;", "# -= <double>;"),
-          new Field("long", "Long.MAX_VALUE", "# = Math.min(#, <long>);", "# = Math.min(@, #);", ""),
+          new Field(
+              "long", "Long.MAX_VALUE", "# = Math.min(#, <long>);", "# = Math.min(@, #);", ""),
           new Field("long", "3L", "if (<long> >= #) # = <long>;", "# = # > @ ? # : @;", ""),
-          new Field("double", "Double.NEGATIVE_INFINITY", "# = Math.max(#, <double>);", "# = Math.max(#, @);", ""),
+          new Field(
+              "double",
+              "Double.NEGATIVE_INFINITY",
+              "# = Math.max(#, <double>);",
+              "# = Math.max(#, @);",
+              ""),
           new Field("double", "0.0", "# = Math.min(<double>, #);", "# = Math.min(#, @);", ""),
           new Field("double", "1e9", "if (<double> < #) # = <double>;", "if (@ < #) # = @;", ""),
-          new Field("double", "-0.0", "if (<boolean> && <double> > #) # = <double>;", "if (# < @) # = @;", ""),
+          new Field(
+              "double",
+              "-0.0",
+              "if (<boolean> && <double> > #) # = <double>;",
+              "if (# < @) # = @;",
+              ""),
           new Field("boolean", "false", "# |= <boolean>;", "# = # || @;", ""),
           new Field("boolean", "true", "# = # && <boolean>;", "# &= @;", ""),
-          new Field("Long", "null", "if (# == null || <long> > #) # = <long>;", "if (@ != null && (# == null || @ > #)) # = @;", ""),
-          new Field("Long", "null", "# = # == null ? <long> : # + <long>;", "if (# == null) # = @; else if (@ != null) # += @;", ""));
+          new Field(
+              "Long",
+              "null",
+              "if (# == null || <long> > #) # = <long>;",
+              "if (@ != null && (# == null || @ > #)) # = @;",
+              ""),
+          new Field(
+              "Long",
+              "null",
+              "# = # == null ? <long> : # + <long>;",
+              "if (# == null) # = @; else if (@ != null) # += @;",
+              ""));
 
   private static final List<Field> FLAWS =
       List.of(
@@ -52,16 +84,23 @@ record RandomAggregate(String name, String source, boolean flawed) {
           new Field("float", "0f", "# += y;", "# += @;", ""),
           new Field("double", "0.0", "if (!(y <= #)) # = y;", "if (@ > #) # = @;", ""),
           new Field("double", "0.0", "if (y >= #) # = y;", "if (@ > #) # = @;", ""),
-          new Field("Long", "null", "# = # == null ? 0 : # + x;", "if (# == null) # = @; else if (@ != null) # += @;", ""),
+          new Field(
+              "Long",
+              "null",
+              "# = # == null ? 0 : # + x;",
+              "if (# == null) # = @; else if (@ != null) # += @;",
+              ""),
           new Field("long", "0L", "# += x;", "# += @;", "# -= x + 1;"));
 
   static final int KINDS_OF_FLAW = FLAWS.size();
 
   private static final Map<String, List<String>> VALUES =
       Map.of(
-          "<long>", List.of("x", "(x * x)", "(x >> 1)", "(long) y", "(x > 2 ? x : 1)", "(12 / (x | 1))"),
+          "<long>",
+              List.of("x", "(x * x)", "(x >> 1)", "(long) y", "(x > 2 ? x : 1)", "(12 / (x | 1))"),
           "<double>", List.of("y", "(y * 2)", "(-y)", "(x % 8 * y)"),
-          "<boolean>", List.of("(x > 0)", "(y < 1)", "(x % 2 == 0 || y != y)", "(y >= 0 && x != 3)"));
+          "<boolean>",
+              List.of("(x > 0)", "(y < 1)", "(x % 2 == 0 || y != y)", "(y >= 0 && x != 3)"));
 
   private static final String FLINK =
       """
@@ -123,14 +162,18 @@ record RandomAggregate(String name, String source, boolean flawed) {
       fields.add(filled(second, random));
     }
     String optional =
-        (flawed || random.nextBoolean() ? "public void merge(State s, Iterable<State> all) { for (State o : all) { MERGE } }" : "")
+        (flawed || random.nextBoolean()
+                ? "public void merge(State s, Iterable<State> all) { for (State o : all) { MERGE } }"
+                : "")
             + (retracts ? "public void retract(State s, long x, double y) { RETRACT }" : "");
     String name = "Agg" + number;
     String source =
         (flawed && retracts ? FLINK : List.of(FLINK, TYPED, ON_ROWS).get(random.nextInt(3)))
             .replace("OPTIONAL", optional)
             .replace("NAME", name)
-            .replace("FIELDS", each(fields, field -> "public %s f$ = %s;".formatted(field.type, field.start)))
+            .replace(
+                "FIELDS",
+                each(fields, field -> "public %s f$ = %s;".formatted(field.type, field.start)))
             .replace("ADD", each(fields, Field::add))
             .replace("MERGE", each(fields, Field::merge))
             .replace("RETRACT", each(fields, Field::retract))
@@ -149,13 +192,25 @@ record RandomAggregate(String name, String source, boolean flawed) {
       add = add.replace(hole, value);
       retract = retract.replace(hole, value);
     }
-    String guard = List.of("%s", "%s", "if (x != 2) { %s }", "if (y > -1 || x < 0) { %s }").get(random.nextInt(4));
-    return new Field(field.type, field.start, guard.formatted(add), field.merge, retract.isEmpty() ? "" : guard.formatted(retract));
+    String guard =
+        List.of("%s", "%s", "if (x != 2) { %s }", "if (y > -1 || x < 0) { %s }")
+            .get(random.nextInt(4));
+    return new Field(
+        field.type,
+        field.start,
+        guard.formatted(add),
+        field.merge,
+        retract.isEmpty() ? "" : guard.formatted(retract));
   }
 
   private static String each(List<Field> fields, Function<Field, String> text) {
     return IntStream.range(0, fields.size())
-        .mapToObj(index -> text.apply(fields.get(index)).replace("#", "s.f$").replace("@", "o.f$").replace("$", "" + index))
+        .mapToObj(
+            index ->
+                text.apply(fields.get(index))
+                    .replace("#", "s.f$")
+                    .replace("@", "o.f$")
+                    .replace("$", "" + index))
         .collect(Collectors.joining());
   }
 }

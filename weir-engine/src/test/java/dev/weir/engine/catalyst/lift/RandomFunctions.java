@@ -1,11 +1,12 @@
 package dev.weir.engine.catalyst.lift;
+
+import com.google.common.base.Splitter;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import java.util.Random;
-import com.google.common.base.Splitter;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Writes small Java methods of all that lifting knows, rich in edge values. */
 final class RandomFunctions {
@@ -24,7 +25,8 @@ final class RandomFunctions {
 
   private static final Map<String, String> LEAVES =
       Map.of(
-          "int", "i ; j ; i ; j ; n ; 0 ; 1 ; -1 ; 3 ; 33 ; LIMIT ; Integer.MAX_VALUE ; Integer.MIN_VALUE",
+          "int",
+              "i ; j ; i ; j ; n ; 0 ; 1 ; -1 ; 3 ; 33 ; LIMIT ; Integer.MAX_VALUE ; Integer.MIN_VALUE",
           "long", "l ; l ; l ; 0L ; -1L ; 10L ; Long.MIN_VALUE ; Long.MAX_VALUE",
           "double", "d ; e ; d ; e ; 0.0 ; -0.0 ; 0.1 ; 2.0 ; rate ; 1e300 ; Double.NaN",
           "float", "f ; f ; f ; 0f ; -0f ; 0.1f",
@@ -110,7 +112,9 @@ final class RandomFunctions {
   }
 
   private String filled(String form, int depth) {
-    return HOLE.matcher(form).replaceAll(hole -> Matcher.quoteReplacement(expression(hole.group(1), depth - random.nextInt(2))));
+    return HOLE.matcher(form)
+        .replaceAll(
+            hole -> Matcher.quoteReplacement(expression(hole.group(1), depth - random.nextInt(2))));
   }
 
   private String expression(String type, int depth) {

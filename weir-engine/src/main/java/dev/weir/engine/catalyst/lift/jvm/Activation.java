@@ -1,19 +1,19 @@
 package dev.weir.engine.catalyst.lift.jvm;
-import java.util.ArrayList;
-import dev.weir.engine.catalyst.lift.terms.Comparisons;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import java.util.LinkedHashMap;
-import java.util.List;
-import dev.weir.engine.catalyst.lift.terms.Logic;
-import java.util.Map;
-import java.util.NavigableMap;
-import dev.weir.engine.catalyst.lift.terms.Refusal;
-import dev.weir.engine.catalyst.lift.terms.Term;
-import java.util.TreeMap;
 
 import static dev.weir.engine.catalyst.lift.terms.Logic.not;
 
+import dev.weir.engine.catalyst.lift.terms.Comparisons;
+import dev.weir.engine.catalyst.lift.terms.Logic;
+import dev.weir.engine.catalyst.lift.terms.Refusal;
+import dev.weir.engine.catalyst.lift.terms.Term;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
@@ -23,8 +23,9 @@ import org.objectweb.asm.tree.TableSwitchInsnNode;
 import org.objectweb.asm.tree.TypeInsnNode;
 
 /**
- * Follows all routes through one call of a method. The earliest instruction always runs next, so the
- * routes that meet at one have all come by then. A loop is unrolled if every row takes as many turns.
+ * Follows all routes through one call of a method. The earliest instruction always runs next, so
+ * the routes that meet at one have all come by then. A loop is unrolled if every row takes as many
+ * turns.
  */
 final class Activation {
   private static final int MOST_TURNS = 32;
@@ -95,7 +96,7 @@ final class Activation {
     } else if (instruction instanceof LookupSwitchInsnNode lookup) {
       select(lookup.keys, lookup.labels, lookup.dflt, frame);
     } else if (opcode >= Opcodes.IRETURN && opcode <= Opcodes.RETURN) {
-      goTo(code.size(), frame.returning(opcode == Opcodes.RETURN ? Value.NULL : frame.pop()));
+      goTo(code.size(), frame.returning(opcode == Opcodes.RETURN ? Null.VALUE : frame.pop()));
     } else if (opcode == Opcodes.ATHROW || startsThrow(instruction)) {
       throw frame.route().fail();
     } else {
@@ -139,7 +140,8 @@ final class Activation {
     }
   }
 
-  private void select(List<Integer> keys, List<LabelNode> labels, LabelNode otherwise, Frame frame) {
+  private void select(
+      List<Integer> keys, List<LabelNode> labels, LabelNode otherwise, Frame frame) {
     Term value = frame.pop().term();
     Map<Integer, Term> cases = new LinkedHashMap<>();
     for (int index = 0; index < keys.size(); index++) {

@@ -1,17 +1,17 @@
 package dev.weir.engine.catalyst.lift.jvm;
+
 import dev.weir.engine.catalyst.lift.terms.Arithmetic;
-import dev.weir.engine.runtime.types.Atom;
 import dev.weir.engine.catalyst.lift.terms.Comparisons;
-import org.apache.spark.sql.types.DataTypes;
 import dev.weir.engine.catalyst.lift.terms.Logic;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.weir.engine.catalyst.lift.terms.Op;
+import dev.weir.engine.catalyst.lift.terms.Term;
+import dev.weir.engine.runtime.lift.JvmText;
+import dev.weir.engine.runtime.types.Atom;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import dev.weir.engine.catalyst.lift.terms.Term;
-
-import dev.weir.engine.runtime.lift.JvmText;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Type;
 
 /** The methods of {@link Integer} and the other boxes. */
@@ -19,14 +19,38 @@ final class BoxMethods {
   /** Those of a char give what their twins of an int give, which are the ones called. */
   private static final Set<String> CALLED_AS_THEY_ARE =
       Set.of(
-          "isInfinite", "isFinite", "bitCount", "signum", "numberOfLeadingZeros", "numberOfTrailingZeros",
-          "highestOneBit", "rotateLeft", "rotateRight", "isDigit", "isLetter", "isLetterOrDigit",
-          "isUpperCase", "isLowerCase", "isWhitespace", "toUpperCase", "toLowerCase");
+          "isInfinite",
+          "isFinite",
+          "bitCount",
+          "signum",
+          "numberOfLeadingZeros",
+          "numberOfTrailingZeros",
+          "highestOneBit",
+          "rotateLeft",
+          "rotateRight",
+          "isDigit",
+          "isLetter",
+          "isLetterOrDigit",
+          "isUpperCase",
+          "isLowerCase",
+          "isWhitespace",
+          "toUpperCase",
+          "toLowerCase");
 
   private static final Map<String, Atom> UNBOXED =
       Map.of(
-          "byteValue", Atom.BYTE, "shortValue", Atom.SHORT, "intValue", Atom.INT, "longValue", Atom.LONG,
-          "floatValue", Atom.FLOAT, "doubleValue", Atom.DOUBLE);
+          "byteValue",
+          Atom.BYTE,
+          "shortValue",
+          Atom.SHORT,
+          "intValue",
+          Atom.INT,
+          "longValue",
+          Atom.LONG,
+          "floatValue",
+          Atom.FLOAT,
+          "doubleValue",
+          Atom.DOUBLE);
 
   private BoxMethods() {}
 
@@ -42,10 +66,12 @@ final class BoxMethods {
     return switch (call.name()) {
       case "booleanValue", "charValue" -> Value.of(call.term(0));
       case "valueOf" -> {
-        Term value = call.lastParameter().getSort() == Type.OBJECT ? parse(call, atom) : call.term(0);
+        Term value =
+            call.lastParameter().getSort() == Type.OBJECT ? parse(call, atom) : call.term(0);
         yield value == null || call.arguments().size() > 1 ? null : new Value.Boxed(atom, value);
       }
-      case "parseInt", "parseLong" -> Optional.ofNullable(parse(call, atom)).map(Value::of).orElse(null);
+      case "parseInt", "parseLong" ->
+          Optional.ofNullable(parse(call, atom)).map(Value::of).orElse(null);
       case "isNaN" -> Value.of(Comparisons.isNan(call.term(0)));
       case "sum" -> Value.of(Arithmetic.apply(Op.ADD, call.term(0), call.term(1)));
       case "min" -> Value.of(Arithmetic.apply(Op.MIN, call.term(0), call.term(1)));
@@ -85,7 +111,8 @@ final class BoxMethods {
   /** Java reads other scripts' digits too, so anything unusual is left to it. */
   private static @Nullable Term parse(KnownCall call, Atom atom) {
     boolean decimal =
-        call.arguments().size() == 1 || call.term(call.arguments().size() - 1).equals(Term.constant(10));
+        call.arguments().size() == 1
+            || call.term(call.arguments().size() - 1).equals(Term.constant(10));
     if (!decimal || (atom != Atom.INT && atom != Atom.LONG)) {
       return null;
     }

@@ -1,18 +1,20 @@
 package dev.weir.engine.catalyst.lift.jvm;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.HashMap;
+
+import dev.weir.engine.catalyst.lift.terms.Refusal;
+import dev.weir.engine.runtime.UserCode;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
-import dev.weir.engine.catalyst.lift.terms.Refusal;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.weir.engine.runtime.UserCode;
-
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -21,8 +23,6 @@ import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.MethodNode;
-import java.lang.reflect.Field;
-import java.lang.reflect.Method;
 
 /** One method's instructions. It never changes, so sessions can share it. */
 final class Bytecode {
@@ -60,14 +60,16 @@ final class Bytecode {
 
   private static ClassFile read(Class<?> type) {
     ClassNode node = new ClassNode();
-    try (InputStream bytes = type.getResourceAsStream("/" + Type.getInternalName(type) + ".class")) {
+    try (InputStream bytes =
+        type.getResourceAsStream("/" + Type.getInternalName(type) + ".class")) {
       new ClassReader(bytes).accept(node, ClassReader.SKIP_FRAMES);
     } catch (IOException | IllegalArgumentException unreadable) {
       throw new Refusal("the class file of " + type.getSimpleName() + " cannot be read");
     }
     return new ClassFile(
         node.methods.stream()
-            .collect(Collectors.toMap(each -> each.name + each.desc, each -> new Bytecode(type, each))),
+            .collect(
+                Collectors.toMap(each -> each.name + each.desc, each -> new Bytecode(type, each))),
         node.fields.stream()
             .filter(field -> field.value != null)
             .collect(Collectors.toMap(field -> field.name, field -> field.value)));
@@ -83,7 +85,9 @@ final class Bytecode {
   }
 
   static Optional<Bytecode> declaredIn(Class<?> type, String signature) {
-    return isJdks(type) ? Optional.empty() : Optional.ofNullable(FILES.get(type).methods.get(signature));
+    return isJdks(type)
+        ? Optional.empty()
+        : Optional.ofNullable(FILES.get(type).methods.get(signature));
   }
 
   /** Finds the method, by its name and descriptor, that a class has or inherits. */

@@ -1,16 +1,16 @@
 package dev.weir.engine.catalyst.lift.jvm;
-import java.util.ArrayList;
-import org.apache.commons.lang3.ClassUtils;
-import com.google.common.collect.Iterables;
-import java.util.List;
-import com.google.common.collect.Lists;
-import java.lang.reflect.Modifier;
-import java.util.Optional;
-import dev.weir.engine.catalyst.lift.terms.Refusal;
-import org.apache.commons.lang3.StringUtils;
-import dev.weir.engine.runtime.UserCode;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import dev.weir.engine.catalyst.lift.terms.Refusal;
+import dev.weir.engine.runtime.UserCode;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.commons.lang3.ClassUtils;
+import org.apache.commons.lang3.StringUtils;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -36,7 +36,8 @@ record Calls(Machine machine, Statics statics, UserCode code) {
   void execute(MethodInsnNode call, Frame frame) {
     Target target = new Target(call.getOpcode(), Bytecode.load(call.owner), call.name, call.desc);
     int receivers = target.opcode == Opcodes.INVOKESTATIC ? 0 : 1;
-    Value result = invoke(frame.route(), target, frame.pop(Type.getArgumentCount(call.desc) + receivers));
+    Value result =
+        invoke(frame.route(), target, frame.pop(Type.getArgumentCount(call.desc) + receivers));
     if (!call.desc.endsWith(")V")) {
       frame.push(result);
     }
@@ -58,10 +59,12 @@ record Calls(Machine machine, Statics statics, UserCode code) {
   }
 
   Value invoke(Route route, Method method, List<Value> arguments) {
-    int opcode = Modifier.isStatic(method.getModifiers()) ? Opcodes.INVOKESTATIC : Opcodes.INVOKEVIRTUAL;
+    int opcode =
+        Modifier.isStatic(method.getModifiers()) ? Opcodes.INVOKESTATIC : Opcodes.INVOKEVIRTUAL;
     return invoke(
         route,
-        new Target(opcode, method.getDeclaringClass(), method.getName(), Type.getMethodDescriptor(method)),
+        new Target(
+            opcode, method.getDeclaringClass(), method.getName(), Type.getMethodDescriptor(method)),
         arguments);
   }
 
@@ -73,12 +76,13 @@ record Calls(Machine machine, Statics statics, UserCode code) {
     return route.each(
         arguments.get(0),
         (on, receiver) -> {
-          if (receiver.equals(Value.NULL)) {
+          if (receiver.equals(Null.VALUE)) {
             throw on.fail();
           }
           List<Value> given = new ArrayList<>(arguments);
           given.set(0, receiver);
-          if (receiver instanceof Value.Lambda lambda && lambda.method().equals(target.signature())) {
+          if (receiver instanceof Value.Lambda lambda
+              && lambda.method().equals(target.signature())) {
             return apply(on, lambda, target, given.subList(1, given.size()));
           }
           boolean exact =
@@ -102,14 +106,18 @@ record Calls(Machine machine, Statics statics, UserCode code) {
       return machine.run(method.get(), route, arguments);
     } catch (Refusal refusal) {
       // The user can change the call, but not what a library does inside.
-      throw refusal.line() == 0 && Statics.isLibrary(method.get().owner()) ? target.refuse() : refusal;
+      throw refusal.line() == 0 && Statics.isLibrary(method.get().owner())
+          ? target.refuse()
+          : refusal;
     }
   }
 
   /** Runs it for each reference that its arguments may be, from this one on. */
-  private Value runKnown(Route route, Class<?> type, Target target, List<Value> arguments, int from) {
+  private Value runKnown(
+      Route route, Class<?> type, Target target, List<Value> arguments, int from) {
     if (from == arguments.size()) {
-      KnownCall call = new KnownCall(machine, code, route, type, target.name, target.descriptor, arguments);
+      KnownCall call =
+          new KnownCall(machine, code, route, type, target.name, target.descriptor, arguments);
       return KnownMethods.run(call).orElseThrow(target::refuse);
     }
     return route.each(

@@ -1,16 +1,16 @@
 package dev.weir.engine.catalyst.lift.jvm;
+
 import dev.weir.engine.catalyst.lift.terms.Arithmetic;
-import dev.weir.engine.runtime.types.Atom;
 import dev.weir.engine.catalyst.lift.terms.Comparisons;
-import org.apache.spark.sql.types.DataTypes;
-import java.util.List;
 import dev.weir.engine.catalyst.lift.terms.Logic;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.sql.types.NumericType;
 import dev.weir.engine.catalyst.lift.terms.Refusal;
 import dev.weir.engine.catalyst.lift.terms.Term;
 import dev.weir.engine.catalyst.lift.terms.Texts;
-
+import dev.weir.engine.runtime.types.Atom;
+import java.util.List;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.NumericType;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 
@@ -55,7 +55,8 @@ final class Concatenation {
     Instance builder = (Instance) call.argument(0);
     if (call.form().matches("append\\(([ZCIJFD]|(Object|String|CharSequence);)\\)")) {
       Term added = textOf(route, call.argument(1), call.lastParameter());
-      route.write(builder, CONTENT, Value.text(of(route, route.read(builder, CONTENT).term(), added)));
+      route.write(
+          builder, CONTENT, Value.text(of(route, route.read(builder, CONTENT).term(), added)));
       return builder;
     }
     return switch (call.form()) {
@@ -78,7 +79,8 @@ final class Concatenation {
           case Type.CHAR -> Atom.CHAR;
           default -> Atom.DOUBLE;
         };
-    return textOf(route, value instanceof Value.Plain plain ? new Value.Boxed(atom, plain.term()) : value);
+    return textOf(
+        route, value instanceof Value.Plain plain ? new Value.Boxed(atom, plain.term()) : value);
   }
 
   static Term textOf(Route route, Value value) {
@@ -86,7 +88,7 @@ final class Concatenation {
   }
 
   private static Term textOfOne(Route route, Value value) {
-    if (value.equals(Value.NULL)) {
+    if (value.equals(Null.VALUE)) {
       return Texts.constant("null");
     }
     if (value instanceof Value.Boxed boxed) {
@@ -99,7 +101,8 @@ final class Concatenation {
         return TextMethods.character(route, term);
       }
       if (term.type() instanceof NumericType) {
-        return Arithmetic.cast(boxed.atom() == Atom.BOOLEAN ? Logic.isSet(term) : term, DataTypes.StringType);
+        return Arithmetic.cast(
+            boxed.atom() == Atom.BOOLEAN ? Logic.isSet(term) : term, DataTypes.StringType);
       }
     }
     throw new Refusal("it turns a " + value.type().getSimpleName() + " into text");

@@ -1,10 +1,10 @@
 package dev.weir.engine.catalyst.lift.jvm;
+
+import dev.weir.engine.catalyst.lift.terms.Term;
 import java.util.ArrayList;
 import java.util.Arrays;
-import com.google.common.collect.Iterables;
 import java.util.List;
 import java.util.Optional;
-import dev.weir.engine.catalyst.lift.terms.Term;
 
 /** A method's variables and stack, on one route. A long or a double is one entry of the stack. */
 final class Frame {
@@ -14,7 +14,7 @@ final class Frame {
 
   Frame(Route route, int slots) {
     this(route, new Value[slots], new ArrayList<>());
-    Arrays.fill(locals, Value.NULL);
+    Arrays.fill(locals, Null.VALUE);
   }
 
   private Frame(Route route, Value[] locals, List<Value> stack) {
@@ -24,7 +24,9 @@ final class Frame {
   }
 
   static int slotsOf(Value value) {
-    return value instanceof Value.Plain plain ? plain.term().type().defaultSize() / Integer.BYTES : 1;
+    return value instanceof Value.Plain plain
+        ? plain.term().type().defaultSize() / Integer.BYTES
+        : 1;
   }
 
   /** Joins those that parted last first, which gives the conditions as they were written. */
@@ -77,7 +79,7 @@ final class Frame {
   }
 
   Optional<Value> top() {
-    return stack.isEmpty() ? Optional.empty() : Optional.of(Iterables.getLast(stack));
+    return stack.isEmpty() ? Optional.empty() : Optional.of(stack.get(stack.size() - 1));
   }
 
   void push(Value value) {

@@ -1,12 +1,13 @@
 package dev.weir.engine.catalyst.lift.jvm;
-import java.util.HashMap;
-import dev.weir.engine.runtime.aggregate.LiveRow;
-import java.util.Map;
-import java.lang.reflect.Modifier;
-import org.jspecify.annotations.Nullable;
+
 import dev.weir.engine.catalyst.lift.terms.Refusal;
-import org.apache.spark.sql.types.StructType;
+import dev.weir.engine.runtime.aggregate.LiveRow;
 import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An object, an array or a row. While it can change, each {@link Route} has its own values for its
@@ -28,6 +29,7 @@ public final class Instance implements Value {
   private final StructType schema;
   private final Map<Object, Value> fixed = new HashMap<>();
   private Reach reach = Reach.CALL;
+  private boolean mayBeShared;
   private @Nullable Refusal unreadable;
 
   public Instance(Class<?> type) {
@@ -72,7 +74,14 @@ public final class Instance implements Value {
 
   /** Returns another object of the same class and length, whose cells are yet to be written. */
   public Instance blankCopy() {
-    return new Instance(type, length, schema);
+    Instance copy = new Instance(type, length, schema);
+    copy.mayBeShared = !canChange();
+    return copy;
+  }
+
+  /** Tells whether two that are apart here may be one object when the code runs. */
+  boolean mayBe(Instance other) {
+    return isLike(other) && (mayBeShared || other.mayBeShared);
   }
 
   public boolean isLike(Instance other) {

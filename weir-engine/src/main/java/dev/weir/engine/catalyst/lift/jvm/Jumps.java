@@ -1,10 +1,10 @@
 package dev.weir.engine.catalyst.lift.jvm;
-import dev.weir.engine.catalyst.lift.terms.Comparisons;
-import dev.weir.engine.catalyst.lift.terms.Refusal;
-import dev.weir.engine.catalyst.lift.terms.Term;
 
 import static dev.weir.engine.catalyst.lift.terms.Logic.not;
 
+import dev.weir.engine.catalyst.lift.terms.Comparisons;
+import dev.weir.engine.catalyst.lift.terms.Refusal;
+import dev.weir.engine.catalyst.lift.terms.Term;
 import org.objectweb.asm.Opcodes;
 
 /** The conditions under which the jump instructions jump. */
@@ -15,8 +15,8 @@ final class Jumps {
   static Term condition(int opcode, Frame frame) {
     return switch (opcode) {
       case Opcodes.GOTO -> Term.TRUE;
-      case Opcodes.IFNULL -> frame.pop().test(Value.NULL::equals);
-      case Opcodes.IFNONNULL -> not(frame.pop().test(Value.NULL::equals));
+      case Opcodes.IFNULL -> frame.pop().test(Null.VALUE::equals);
+      case Opcodes.IFNONNULL -> not(frame.pop().test(Null.VALUE::equals));
       case Opcodes.IF_ACMPEQ -> areSame(frame.pop(), frame.pop());
       case Opcodes.IF_ACMPNE -> not(areSame(frame.pop(), frame.pop()));
       default -> {
@@ -44,7 +44,9 @@ final class Jumps {
 
   private static boolean isSame(Value one, Value other) {
     boolean bothBoxed = one instanceof Value.Boxed && other instanceof Value.Boxed;
-    if (bothBoxed || (one instanceof Value.Lambda && other instanceof Value.Lambda)) {
+    boolean unsure =
+        one instanceof Instance first && other instanceof Instance second && first.mayBe(second);
+    if (bothBoxed || unsure || (one instanceof Value.Lambda && other instanceof Value.Lambda)) {
       throw new Refusal("it compares objects with ==, not with equals");
     }
     return one.equals(other);

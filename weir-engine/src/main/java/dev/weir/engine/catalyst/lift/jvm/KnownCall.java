@@ -1,9 +1,9 @@
 package dev.weir.engine.catalyst.lift.jvm;
-import java.util.List;
-import java.util.Optional;
+
 import dev.weir.engine.catalyst.lift.terms.Term;
 import dev.weir.engine.runtime.UserCode;
-
+import java.util.List;
+import java.util.Optional;
 import org.objectweb.asm.Type;
 
 /**
@@ -35,7 +35,7 @@ record KnownCall(
 
   /** Returns an argument for which the method takes no null. */
   Term term(int index) {
-    if (argument(index).equals(Value.NULL)) {
+    if (argument(index).equals(Null.VALUE)) {
       throw route.fail();
     }
     return argument(index).term();
@@ -43,7 +43,7 @@ record KnownCall(
 
   /** Returns the term of an argument, if that is an object of the same class as the first. */
   Optional<Term> peer(int index) {
-    return !argument(index).equals(Value.NULL) && argument(index).type() == argument(0).type()
+    return !argument(index).equals(Null.VALUE) && argument(index).type() == argument(0).type()
         ? Optional.of(term(index))
         : Optional.empty();
   }

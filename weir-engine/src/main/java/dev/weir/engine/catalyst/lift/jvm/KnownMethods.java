@@ -1,27 +1,29 @@
 package dev.weir.engine.catalyst.lift.jvm;
-import org.apache.commons.lang3.ClassUtils;
+
 import dev.weir.engine.catalyst.lift.terms.Comparisons;
-import java.util.function.Consumer;
-import java.time.Instant;
-import java.util.Iterator;
-import java.util.List;
+import dev.weir.engine.catalyst.lift.terms.Logic;
+import dev.weir.engine.catalyst.lift.terms.Refusal;
 import dev.weir.engine.runtime.aggregate.LiveRow;
+import java.lang.reflect.Method;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import dev.weir.engine.catalyst.lift.terms.Logic;
-import org.jspecify.annotations.Nullable;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Optional;
-import dev.weir.engine.catalyst.lift.terms.Refusal;
+import java.util.function.Consumer;
+import org.apache.commons.lang3.ClassUtils;
 import org.apache.commons.lang3.reflect.MethodUtils;
-
-import java.lang.reflect.Method;
 import org.apache.flink.table.functions.FunctionContext;
+import org.jspecify.annotations.Nullable;
 import scala.runtime.BoxesRunTime;
 
 /** The methods that are not followed into their bytecode. Those of one family have a class. */
 final class KnownMethods {
-  private static final Method EQUALS = MethodUtils.getAccessibleMethod(Object.class, "equals", Object.class);
-  private static final Method ACCEPT = MethodUtils.getAccessibleMethod(Consumer.class, "accept", Object.class);
+  private static final Method EQUALS =
+      MethodUtils.getAccessibleMethod(Object.class, "equals", Object.class);
+  private static final Method ACCEPT =
+      MethodUtils.getAccessibleMethod(Consumer.class, "accept", Object.class);
   private static final String NEXT = "next";
 
   private KnownMethods() {}
@@ -66,11 +68,12 @@ final class KnownMethods {
     }
     Route route = call.route();
     return switch (call.owner().getSimpleName() + "." + call.form()) {
-      case "Object.<init>()", "Record.<init>()", "Statics.releaseFence()" -> Value.NULL;
-      case "Objects.isNull(Object;)" -> Value.of(call.argument(0).test(Value.NULL::equals));
-      case "Objects.nonNull(Object;)" -> Value.of(Logic.not(call.argument(0).test(Value.NULL::equals)));
+      case "Object.<init>()", "Record.<init>()", "Statics.releaseFence()" -> Null.VALUE;
+      case "Objects.isNull(Object;)" -> Value.of(call.argument(0).test(Null.VALUE::equals));
+      case "Objects.nonNull(Object;)" ->
+          Value.of(Logic.not(call.argument(0).test(Null.VALUE::equals)));
       case "Objects.requireNonNull(Object;)", "Objects.requireNonNull(Object;String;)" -> {
-        route.throwsIf(call.argument(0).test(Value.NULL::equals));
+        route.throwsIf(call.argument(0).test(Null.VALUE::equals));
         yield call.argument(0);
       }
       case "Objects.equals(Object;Object;)" -> equal(call);
@@ -80,7 +83,8 @@ final class KnownMethods {
           scalaEqual(call);
       case "FunctionContext.getJobParameter(String;String;)" ->
           call.term(1).isConstant()
-              ? Optional.ofNullable(call.code().parameters().get(String.valueOf(call.term(1).detail())))
+              ? Optional.ofNullable(
+                      call.code().parameters().get(String.valueOf(call.term(1).detail())))
                   .map(StackInstructions::constant)
                   .orElse(call.argument(2))
               : null;
@@ -89,8 +93,8 @@ final class KnownMethods {
   }
 
   private static @Nullable Value equal(KnownCall call) {
-    if (call.argument(0).equals(Value.NULL)) {
-      return Value.of(call.argument(1).test(Value.NULL::equals));
+    if (call.argument(0).equals(Null.VALUE)) {
+      return Value.of(call.argument(1).test(Null.VALUE::equals));
     }
     return call.argument(0) instanceof Value.Boxed
         ? call.machine().call(call.route(), EQUALS, call.arguments())
@@ -99,7 +103,7 @@ final class KnownMethods {
 
   /** Scala compares boxed numbers by value, and across their classes. */
   private static @Nullable Value scalaEqual(KnownCall call) {
-    if (call.arguments().contains(Value.NULL) || call.argument(0).type() == String.class) {
+    if (call.arguments().contains(Null.VALUE) || call.argument(0).type() == String.class) {
       return equal(call);
     }
     return call.peer(1).map(other -> Value.of(Comparisons.equal(call.term(0), other))).orElse(null);
@@ -119,11 +123,11 @@ final class KnownMethods {
       }
       case "forEach(Consumer;)" ->
           call.machine().call(route, ACCEPT, List.of(call.argument(1), route.read(self, 0)));
-      case "hasNext()" -> Value.of(Logic.not(route.read(self, NEXT).test(Value.NULL::equals)));
+      case "hasNext()" -> Value.of(Logic.not(route.read(self, NEXT).test(Null.VALUE::equals)));
       case "next()" -> {
         Value next = route.read(self, NEXT);
-        route.throwsIf(next.test(Value.NULL::equals));
-        route.write(self, NEXT, Value.NULL);
+        route.throwsIf(next.test(Null.VALUE::equals));
+        route.write(self, NEXT, Null.VALUE);
         yield next;
       }
       default -> null;

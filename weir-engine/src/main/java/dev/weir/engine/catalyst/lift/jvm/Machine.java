@@ -1,28 +1,28 @@
 package dev.weir.engine.catalyst.lift.jvm;
-import java.lang.invoke.MethodType;
-import java.util.Comparator;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.commons.lang3.reflect.FieldUtils;
-import java.util.HashMap;
-import java.util.List;
+
 import com.google.common.collect.Lists;
 import dev.weir.engine.catalyst.lift.terms.Logic;
-import java.util.Map;
-import java.lang.reflect.Modifier;
-import java.util.Objects;
-import java.util.OptionalInt;
 import dev.weir.engine.catalyst.lift.terms.Refusal;
-import dev.weir.engine.runtime.lift.StateTree;
-import java.util.stream.Stream;
 import dev.weir.engine.catalyst.lift.terms.Term;
 import dev.weir.engine.catalyst.lift.terms.Texts;
 import dev.weir.engine.runtime.UserCode;
-import org.apache.commons.lang3.reflect.MethodUtils;
-
+import dev.weir.engine.runtime.lift.StateTree;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.reflect.FieldUtils;
+import org.apache.commons.lang3.reflect.MethodUtils;
 import org.apache.flink.table.functions.FunctionContext;
 import org.apache.flink.table.functions.UserDefinedFunction;
+import org.apache.spark.sql.types.DataTypes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
@@ -109,11 +109,13 @@ public final class Machine {
   private static Bytecode constructorOf(Class<?> type, List<Class<?>> parameters) {
     String descriptor = MethodType.methodType(void.class, parameters).toMethodDescriptorString();
     return Bytecode.declaredIn(type, "<init>" + descriptor)
-        .orElseThrow(() -> new Refusal(type.getSimpleName() + " has no constructor for its fields"));
+        .orElseThrow(
+            () -> new Refusal(type.getSimpleName() + " has no constructor for its fields"));
   }
 
   /** Makes an object, with its constructor that has these parameters. */
-  public Instance construct(Route route, Class<?> type, List<Class<?>> parameters, List<Value> arguments) {
+  public Instance construct(
+      Route route, Class<?> type, List<Class<?>> parameters, List<Value> arguments) {
     Bytecode constructor = constructorOf(type, parameters);
     statics.initialize(type);
     Instance instance = ObjectInstructions.allocate(type, route);
@@ -137,7 +139,9 @@ public final class Machine {
         if (held instanceof String text) {
           value = Value.text(Texts.constant(text));
         } else if (held != null && field.getType().isPrimitive()) {
-          value = Value.of(Term.constant(held instanceof Character letter ? (Object) (int) letter : held));
+          value =
+              Value.of(
+                  Term.constant(held instanceof Character letter ? (Object) (int) letter : held));
         }
       }
       route.write(instance, field, value);
@@ -158,7 +162,9 @@ public final class Machine {
             .filter(each -> each.getParameterCount() == method.getParameterCount())
             .min(Comparator.comparing(each -> !each.equals(method)))
             .orElse(method);
-    return Bytecode.find(type, Bytecode.signatureOf(written)).map(found -> lineOf(found, 0)).orElse(0);
+    return Bytecode.find(type, Bytecode.signatureOf(written))
+        .map(found -> lineOf(found, 0))
+        .orElse(0);
   }
 
   /** Returns the line that computed a term, or else its latest part. */

@@ -1,19 +1,19 @@
 package dev.weir.engine.catalyst.lift.jvm;
-import dev.weir.engine.catalyst.lift.terms.Arithmetic;
-import dev.weir.engine.runtime.types.Atom;
-import org.apache.spark.sql.types.DataTypes;
-import dev.weir.engine.catalyst.lift.terms.Logic;
-import org.jspecify.annotations.Nullable;
-import dev.weir.engine.catalyst.lift.terms.Op;
-import java.util.Set;
-import dev.weir.engine.catalyst.lift.terms.Term;
-import dev.weir.engine.runtime.UserCode;
-import dev.weir.engine.runtime.types.ValueType;
 
+import static dev.weir.engine.catalyst.lift.terms.Arithmetic.apply;
 import static dev.weir.engine.catalyst.lift.terms.Comparisons.equal;
 import static dev.weir.engine.catalyst.lift.terms.Comparisons.less;
-import static dev.weir.engine.catalyst.lift.terms.Arithmetic.apply;
 
+import dev.weir.engine.catalyst.lift.terms.Arithmetic;
+import dev.weir.engine.catalyst.lift.terms.Logic;
+import dev.weir.engine.catalyst.lift.terms.Op;
+import dev.weir.engine.catalyst.lift.terms.Term;
+import dev.weir.engine.runtime.UserCode;
+import dev.weir.engine.runtime.types.Atom;
+import dev.weir.engine.runtime.types.ValueType;
+import java.util.Set;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Type;
 
 /** {@link Math} and {@link StrictMath}. */
@@ -21,9 +21,36 @@ final class MathMethods {
   /** Spark has some by these names, but with other types, or nulls, or last digits. */
   private static final Set<String> CALLED_AS_THEY_ARE =
       Set.of(
-          "sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", "exp", "expm1", "log",
-          "log10", "log1p", "pow", "cbrt", "hypot", "floor", "ceil", "rint", "round", "signum", "toRadians",
-          "toDegrees", "fma", "ulp", "nextUp", "nextDown", "IEEEremainder");
+          "sin",
+          "cos",
+          "tan",
+          "asin",
+          "acos",
+          "atan",
+          "atan2",
+          "sinh",
+          "cosh",
+          "tanh",
+          "exp",
+          "expm1",
+          "log",
+          "log10",
+          "log1p",
+          "pow",
+          "cbrt",
+          "hypot",
+          "floor",
+          "ceil",
+          "rint",
+          "round",
+          "signum",
+          "toRadians",
+          "toDegrees",
+          "fma",
+          "ulp",
+          "nextUp",
+          "nextDown",
+          "IEEEremainder");
 
   private MathMethods() {}
 
@@ -44,11 +71,13 @@ final class MathMethods {
       case "floorDiv", "floorMod" -> floored(call, left, right);
       case "addExact" -> {
         Term sum = apply(Op.ADD, left, right);
-        yield unlessSignsDiffer(call, sum, apply(Op.BIT_XOR, left, sum), apply(Op.BIT_XOR, right, sum));
+        yield unlessSignsDiffer(
+            call, sum, apply(Op.BIT_XOR, left, sum), apply(Op.BIT_XOR, right, sum));
       }
       case "subtractExact" -> {
         Term rest = apply(Op.SUBTRACT, left, right);
-        yield unlessSignsDiffer(call, rest, apply(Op.BIT_XOR, left, right), apply(Op.BIT_XOR, left, rest));
+        yield unlessSignsDiffer(
+            call, rest, apply(Op.BIT_XOR, left, right), apply(Op.BIT_XOR, left, rest));
       }
       case "toIntExact" -> Conversions.narrowed(call.route(), left, DataTypes.IntegerType);
       default -> null;
@@ -67,7 +96,9 @@ final class MathMethods {
   private static org.apache.spark.sql.types.DataType sqlType(Type primitive) {
     return primitive.equals(Type.CHAR_TYPE)
         ? DataTypes.IntegerType
-        : Atom.of(UserCode.load(primitive.getClassName())).flatMap(ValueType::sqlType).orElseThrow();
+        : Atom.of(UserCode.load(primitive.getClassName()))
+            .flatMap(ValueType::sqlType)
+            .orElseThrow();
   }
 
   private static Term floored(KnownCall call, Term dividend, Term divisor) {

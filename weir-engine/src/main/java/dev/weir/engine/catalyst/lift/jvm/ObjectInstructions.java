@@ -1,17 +1,17 @@
 package dev.weir.engine.catalyst.lift.jvm;
+
+import dev.weir.engine.catalyst.lift.terms.Comparisons;
+import dev.weir.engine.catalyst.lift.terms.Refusal;
+import dev.weir.engine.catalyst.lift.terms.Term;
 import dev.weir.engine.runtime.lift.StateTree;
 import dev.weir.engine.runtime.types.Atom;
-import dev.weir.engine.catalyst.lift.terms.Comparisons;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.commons.lang3.reflect.FieldUtils;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.weir.engine.catalyst.lift.terms.Refusal;
-import java.util.stream.Stream;
-import dev.weir.engine.catalyst.lift.terms.Term;
 import dev.weir.engine.runtime.types.ValueType;
-
 import java.lang.reflect.Field;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.reflect.FieldUtils;
+import org.apache.spark.sql.types.DataTypes;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
@@ -25,7 +25,14 @@ record ObjectInstructions(Machine machine, Statics statics) {
   /** In the order of their codes, from {@link Opcodes#T_BOOLEAN} on. */
   private static final List<Class<?>> ELEMENTS =
       List.of(
-          boolean.class, char.class, float.class, double.class, byte.class, short.class, int.class, long.class);
+          boolean.class,
+          char.class,
+          float.class,
+          double.class,
+          byte.class,
+          short.class,
+          int.class,
+          long.class);
 
   /** Returns false for any other instruction. */
   boolean execute(AbstractInsnNode instruction, Frame frame) {
@@ -36,9 +43,11 @@ record ObjectInstructions(Machine machine, Statics statics) {
     } else if (instruction instanceof TypeInsnNode typed) {
       frame.push(withType(opcode, Bytecode.load(typed.desc), frame));
     } else if (opcode == Opcodes.NEWARRAY) {
-      frame.push(newArray(ELEMENTS.get(((IntInsnNode) instruction).operand - Opcodes.T_BOOLEAN), frame));
+      frame.push(
+          newArray(ELEMENTS.get(((IntInsnNode) instruction).operand - Opcodes.T_BOOLEAN), frame));
     } else if (opcode == Opcodes.ARRAYLENGTH) {
-      frame.push(route.eachObject(frame.pop(), (on, array) -> Value.of(Term.constant(array.length()))));
+      frame.push(
+          route.eachObject(frame.pop(), (on, array) -> Value.of(Term.constant(array.length()))));
     } else if (opcode >= Opcodes.IALOAD && opcode <= Opcodes.SALOAD) {
       Term index = frame.pop().term();
       frame.push(route.eachObject(frame.pop(), (on, array) -> element(on, array, index)));
@@ -65,11 +74,15 @@ record ObjectInstructions(Machine machine, Statics statics) {
       case Opcodes.GETSTATIC -> frame.push(statics.read(field));
       case Opcodes.PUTSTATIC -> statics.write(field, frame.pop());
       case Opcodes.GETFIELD ->
-          frame.push(route.eachObject(frame.pop(), (on, owner) -> {
-machine.noteRead(owner, field);
-Value value = on.read(owner, field);
- // A long or a double takes two slots, which an unknown value cannot stand for.
- return field.getType().isPrimitive() ? new Value.Plain(value.term()) : value;}));
+          frame.push(
+              route.eachObject(
+                  frame.pop(),
+                  (on, owner) -> {
+                    machine.noteRead(owner, field);
+                    Value value = on.read(owner, field);
+                    // A long or a double takes two slots, which an unknown value cannot stand for.
+                    return field.getType().isPrimitive() ? new Value.Plain(value.term()) : value;
+                  }));
       default -> {
         Value value = frame.pop();
         route.eachObject(frame.pop(), (on, owner) -> on.write(owner, field, value));
@@ -87,20 +100,24 @@ Value value = on.read(owner, field);
     }
     Value value = frame.pop();
     if (opcode == Opcodes.INSTANCEOF) {
-      return Value.of(value.test(one -> !one.equals(Value.NULL) && type.isAssignableFrom(one.type())));
+      return Value.of(
+          value.test(one -> !one.equals(Null.VALUE) && type.isAssignableFrom(one.type())));
     }
     frame.route().throwsIf(isNo(type, value));
     return value;
   }
 
   private static Term isNo(Class<?> type, Value value) {
-    return value.test(one -> !one.equals(Value.NULL) && !type.isAssignableFrom(one.type()));
+    return value.test(one -> !one.equals(Null.VALUE) && !type.isAssignableFrom(one.type()));
   }
 
   static Instance allocate(Class<?> type, Route route) {
     Instance instance = new Instance(type);
+    // Even one with no fields must be among the route's objects.
+    route.write(instance, type, Null.VALUE);
     if (!Bytecode.isJdks(type)) {
-      StateTree.fieldsOf(type).forEach(field -> route.write(instance, field, unset(field.getType())));
+      StateTree.fieldsOf(type)
+          .forEach(field -> route.write(instance, field, unset(field.getType())));
     } else if (type != StringBuilder.class && type != Object.class) {
       throw new Refusal("it makes a new " + type.getSimpleName());
     }
@@ -109,7 +126,7 @@ Value value = on.read(owner, field);
 
   static Value unset(Class<?> type) {
     if (!type.isPrimitive()) {
-      return Value.NULL;
+      return Null.VALUE;
     }
     return Value.of(
         Term.zero(
@@ -130,14 +147,16 @@ Value value = on.read(owner, field);
   }
 
   private static Value element(Route route, Instance array, Term index) {
-    route.throwsIf(Comparisons.isOutside(index, Term.constant(0), Term.constant(array.length() - 1)));
+    route.throwsIf(
+        Comparisons.isOutside(index, Term.constant(0), Term.constant(array.length() - 1)));
     if (array.length() == 0) {
       throw route.fail();
     }
     Value element = route.read(array, array.length() - 1);
     for (int place = array.length() - 2; place >= 0; place--) {
       element =
-          Value.choose(Comparisons.equal(index, Term.constant(place)), route.read(array, place), element);
+          Value.choose(
+              Comparisons.equal(index, Term.constant(place)), route.read(array, place), element);
     }
     return element;
   }

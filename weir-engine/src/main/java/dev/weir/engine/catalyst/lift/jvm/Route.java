@@ -1,20 +1,21 @@
 package dev.weir.engine.catalyst.lift.jvm;
-import java.util.ArrayList;
-import java.util.function.BiFunction;
-import java.util.function.Function;
-import java.util.HashMap;
-import com.google.common.collect.ImmutableList;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import dev.weir.engine.catalyst.lift.terms.Prover;
-import dev.weir.engine.catalyst.lift.terms.Refusal;
-import dev.weir.engine.catalyst.lift.terms.Term;
 
 import static dev.weir.engine.catalyst.lift.terms.Logic.all;
 import static dev.weir.engine.catalyst.lift.terms.Logic.and;
 import static dev.weir.engine.catalyst.lift.terms.Logic.not;
 import static dev.weir.engine.catalyst.lift.terms.Logic.or;
+
+import com.google.common.collect.ImmutableList;
+import dev.weir.engine.catalyst.lift.terms.Prover;
+import dev.weir.engine.catalyst.lift.terms.Refusal;
+import dev.weir.engine.catalyst.lift.terms.Term;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /**
  * The rows that come to one place in the code, and what the objects hold for them. Routes part at a
@@ -77,7 +78,10 @@ public final class Route {
   }
 
   Route where(Term test) {
-    return new Route(run, ImmutableList.<Term>builder().addAll(conditions).add(test).build(), new HashMap<>(heap));
+    return new Route(
+        run,
+        ImmutableList.<Term>builder().addAll(conditions).add(test).build(),
+        new HashMap<>(heap));
   }
 
   /** Leaves the rows for which the code throws to the code itself. */
@@ -143,7 +147,8 @@ public final class Route {
     Term own = mine.size() <= theirs.size() + 1 ? mine : not(theirs);
     conditions = joined;
     other.heap.forEach(
-        (cell, value) -> heap.merge(cell, value, (first, second) -> Value.choose(own, first, second)));
+        (cell, value) ->
+            heap.merge(cell, value, (first, second) -> Value.choose(own, first, second)));
     return own;
   }
 
@@ -166,7 +171,9 @@ public final class Route {
     }
     Optional<Value> second = failed.attempt(no);
     Value result =
-        second.map(other -> Value.choose(passed.join(failed), first.get(), other)).orElse(first.get());
+        second
+            .map(other -> Value.choose(passed.join(failed), first.get(), other))
+            .orElse(first.get());
     become(passed);
     return result;
   }
@@ -202,7 +209,7 @@ public final class Route {
           if (one instanceof Instance instance) {
             return work.apply(route, instance);
           }
-          throw one.equals(Value.NULL)
+          throw one.equals(Null.VALUE)
               ? route.fail()
               : new Refusal("it reads from a " + one.type().getSimpleName());
         });
@@ -218,7 +225,7 @@ public final class Route {
       throw new Refusal("it changes " + Instance.describe(cell) + ", which outlives the call");
     }
     heap.put(new Cell(owner, cell), value);
-    return Value.NULL;
+    return Null.VALUE;
   }
 
   /** Makes all objects so far constants of the function. */

@@ -1,12 +1,4 @@
 package dev.weir.engine.catalyst.lift.jvm;
-import dev.weir.engine.catalyst.lift.terms.Arithmetic;
-import dev.weir.engine.catalyst.lift.terms.Comparisons;
-import java.util.List;
-import com.google.common.collect.Lists;
-import dev.weir.engine.catalyst.lift.terms.Op;
-import dev.weir.engine.catalyst.lift.terms.Refusal;
-import dev.weir.engine.catalyst.lift.terms.Term;
-import dev.weir.engine.catalyst.lift.terms.Texts;
 
 import static org.apache.spark.sql.types.DataTypes.ByteType;
 import static org.apache.spark.sql.types.DataTypes.DoubleType;
@@ -15,6 +7,14 @@ import static org.apache.spark.sql.types.DataTypes.IntegerType;
 import static org.apache.spark.sql.types.DataTypes.LongType;
 import static org.apache.spark.sql.types.DataTypes.ShortType;
 
+import com.google.common.collect.Lists;
+import dev.weir.engine.catalyst.lift.terms.Arithmetic;
+import dev.weir.engine.catalyst.lift.terms.Comparisons;
+import dev.weir.engine.catalyst.lift.terms.Op;
+import dev.weir.engine.catalyst.lift.terms.Refusal;
+import dev.weir.engine.catalyst.lift.terms.Term;
+import dev.weir.engine.catalyst.lift.terms.Texts;
+import java.util.List;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.IincInsnNode;
@@ -30,7 +30,8 @@ final class StackInstructions {
 
   private static final List<Op> BITWISE =
       List.of(Op.SHIFT_LEFT, Op.SHIFT_RIGHT, Op.SHIFT_UNSIGNED, Op.BIT_AND, Op.BIT_OR, Op.BIT_XOR);
-  private static final List<Object> CONSTANTS = List.of(-1, 0, 1, 2, 3, 4, 5, 0L, 1L, 0f, 1f, 2f, 0d, 1d);
+  private static final List<Object> CONSTANTS =
+      List.of(-1, 0, 1, 2, 3, 4, 5, 0L, 1L, 0f, 1f, 2f, 0d, 1d);
 
   private StackInstructions() {}
 
@@ -96,7 +97,8 @@ final class StackInstructions {
       case Opcodes.I2D, Opcodes.L2D, Opcodes.F2D -> Arithmetic.cast(value, DoubleType);
       case Opcodes.I2B -> Arithmetic.cast(value, ByteType);
       case Opcodes.I2S -> Arithmetic.cast(value, ShortType);
-      case Opcodes.I2C -> Arithmetic.apply(Op.BIT_AND, value, Term.constant((int) Character.MAX_VALUE));
+      case Opcodes.I2C ->
+          Arithmetic.apply(Op.BIT_AND, value, Term.constant((int) Character.MAX_VALUE));
       default -> Arithmetic.negate(value);
     };
   }
@@ -104,7 +106,7 @@ final class StackInstructions {
   private static void move(int opcode, Frame frame) {
     switch (opcode) {
       case Opcodes.NOP -> {}
-      case Opcodes.ACONST_NULL -> frame.push(Value.NULL);
+      case Opcodes.ACONST_NULL -> frame.push(Null.VALUE);
       case Opcodes.POP -> frame.popSlots(1);
       case Opcodes.POP2 -> frame.popSlots(2);
       case Opcodes.DUP, Opcodes.DUP_X1, Opcodes.DUP_X2 -> frame.duplicate(1, opcode - Opcodes.DUP);

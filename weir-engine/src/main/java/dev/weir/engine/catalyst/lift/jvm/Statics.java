@@ -1,21 +1,21 @@
 package dev.weir.engine.catalyst.lift.jvm;
-import java.util.ArrayDeque;
+
+import dev.weir.engine.catalyst.lift.terms.Logic;
+import dev.weir.engine.catalyst.lift.terms.Refusal;
+import dev.weir.engine.catalyst.lift.terms.Term;
 import dev.weir.engine.runtime.types.Atom;
-import org.apache.commons.lang3.ClassUtils;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import dev.weir.engine.catalyst.lift.terms.Logic;
 import java.util.Map;
-import java.lang.reflect.Modifier;
 import java.util.Optional;
-import dev.weir.engine.catalyst.lift.terms.Refusal;
 import java.util.Set;
-import dev.weir.engine.catalyst.lift.terms.Term;
-
-import java.lang.reflect.Field;
+import org.apache.commons.lang3.ClassUtils;
 
 /**
  * Static fields. Their values come from following each class's initializer, not from this JVM, so
@@ -23,7 +23,8 @@ import java.lang.reflect.Field;
  */
 final class Statics {
   /** Their initializers are taken to succeed, and of their fields only the singletons are read. */
-  private static final List<String> LIBRARIES = List.of("scala.", "org.apache.flink.", "org.apache.spark.");
+  private static final List<String> LIBRARIES =
+      List.of("scala.", "org.apache.flink.", "org.apache.spark.");
 
   private static final Set<String> PLAIN_LOCALES = Set.of("ROOT", "ENGLISH", "US", "UK");
 

@@ -1,18 +1,18 @@
 package dev.weir.engine.catalyst.lift.jvm;
-import dev.weir.engine.catalyst.lift.terms.Comparisons;
-import com.google.common.collect.Lists;
-import dev.weir.engine.catalyst.lift.terms.Logic;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.weir.engine.catalyst.lift.terms.Op;
-import dev.weir.engine.catalyst.lift.terms.Term;
-import dev.weir.engine.catalyst.lift.terms.Texts;
 
 import static org.apache.spark.sql.types.DataTypes.BooleanType;
 import static org.apache.spark.sql.types.DataTypes.IntegerType;
 import static org.apache.spark.sql.types.DataTypes.StringType;
 
+import com.google.common.collect.Lists;
+import dev.weir.engine.catalyst.lift.terms.Comparisons;
+import dev.weir.engine.catalyst.lift.terms.Logic;
+import dev.weir.engine.catalyst.lift.terms.Op;
+import dev.weir.engine.catalyst.lift.terms.Term;
+import dev.weir.engine.catalyst.lift.terms.Texts;
 import dev.weir.engine.runtime.lift.JvmText;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * {@link String}'s methods. Positions and case are worked out on bytes for ASCII alone, and a
@@ -44,32 +44,42 @@ final class TextMethods {
       case "hashCode()" -> Term.call(JvmText.class, "hash", IntegerType, text);
       case "trim()" -> Term.call(JvmText.class, "trim", StringType, text);
       case "concat(String;)" -> Concatenation.of(route, text, call.term(1));
-      case "equals(Object;)" -> call.peer(1).map(other -> matches(route, Op.EQUAL, text, other)).orElse(Term.FALSE);
+      case "equals(Object;)" ->
+          call.peer(1).map(other -> matches(route, Op.EQUAL, text, other)).orElse(Term.FALSE);
       case "equalsIgnoreCase(String;)" ->
           call.peer(1)
-              .map(other -> Comparisons.equal(inCase(route, "toLowerCase", text), inCase(route, "toLowerCase", other)))
+              .map(
+                  other ->
+                      Comparisons.equal(
+                          inCase(route, "toLowerCase", text), inCase(route, "toLowerCase", other)))
               .orElse(Term.FALSE);
-      case "compareTo(String;)", "compareTo(Object;)" -> Comparisons.compare(text, textOf(call, 1), 0);
+      case "compareTo(String;)", "compareTo(Object;)" ->
+          Comparisons.compare(text, textOf(call, 1), 0);
       case "startsWith(String;)" -> matches(route, Op.STARTS_WITH, text, call.term(1));
       case "endsWith(String;)" -> matches(route, Op.ENDS_WITH, text, call.term(1));
       case "contains(CharSequence;)" -> {
         Term part = textOf(call, 1);
         requireComparable(route, text, part);
-        yield Logic.not(Comparisons.less(Term.call(JvmText.class, "indexOf", IntegerType, text, part, START), START));
+        yield Logic.not(
+            Comparisons.less(
+                Term.call(JvmText.class, "indexOf", IntegerType, text, part, START), START));
       }
       case "toUpperCase()", "toLowerCase()", "toUpperCase(Locale;)", "toLowerCase(Locale;)" -> {
         if (call.arguments().size() == 1) {
           route.require(Term.call(JvmText.class, "hasPlainCase", BooleanType, text));
         } else {
           // The only locales that can be read are those that treat ASCII plainly.
-          route.throwsIf(call.argument(1).test(Value.NULL::equals));
+          route.throwsIf(call.argument(1).test(Null.VALUE::equals));
         }
         yield inCase(route, call.name(), text);
       }
       case "charAt(I)" -> {
         route.require(Texts.isAscii(text));
         Term index = call.term(1);
-        route.throwsIf(Logic.or(Comparisons.less(index, START), Logic.not(Comparisons.less(index, byteCount(text)))));
+        route.throwsIf(
+            Logic.or(
+                Comparisons.less(index, START),
+                Logic.not(Comparisons.less(index, byteCount(text)))));
         yield Term.call(JvmText.class, "charAt", IntegerType, text, index);
       }
       case "substring(I)" -> substring(route, text, call.term(1), byteCount(text));
@@ -79,7 +89,8 @@ final class TextMethods {
       case "lastIndexOf(String;)", "lastIndexOf(I)" -> find(call, "lastIndexOf");
       case "replace(CC)" ->
           replace(route, text, character(route, call.term(1)), character(route, call.term(2)));
-      case "replace(CharSequence;CharSequence;)" -> replace(route, text, textOf(call, 1), textOf(call, 2));
+      case "replace(CharSequence;CharSequence;)" ->
+          replace(route, text, textOf(call, 1), textOf(call, 2));
       default -> null;
     };
   }
@@ -138,7 +149,10 @@ final class TextMethods {
     Term part = call.term(1).is(StringType) ? call.term(1) : character(call.route(), call.term(1));
     call.route().require(Texts.isAscii(call.term(0)));
     return Term.call(
-        JvmText.class, method, IntegerType, Lists.asList(call.term(0), part, from).toArray(Term[]::new));
+        JvmText.class,
+        method,
+        IntegerType,
+        Lists.asList(call.term(0), part, from).toArray(Term[]::new));
   }
 
   /** Java puts the replacement between all characters if the target is empty. */

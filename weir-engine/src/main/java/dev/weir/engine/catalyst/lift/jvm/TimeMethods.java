@@ -1,22 +1,23 @@
 package dev.weir.engine.catalyst.lift.jvm;
-import dev.weir.engine.catalyst.lift.terms.Arithmetic;
-import dev.weir.engine.runtime.types.Atom;
-import java.time.temporal.ChronoField;
-import dev.weir.engine.catalyst.lift.terms.Comparisons;
-import org.apache.spark.sql.types.DataTypes;
-import java.time.DateTimeException;
-import java.time.Instant;
-import java.util.function.IntFunction;
-import java.util.function.IntUnaryOperator;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import org.jspecify.annotations.Nullable;
-import dev.weir.engine.catalyst.lift.terms.Op;
-import java.time.temporal.Temporal;
-import dev.weir.engine.catalyst.lift.terms.Term;
-import java.time.ZoneOffset;
 
 import static org.apache.spark.sql.types.DataTypes.IntegerType;
+
+import dev.weir.engine.catalyst.lift.terms.Arithmetic;
+import dev.weir.engine.catalyst.lift.terms.Comparisons;
+import dev.weir.engine.catalyst.lift.terms.Op;
+import dev.weir.engine.catalyst.lift.terms.Term;
+import dev.weir.engine.runtime.types.Atom;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
+import java.time.temporal.Temporal;
+import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
 
 /** Comparisons of {@code java.time}'s values, a date's parts, and constants of them. */
 final class TimeMethods {
@@ -34,7 +35,8 @@ final class TimeMethods {
           case "isBefore" -> Comparisons.less(time, other(call));
           case "isAfter" -> Comparisons.less(other(call), time);
           case "isEqual" -> Comparisons.equal(time, other(call));
-          case "equals" -> call.peer(1).map(other -> Comparisons.equal(time, other)).orElse(Term.FALSE);
+          case "equals" ->
+              call.peer(1).map(other -> Comparisons.equal(time, other)).orElse(Term.FALSE);
           default -> call.owner() == LocalDate.class ? ofDate(call, time) : null;
         };
     return result == null ? null : Value.of(result);
@@ -46,7 +48,8 @@ final class TimeMethods {
       case "getYear" -> Term.of(Op.YEAR, IntegerType, date);
       case "getMonthValue" -> Term.of(Op.MONTH, IntegerType, date);
       case "getDayOfMonth" -> Term.of(Op.DAY, IntegerType, date);
-      case "toEpochDay" -> Arithmetic.cast(Term.of(Op.EPOCH_DAY, IntegerType, date), DataTypes.LongType);
+      case "toEpochDay" ->
+          Arithmetic.cast(Term.of(Op.EPOCH_DAY, IntegerType, date), DataTypes.LongType);
       default -> null;
     };
   }
@@ -56,7 +59,12 @@ final class TimeMethods {
   }
 
   private static @Nullable Value constant(KnownCall call) {
-    if (!call.arguments().stream().allMatch(each -> !(each instanceof Instance) && !each.equals(Value.NULL) && each.term().isConstant())) {
+    if (!call.arguments().stream()
+        .allMatch(
+            each ->
+                !(each instanceof Instance)
+                    && !each.equals(Null.VALUE)
+                    && each.term().isConstant())) {
       return null;
     }
     IntFunction<String> text = index -> String.valueOf(call.term(index).detail());
@@ -64,7 +72,8 @@ final class TimeMethods {
     try {
       Temporal time =
           switch (call.owner().getSimpleName() + "." + call.form()) {
-            case "LocalDate.of(III)" -> LocalDate.of(number.applyAsInt(0), number.applyAsInt(1), number.applyAsInt(2));
+            case "LocalDate.of(III)" ->
+                LocalDate.of(number.applyAsInt(0), number.applyAsInt(1), number.applyAsInt(2));
             case "LocalDate.parse(CharSequence;)" -> LocalDate.parse(text.apply(0));
             case "LocalDateTime.parse(CharSequence;)" -> LocalDateTime.parse(text.apply(0));
             case "Instant.parse(CharSequence;)" -> Instant.parse(text.apply(0));

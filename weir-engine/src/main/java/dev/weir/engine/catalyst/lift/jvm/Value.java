@@ -1,27 +1,24 @@
 package dev.weir.engine.catalyst.lift.jvm;
+
 import dev.weir.engine.catalyst.lift.terms.Arithmetic;
-import dev.weir.engine.runtime.types.Atom;
-import java.util.function.Function;
-import java.util.List;
 import dev.weir.engine.catalyst.lift.terms.Logic;
-import java.util.function.Predicate;
 import dev.weir.engine.catalyst.lift.terms.Refusal;
 import dev.weir.engine.catalyst.lift.terms.Term;
-
+import dev.weir.engine.runtime.types.Atom;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.objectweb.asm.Handle;
 
 /** What a variable holds while a method runs on terms instead of values. */
 public sealed interface Value
-    permits Value.Plain, Value.Boxed, Value.Null, Value.Either, Value.Lambda, Value.Unknown, Instance {
-  Value NULL = new Null();
+    permits Value.Plain, Value.Boxed, Null, Value.Either, Value.Lambda, Value.Unknown, Instance {
 
   /** A primitive. Anything smaller than an int is an int. */
   record Plain(Term term) implements Value {}
 
   /** An object that is nothing but its value, and is not null: a box, a string or a time. */
   record Boxed(Atom atom, Term term) implements Value {}
-
-  record Null() implements Value {}
 
   /** One of two references. */
   record Either(Term condition, Value yes, Value no) implements Value {}
@@ -42,8 +39,8 @@ public sealed interface Value
 
   static Value orNull(Term isNull, Value present) {
     return isNull.isConstant()
-        ? isNull.equals(Term.TRUE) ? NULL : present
-        : new Either(isNull, NULL, present);
+        ? isNull.equals(Term.TRUE) ? Null.VALUE : present
+        : new Either(isNull, Null.VALUE, present);
   }
 
   static Value choose(Term condition, Value yes, Value no) {
@@ -57,15 +54,15 @@ public sealed interface Value
       // Two branches may leave variables of their own in one slot.
       return first.term.is(second.term.type())
           ? new Plain(Logic.choose(condition, first.term, second.term))
-          : NULL;
+          : Null.VALUE;
     }
     Value first = yes.present();
     Value second = no.present();
     Value present;
     if (first instanceof Boxed left && second instanceof Boxed right && left.atom == right.atom) {
       present = new Boxed(left.atom, Logic.choose(condition, left.term, right.term));
-    } else if (first.equals(NULL) || second.equals(NULL) || first.equals(second)) {
-      present = first.equals(NULL) ? second : first;
+    } else if (first.equals(Null.VALUE) || second.equals(Null.VALUE) || first.equals(second)) {
+      present = first.equals(Null.VALUE) ? second : first;
     } else {
       present = new Either(condition, first, second);
     }
@@ -74,13 +71,13 @@ public sealed interface Value
 
   /** Returns what it is where it is not null. */
   default Value present() {
-    return this instanceof Either either && either.yes.equals(NULL) ? either.no : this;
+    return this instanceof Either either && either.yes.equals(Null.VALUE) ? either.no : this;
   }
 
   private Term isNull() {
-    return this instanceof Either either && either.yes.equals(NULL)
+    return this instanceof Either either && either.yes.equals(Null.VALUE)
         ? either.condition
-        : Term.constant(equals(NULL));
+        : Term.constant(equals(Null.VALUE));
   }
 
   /** Computes a term from whichever reference it is. */

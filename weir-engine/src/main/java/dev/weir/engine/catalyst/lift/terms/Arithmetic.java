@@ -1,9 +1,9 @@
 package dev.weir.engine.catalyst.lift.terms;
+
+import java.util.List;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.IntegralType;
-import java.util.List;
-
-import org.apache.spark.sql.types.DataType;
 
 /** The JVM's arithmetic and conversions. */
 public final class Arithmetic {

@@ -1,13 +1,14 @@
 package dev.weir.engine.catalyst.lift.terms;
-import java.util.function.BinaryOperator;
-import org.apache.spark.sql.types.DataTypes;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 
 import static dev.weir.engine.catalyst.lift.terms.Logic.and;
 import static dev.weir.engine.catalyst.lift.terms.Logic.not;
 import static org.apache.spark.sql.types.DataTypes.BooleanType;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BinaryOperator;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
 
 /** Java's comparisons, in the forms of SQL's that a file's reader can act on. */
 public final class Comparisons {
@@ -32,8 +33,8 @@ public final class Comparisons {
         : simplified(left, right, Comparisons::less, Op.LESS);
   }
 
-  public static Term atMost(Term left, Term right) {
-    return and(not(left.isFloating() ? before(right, left) : less(right, left)), areOrdered(left, right));
+  private static Term atMost(Term low, Term high) {
+    return and(not(low.isFloating() ? before(high, low) : less(high, low)), areOrdered(low, high));
   }
 
   public static Term equal(Term left, Term right) {

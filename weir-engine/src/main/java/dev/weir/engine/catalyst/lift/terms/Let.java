@@ -1,27 +1,25 @@
 package dev.weir.engine.catalyst.lift.terms;
-import java.util.ArrayList;
-import dev.weir.engine.catalyst.Code;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
-import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import dev.weir.engine.catalyst.ExpressionNode;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.InternalRow;
-import com.google.common.collect.Iterables;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.weir.engine.runtime.Scala;
-import java.io.Serializable;
-import java.util.stream.Stream;
 
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 
+import dev.weir.engine.catalyst.Code;
+import dev.weir.engine.catalyst.ExpressionNode;
+import dev.weir.engine.runtime.Scala;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
+import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
@@ -61,7 +59,7 @@ public final class Let extends ExpressionNode {
 
   @Override
   public DataType dataType() {
-    return Iterables.getLast(steps.all).dataType();
+    return steps.all.get(steps.all.size() - 1).dataType();
   }
 
   @Override
@@ -112,7 +110,7 @@ public final class Let extends ExpressionNode {
         });
     context.currentVars_$eq(outerVariables);
     context.INPUT_ROW_$eq(outerRow);
-    ExprCode last = Iterables.getLast(known);
+    ExprCode last = known.get(known.size() - 1);
     return Code.of(
         result,
         "%s%s%s = %s;\n%s = %s;"

@@ -1,9 +1,10 @@
 package dev.weir.engine.catalyst.lift.terms;
-import java.util.List;
 
 import static dev.weir.engine.catalyst.lift.terms.Term.FALSE;
 import static dev.weir.engine.catalyst.lift.terms.Term.TRUE;
 import static org.apache.spark.sql.types.DataTypes.BooleanType;
+
+import java.util.List;
 
 /**
  * Conditions. An operand may be null where another decides the result, so only those laws are used

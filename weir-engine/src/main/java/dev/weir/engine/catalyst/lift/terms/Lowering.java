@@ -1,32 +1,33 @@
 package dev.weir.engine.catalyst.lift.terms;
-import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import dev.weir.engine.runtime.Scala;
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.BoundReference;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import java.util.HashMap;
-import com.google.common.collect.HashMultiset;
-import java.util.HashSet;
-import java.util.stream.IntStream;
-import com.google.common.collect.Iterables;
-import java.util.LinkedHashMap;
-import com.google.common.collect.LinkedHashMultiset;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Map;
-import com.google.common.collect.Multiset;
-import java.util.Set;
-import com.google.common.collect.Sets;
 
 import static dev.weir.engine.runtime.Scala.seq;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.LinkedHashMultiset;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.Sets;
+import dev.weir.engine.runtime.Scala;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.types.DataTypes;
+
 /**
  * Turns a term, which is a graph, into a tree of expressions. A part that is used twice is repeated
- * if it is small and cheap, and is otherwise computed once by a {@link Let}, so the tree grows
- * only in step with the graph.
+ * if it is small and cheap, and is otherwise computed once by a {@link Let}, so the tree grows only
+ * in step with the graph.
  */
 public final class Lowering {
   /** The most nodes that one operator may gain. The JVM does not compile a huge method. */
@@ -35,14 +36,7 @@ public final class Lowering {
   private static final int MOST_REPEATED = 8;
   private static final Set<Op> COSTLY =
       Sets.immutableEnumSet(
-          Op.CALL,
-          Op.COMPARE,
-          Op.DIVIDE,
-          Op.REMAINDER,
-          Op.SQRT,
-          Op.YEAR,
-          Op.MONTH,
-          Op.DAY);
+          Op.CALL, Op.COMPARE, Op.DIVIDE, Op.REMAINDER, Op.SQRT, Op.YEAR, Op.MONTH, Op.DAY);
 
   private final Set<Term> shared = new HashSet<>();
 
@@ -57,7 +51,9 @@ public final class Lowering {
     for (Term part : parts) {
       int weight =
           ownWeight(part)
-              + part.operands().stream().mapToInt(operand -> weights.getOrDefault(operand, 1)).sum();
+              + part.operands().stream()
+                  .mapToInt(operand -> weights.getOrDefault(operand, 1))
+                  .sum();
       if (weight > MOST_REPEATED && uses.count(part) > 1) {
         shared.add(part);
       } else {

@@ -1,9 +1,10 @@
 package dev.weir.engine.catalyst.lift.terms;
-import org.apache.spark.sql.types.DataTypes;
+
+import com.google.common.collect.Sets;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import com.google.common.collect.Sets;
+import org.apache.spark.sql.types.DataTypes;
 
 /** Leaves out the tests for null that Spark's expressions make by themselves. */
 public final class Nulls {

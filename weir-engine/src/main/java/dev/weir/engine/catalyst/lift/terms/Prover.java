@@ -1,9 +1,10 @@
 package dev.weir.engine.catalyst.lift.terms;
+
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.function.IntUnaryOperator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntUnaryOperator;
 
 /**
  * Decides what follows from conditions by their connectives alone, with a binary decision diagram.

@@ -1,4 +1,5 @@
 package dev.weir.engine.catalyst.lift.terms;
+
 import java.util.function.Supplier;
 
 /** Code cannot be proved equal to any expression. The message completes "not lifted: ...". */

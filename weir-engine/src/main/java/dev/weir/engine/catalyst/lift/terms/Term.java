@@ -1,22 +1,21 @@
 package dev.weir.engine.catalyst.lift.terms;
-import org.apache.spark.sql.types.DataTypes;
-import java.util.function.DoublePredicate;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import dev.weir.engine.catalyst.Expressions;
-import java.util.HashMap;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.LinkedHashSet;
-import java.util.List;
-import com.google.common.collect.Lists;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Set;
 
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
+import dev.weir.engine.catalyst.Expressions;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.DoublePredicate;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A value computed from a function's inputs. Equal terms are one object, so a value that is used
@@ -164,7 +163,9 @@ public final class Term {
     Map<Term, Term> done = new HashMap<>(replacements);
     for (Term part : parts()) {
       if (!done.containsKey(part)) {
-        done.put(part, part.over(Lists.transform(part.operands, done::get)));
+        done.put(
+            part,
+            part.over(part.operands.stream().map(each -> done.getOrDefault(each, each)).toList()));
       }
     }
     return Objects.requireNonNull(done.get(this));
@@ -179,7 +180,7 @@ public final class Term {
       case NOT -> Logic.not(others.get(0));
       case AND -> Logic.and(others.get(0), others.get(1));
       case OR -> Logic.or(others.get(0), others.get(1));
-      default -> of(op, type, detail, List.copyOf(others));
+      default -> of(op, type, detail, others);
     };
   }
 

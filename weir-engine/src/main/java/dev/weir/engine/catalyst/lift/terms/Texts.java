@@ -1,13 +1,13 @@
 package dev.weir.engine.catalyst.lift.terms;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 
 import static org.apache.spark.sql.types.DataTypes.BooleanType;
 import static org.apache.spark.sql.types.DataTypes.StringType;
 
 import dev.weir.engine.runtime.lift.JvmText;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /** Text, and the conditions under which its bytes can stand for Java's UTF-16 units. */
 public final class Texts {
@@ -44,7 +44,9 @@ public final class Texts {
     for (Term part : text.parts()) {
       if (part.is(StringType)) {
         List<Term> ofOperands =
-            part.operands().stream().map(operand -> answers.getOrDefault(operand, Term.TRUE)).toList();
+            part.operands().stream()
+                .map(operand -> answers.getOrDefault(operand, Term.TRUE))
+                .toList();
         answers.put(
             part,
             switch (part.op()) {

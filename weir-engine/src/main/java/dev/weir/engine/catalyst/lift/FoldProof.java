@@ -1,4 +1,5 @@
 package dev.weir.engine.catalyst.lift;
+import dev.weir.engine.catalyst.lift.terms.Prover;
 
 import com.google.common.collect.Sets;
 import dev.weir.engine.catalyst.lift.StateLayout.Content;
@@ -55,7 +56,7 @@ final class FoldProof {
     own.forEach(content -> state.addAll(inputsOf(content)));
     Route route = new Route();
     List<Content> after = contentsAfter(code.add(), route);
-    fallback = route.fallback();
+    fallback = whateverIsNull(route.fallback());
     for (int index = 0; index < after.size(); index++) {
       updates.add(updateOf(index, after.get(index), code.add(), Set.of()));
       requireNeutralStart(layout.slots().get(index), updates.get(index).fold());
@@ -83,6 +84,15 @@ final class FoldProof {
   /** Returns the condition under which a row must be given to the aggregate's own code. */
   Term fallback() {
     return fallback;
+  }
+
+  /** Code that treats a first value apart may have the same guard in both branches. */
+  private Term whateverIsNull(Term guard) {
+    Map<Term, Term> present = new HashMap<>();
+    own.forEach(content -> present.put(content.isNull(), Term.FALSE));
+    Term simpler = guard.with(present);
+    Prover prover = new Prover();
+    return prover.implies(guard, simpler) && prover.implies(simpler, guard) ? simpler : guard;
   }
 
   private List<Content> unknownContents() {
@@ -122,7 +132,7 @@ final class FoldProof {
     Optional<Update> update =
         new Update.Finder(slot, before.value(), state)
             .find(after.value().with(present), excluded)
-            .filter(found -> after.isNull().with(present).equals(Term.FALSE));
+            .filter(found -> new Prover().implies(after.isNull().with(present), Term.FALSE));
     if (update.isEmpty()) {
       throw new Refusal(
               "%s does more to %s than add to it or keep the least or the greatest"

@@ -1,5 +1,4 @@
 package dev.weir.engine.catalyst.lift;
-import dev.weir.engine.catalyst.lift.terms.Prover;
 
 import com.google.common.collect.Sets;
 import dev.weir.engine.catalyst.lift.StateLayout.Content;
@@ -11,6 +10,7 @@ import dev.weir.engine.catalyst.lift.terms.Arithmetic;
 import dev.weir.engine.catalyst.lift.terms.Comparisons;
 import dev.weir.engine.catalyst.lift.terms.Logic;
 import dev.weir.engine.catalyst.lift.terms.Op;
+import dev.weir.engine.catalyst.lift.terms.Prover;
 import dev.weir.engine.catalyst.lift.terms.Refusal;
 import dev.weir.engine.catalyst.lift.terms.Term;
 import dev.weir.engine.runtime.aggregate.Aggregation;
@@ -56,7 +56,7 @@ final class FoldProof {
     own.forEach(content -> state.addAll(inputsOf(content)));
     Route route = new Route();
     List<Content> after = contentsAfter(code.add(), route);
-    fallback = whateverIsNull(route.fallback());
+    fallback = whateverTheState(route.fallback());
     for (int index = 0; index < after.size(); index++) {
       updates.add(updateOf(index, after.get(index), code.add(), Set.of()));
       requireNeutralStart(layout.slots().get(index), updates.get(index).fold());
@@ -86,11 +86,16 @@ final class FoldProof {
     return fallback;
   }
 
-  /** Code that treats a first value apart may have the same guard in both branches. */
-  private Term whateverIsNull(Term guard) {
-    Map<Term, Term> present = new HashMap<>();
-    own.forEach(content -> present.put(content.isNull(), Term.FALSE));
-    Term simpler = guard.with(present);
+  /** Code that branches on its state may have the same guard in every branch. */
+  private Term whateverTheState(Term guard) {
+    Map<Term, Term> answers = new HashMap<>();
+    for (Term part : guard.parts()) {
+      boolean isTest = part.is(DataTypes.BooleanType) && !Update.isConnective(part);
+      if (isTest && !Collections.disjoint(part.parts(), state)) {
+        answers.put(part, Term.FALSE);
+      }
+    }
+    Term simpler = guard.with(answers);
     Prover prover = new Prover();
     return prover.implies(guard, simpler) && prover.implies(simpler, guard) ? simpler : guard;
   }

@@ -54,7 +54,7 @@ record Update(Fold fold, Term value) {
     return isConnective(condition) ? firstTestIn(condition.operand(0)) : condition;
   }
 
-  private static boolean isConnective(Term term) {
+  static boolean isConnective(Term term) {
     return term.op() == Op.IF || term.op() == Op.AND || term.op() == Op.OR || term.op() == Op.NOT;
   }
 

@@ -4,6 +4,7 @@ import static dev.weir.engine.TestEngine.rows;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.engine.catalyst.lift.LiftCalls;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
@@ -98,6 +99,11 @@ class AggregateOperatorTest {
           "count(*)",
           "size(collect_set(x))");
 
+  private static final String LIFTING =
+      "set spark.sql.optimizer.excludedRules='%s' where type='conf';";
+  private static final String LIFTED = LIFTING.formatted("");
+  private static final String CALLED = LIFTING.formatted(LiftCalls.class.getName());
+
   private static Session session;
 
   @BeforeAll
@@ -139,6 +145,7 @@ class AggregateOperatorTest {
             rows(
                     session,
                     settings
+                        + (seed % 3 == 0 ? LIFTED : CALLED)
                         + with(
                             query,
                             "my_sum",
@@ -180,7 +187,7 @@ class AggregateOperatorTest {
         "set weir.fastPaths=%b where type='conf'; select my_sum(id), max(id) from range(9) group by id %% 2 as t; !explain t";
     assertThat(String.join("", rows(session, explain.formatted(false))))
         .doesNotContain("LiveAggregate");
-    assertThat(String.join("", rows(session, explain.formatted(true))))
+    assertThat(String.join("", rows(session, CALLED + explain.formatted(true))))
         .contains("LiveAggregate partial [my_sum, max]")
         .doesNotContain("HashAggregate");
   }

@@ -12,6 +12,7 @@ import dev.weir.engine.catalyst.guard.OnlyColumns;
 import dev.weir.engine.catalyst.guard.SqlGuard;
 import dev.weir.engine.catalyst.jdbc.KeyLookupExec;
 import dev.weir.engine.catalyst.kafka.PruneValueFields;
+import dev.weir.engine.catalyst.lift.LiftCalls;
 import dev.weir.engine.catalyst.python.CallInBatches;
 import dev.weir.engine.catalyst.python.CallsIntoProjections;
 import dev.weir.engine.catalyst.python.KeepCallsInPlace;
@@ -165,6 +166,7 @@ public final class SparkRuntime implements AutoCloseable {
     extensions.injectPlanNormalizationRule(session -> new PinnedClock(session.sparkContext()));
     extensions.injectPlanNormalizationRule(session -> new KeepCallsInPlace());
     extensions.injectOptimizerRule(session -> new PruneValueFields());
+    extensions.injectOptimizerRule(session -> new LiftCalls());
     extensions.injectPlannerStrategy(session -> new LiveAggregateStrategy());
     extensions.injectPlannerStrategy(session -> new StreamState.Strategy());
     extensions.injectPlannerStrategy(session -> new KeyLookupExec.Strategy());

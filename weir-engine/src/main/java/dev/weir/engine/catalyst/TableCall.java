@@ -1,6 +1,7 @@
 package dev.weir.engine.catalyst;
 
 import dev.weir.engine.runtime.TableMethod;
+import dev.weir.engine.runtime.UserCode;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -21,6 +22,10 @@ public final class TableCall extends GeneratorNode {
     super(method, arguments);
     this.method = method;
     this.arguments = arguments;
+  }
+
+  public UserCode code() {
+    return method.bound().code();
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.weir.engine.commands;
 
 import dev.weir.engine.catalyst.SqlSession;
+import dev.weir.engine.catalyst.lift.Verdict;
 import dev.weir.engine.core.Caller;
 import dev.weir.engine.core.Catalog;
 import dev.weir.engine.core.Command;
@@ -9,6 +10,7 @@ import dev.weir.engine.core.Workspace;
 import dev.weir.lang.text.Rendered;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
@@ -26,7 +28,7 @@ public final class ExplainCommand implements Command {
 
   @Override
   public String description() {
-    return "The plan that computes a table, one operator to a row.";
+    return "The plan that computes a table, one operator to a row, and which of its functions are lifted.";
   }
 
   @Override
@@ -41,6 +43,26 @@ public final class ExplainCommand implements Command {
 
   static Dataset<Row> plan(Dataset<Row> table, Workspace workspace, Caller caller) {
     String plan = caller.masked(SqlSession.explain(table));
-    return workspace.textTable(List.of("plan"), plan.lines().map(List::of).toList());
+    Stream<String> functions =
+        Verdict.allOf(table).stream().map(verdict -> caller.masked(describe(verdict, workspace)));
+    return workspace.textTable(
+        List.of("plan"), Stream.concat(plan.lines(), functions).map(List::of).toList());
+  }
+
+  private static String describe(Verdict verdict, Workspace workspace) {
+    String function = "function '%s' is ".formatted(verdict.code().function());
+    if (verdict.isLifted()) {
+      return function + "lifted";
+    }
+    String place =
+        workspace
+            .findSource(verdict.code())
+            .map(
+                source ->
+                    "line %d: "
+                        .formatted(source.positionOfLine(Math.max(1, verdict.line())).line()))
+            .orElseGet(
+                () -> "line %d of %s: ".formatted(verdict.line(), verdict.code().classPrefix()));
+    return function + "not lifted: " + (verdict.line() > 0 ? place : "") + verdict.reason();
   }
 }

@@ -17,6 +17,7 @@ import dev.weir.engine.runtime.aggregate.Phase;
 import dev.weir.engine.runtime.aggregate.RowAggregation;
 import dev.weir.engine.runtime.aggregate.StateRow;
 import dev.weir.engine.runtime.aggregate.StateShape;
+import dev.weir.engine.runtime.aggregate.Totals;
 import dev.weir.engine.runtime.aggregate.TypedAggregation;
 import dev.weir.engine.runtime.types.Converter;
 import dev.weir.engine.runtime.types.Signature;
@@ -25,6 +26,7 @@ import dev.weir.engine.runtime.types.ValueType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
@@ -63,6 +65,11 @@ record AddCode(
           .formatted(
               arguments.get(0).isNull(), ExactSum.class.getName(), state, arguments.get(0).value());
     }
+    if (aggregation instanceof Totals totals) {
+      return IntStream.range(0, totals.totals().size())
+          .mapToObj(cell -> addTo(totals.totals().get(cell), cell))
+          .collect(joining());
+    }
     if (aggregation instanceof RowAggregation rows) {
       return addToRow(rows);
     }
@@ -76,6 +83,22 @@ record AddCode(
       return accumulate(flink);
     }
     return addThroughContract(call.firstArgument());
+  }
+
+  private String addTo(Totals.Total total, int cell) {
+    ExprCode argument = arguments.get(total.argument());
+    String value =
+        total.kind() == Totals.Kind.COUNT
+            ? ""
+            : ", (%s) %s".formatted(total.floating() ? "double" : "long", argument.value());
+    return "if (!%s) %s.%s(%s, %d%s);\n"
+        .formatted(
+            argument.isNull(),
+            Totals.class.getName(),
+            total.kind().name().toLowerCase(Locale.ROOT),
+            state,
+            cell,
+            value);
   }
 
   private String addThroughContract(int firstArgument) {

@@ -6,6 +6,7 @@ import static dev.weir.engine.runtime.Scala.seq;
 import dev.weir.engine.catalyst.AggregateCall;
 import dev.weir.engine.catalyst.Expressions;
 import dev.weir.engine.catalyst.FastPaths;
+import dev.weir.engine.catalyst.lift.LiftedAggregate;
 import dev.weir.engine.runtime.aggregate.Phase;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -62,7 +63,9 @@ public final class LiveAggregateStrategy extends SparkStrategy {
         parts = PhysicalAggregation.unapply(plan).get();
     List<NamedExpression> keys = list(parts._1());
     List<AggregateExpression> calls = list(parts._2());
-    if (calls.stream().noneMatch(call -> call.aggregateFunction() instanceof AggregateCall)
+    if (calls.stream()
+            .map(AggregateExpression::aggregateFunction)
+            .noneMatch(function -> isUsers(function, keys))
         || !isSupported(keys, calls)) {
       return seq(List.of());
     }
@@ -72,6 +75,12 @@ public final class LiveAggregateStrategy extends SparkStrategy {
             calls,
             planLater(parts._4()));
     return seq(List.of(new ProjectExec(parts._3(), grouped)));
+  }
+
+  /** With no keys, Spark's own operator keeps built-ins in variables, which nothing beats. */
+  private static boolean isUsers(Expression function, List<NamedExpression> keys) {
+    return function instanceof AggregateCall
+        || (!keys.isEmpty() && LiftedAggregate.isPart(function));
   }
 
   /**
@@ -104,9 +113,8 @@ public final class LiveAggregateStrategy extends SparkStrategy {
     if (calls.stream().anyMatch(AggregateExpression::isDistinct)) {
       return planDistinct(keys, calls, input);
     }
-    List<PlannedCall> steps =
-        calls.stream().map(call -> PlannedCall.of(call, UnaryOperator.identity())).toList();
-    return finish(input, keys, steps);
+    FusedParts lifted = new FusedParts(calls);
+    return lifted.spread(finish(input, keys, lifted.steps(calls)));
   }
 
   private static SparkPlan finish(

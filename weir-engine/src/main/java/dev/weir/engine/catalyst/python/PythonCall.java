@@ -6,6 +6,7 @@ import static dev.weir.engine.runtime.Scala.seq;
 import dev.weir.engine.catalyst.Code;
 import dev.weir.engine.catalyst.ExpressionNode;
 import dev.weir.engine.catalyst.Expressions;
+import dev.weir.engine.runtime.UserCode;
 import dev.weir.engine.runtime.python.BoundPython;
 import java.util.List;
 import java.util.StringJoiner;
@@ -37,6 +38,10 @@ public final class PythonCall extends ExpressionNode {
 
   BoundPython function() {
     return function;
+  }
+
+  public UserCode code() {
+    return function.code();
   }
 
   @Override

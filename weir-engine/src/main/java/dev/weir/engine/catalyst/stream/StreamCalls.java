@@ -5,6 +5,7 @@ import static dev.weir.engine.runtime.Scala.seq;
 
 import dev.weir.engine.catalyst.Expressions;
 import dev.weir.engine.catalyst.aggregate.PlannedCall;
+import dev.weir.engine.catalyst.lift.LiftedAggregate;
 import dev.weir.engine.runtime.aggregate.Aggregation;
 import dev.weir.engine.runtime.aggregate.ExactSum;
 import dev.weir.engine.runtime.aggregate.RankedInputs;
@@ -90,7 +91,17 @@ record StreamCalls(LogicalPlan node, boolean retracts, boolean mergesSessions) {
         written.isDistinct()
             || (retracts && !call.aggregation().canRetract())
             || (mergesSessions && !call.aggregation().canMergeSessions());
-    return keepsInputs ? call.countingInputs(written.isDistinct(), retracts) : call;
+    if (keepsInputs) {
+      return call.countingInputs(written.isDistinct(), retracts);
+    }
+    // With a merge, rows are added up before the shuffle. What is checkpointed stays the same.
+    return retracts || mergesSessions
+        ? call
+        : new PlannedCall(
+            LiftedAggregate.withMerge(call.aggregation(), list(runnable.children())),
+            call.input(),
+            call.inputs(),
+            call.result());
   }
 
   /** Spark's own aggregates cannot take a row back, and add decimals slowly. */

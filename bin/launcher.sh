@@ -2,6 +2,7 @@
 # Builds a module of this checkout when needed, and starts a JVM on it. The caller sets $root.
 
 readonly BUILD_FOLDER=target/launcher
+readonly CLIENT_LIBRARIES='picocli|jline|jackson-core|commons-lang3|commons-text|icu4j|guava'
 java=${JAVA_HOME:+$JAVA_HOME/bin/}java
 
 fail() {
@@ -61,13 +62,16 @@ launch() {
   command -v "$java" >/dev/null || fail "Weir needs a JDK, version 17 or later; set JAVA_HOME or put java on the PATH"
   if is_stale "$built/stamp"; then build "$module" "$built/stamp"; fi
 
-  local libraries class_path jar
+  local libraries class_path jar own_jars=
   libraries=$(<"$built/libraries")
-  class_path=$libraries
-  for jar in "$root"/{"$module",weir-lang,weir-engine,weir-server}/"$BUILD_FOLDER"/*.jar; do class_path+=:$jar; done
+  for jar in "$root"/{"$module",weir-lang,weir-engine,weir-server}/"$BUILD_FOLDER"/*.jar; do own_jars+=:$jar; done
+  class_path=$libraries$own_jars
 
   local options=(-XX:MaxRAMPercentage=70 -XX:-UsePerfData -Xlog:disable)
-  if [[ $module == weir-cli ]]; then
+  if [[ -n ${is_client:-} ]]; then
+    # Opening Spark's jars, or their archive, would take half of a client's time.
+    class_path=${own_jars#:}:$(tr : '\n' <<<"$libraries" | grep -E "/($CLIENT_LIBRARIES)-[0-9][^/]*$" | paste -s -d : -)
+  elif [[ $module == weir-cli ]]; then
     local archive
     archive=$built/classes-$(echo "$libraries $(ls -lL "$(command -v "$java")")" | cksum | tr -d ' ').jsa
     [[ -f $archive.tried ]] || make_archive "$archive" "$libraries" "$class_path"

@@ -71,7 +71,7 @@ launch() {
   if [[ -n ${is_client:-} ]]; then
     # Opening Spark's jars, or their archive, would take half of a client's time.
     class_path=${own_jars#:}:$(tr : '\n' <<<"$libraries" | grep -E "/($CLIENT_LIBRARIES)-[0-9][^/]*$" | paste -s -d : -)
-  elif [[ $module == weir-cli ]]; then
+  elif [[ $module == weir-cli && -z ${is_server:-} ]]; then
     local archive
     archive=$built/classes-$(echo "$libraries $(ls -lL "$(command -v "$java")")" | cksum | tr -d ' ').jsa
     [[ -f $archive.tried ]] || make_archive "$archive" "$libraries" "$class_path"

@@ -23,3 +23,4 @@ dev.weir.engine.commands.assertions.RowAssertion$Holds
 dev.weir.engine.delta.DeltaCommand
 dev.weir.engine.streams.CallbackCommand
 dev.weir.engine.kafka.KafkaToolCommand
+dev.weir.engine.commands.UnsetCommand

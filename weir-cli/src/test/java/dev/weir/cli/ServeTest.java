@@ -189,13 +189,26 @@ class ServeTest {
             set offset=`select 100` where type="sql";
             save append command as jdbc.`shop.once`;
             save append command as json.`once`;
-            select k, sum(plus(scaled(n))) + ${offset} as total from events group by k as events;
+            set spark.sql.session.timeZone="Asia/Tokyo" where type="conf";
+            select k, n, timestamp '1970-01-01 09:00:00' as t from events as events;
+            set spark.sql.session.timeZone="UTC" where type="conf";
+            select k, sum(plus(scaled(n))) + ${offset} + max(unix_seconds(t)) as total
+            from tumble(table events, descriptor(t), interval 1 day) group by k as events;
             set streamName="totals";
             save append events as jdbc.`shop.totals` where mode="complete" and checkpointLocation="ck/gone";
             !kill totals;
             save append events as json.`out` where mode="changelog" and checkpointLocation="ck/totals";
             """);
     assertThat(started.err()).contains("the stream 'totals' runs on in the server");
+    rows(
+        "",
+        """
+        create database passing;
+        !profiler sql "use passing";
+        load json.`.weir/homes/ann/in` where stream="true" as s;
+        set streamName="orphan";
+        save append s as json.`copy` where checkpointLocation="ck";
+        """);
     String totals =
         "load json.`out` as o; select collect_list(total) as totals from (select total from o where _op like '+%' order by 1);";
     awaitRows(ann, totals, "{\"totals\":[111]}");
@@ -215,10 +228,13 @@ class ServeTest {
         .contains("\"owner\":\"ann\"")
         .doesNotContain("the-shops-own", ann);
 
+    rows("", "!kill orphan;");
     server.destroy();
     assertThat(server.waitFor()).isZero();
     assertThat(folder.resolve(".weir/streams").toFile().list()).hasSize(1);
-    assertThat(Files.readString(folder.resolve("server.log"))).doesNotContain("warning");
+    assertThat(Files.readString(folder.resolve("server.log")))
+        .containsOnlyOnce("warning")
+        .contains("the stream 'orphan' of admin is not back yet");
   }
 
   @Test

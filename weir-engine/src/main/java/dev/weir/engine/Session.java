@@ -130,9 +130,9 @@ public final class Session implements Closeable {
   /** Starts a stream, or shares a function, again. The session should be a new one. */
   public void follow(Recipe recipe, Progress progress, Host host) {
     recipe.secrets().forEach(secrets::add);
-    context.prepareFor(recipe);
     List<StreamListener> listeners = new ArrayList<>();
     for (Recipe.Line line : recipe.lines()) {
+      context.prepareFor(line);
       Variables own = nextVariables();
       line.variables().read().forEach((name, value) -> own.set(name, value, Scope.REQUEST));
       Optional<ScriptClock> clock =
@@ -230,6 +230,7 @@ public final class Session implements Closeable {
   }
 
   public Contents contents() {
+    engine.applicationVariables().addSecretsTo(secrets);
     return Contents.of(workspace.get(), variables, engine.applicationVariables(), secrets);
   }
 
@@ -260,6 +261,7 @@ public final class Session implements Closeable {
   private ScriptContext contextOf(Request request, Variables own) {
     request.variables().forEach((name, value) -> own.set(name, Text.ofData(value), Scope.REQUEST));
     request.variables().forEach(secrets::addIfNamedLikeOne);
+    engine.applicationVariables().addSecretsTo(secrets);
     ScriptClock clock = request.clock().orElseGet(() -> ScriptClock.at(Instant.now()));
     return new ScriptContext(
         context,

@@ -43,16 +43,28 @@ public final class Server implements Closeable {
   private static final Duration BETWEEN_RESTORES = Duration.ofMinutes(1);
   private static final Duration FOR_SCRIPTS_TO_STOP = Duration.ofSeconds(10);
 
-  /** Spark's records of finished work would otherwise take hundreds of megabytes. */
+  /**
+   * Spark's records of finished work, and the pages that each small task takes, would fill
+   * gigabytes.
+   */
   private static final Map<String, String> SETTINGS =
       Map.of(
-          "spark.scheduler.mode", "FAIR",
-          "spark.driver.maxResultSize", "1g",
-          "spark.ui.retainedJobs", "200",
-          "spark.ui.retainedStages", "200",
-          "spark.ui.retainedTasks", "2000",
-          "spark.sql.ui.retainedExecutions", "50",
-          "spark.sql.streaming.ui.retainedQueries", "20");
+          "spark.scheduler.mode",
+          "FAIR",
+          "spark.driver.maxResultSize",
+          "1g",
+          "spark.buffer.pageSize",
+          "4m",
+          "spark.ui.retainedJobs",
+          "200",
+          "spark.ui.retainedStages",
+          "200",
+          "spark.ui.retainedTasks",
+          "2000",
+          "spark.sql.ui.retainedExecutions",
+          "50",
+          "spark.sql.streaming.ui.retainedQueries",
+          "20");
 
   /**
    * How to start a server.

@@ -31,7 +31,7 @@ class ColumnsTest {
         .as(script)
         .singleElement()
         .asString()
-        .startsWith("read column 'salary of ");
+        .startsWith("read column 'salary' of ");
   }
 
   @ParameterizedTest

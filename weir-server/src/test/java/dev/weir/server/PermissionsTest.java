@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -138,7 +139,10 @@ class PermissionsTest {
           !profiler sql "alter table team.copy set location 'ROOT/closed/pay'"; => run code 'SET TABLE LOCATION'
           insert overwrite directory 'ROOT/open/cities' using parquet select 1; => write path '/open/cities'
           insert into open.cities values (9, 'y'); => write table 'hive:open.cities'
-          load parquet.`ROOT/open/cities` as c; insert into c values (9, 'y'); => write path '/open/cities'
+          load parquet.`ROOT/open/cities` as c; insert into c values (9, 'y'); => write path 'file:/open/cities'
+          load parquet.`ROOT/open/cities` as c; create temporary view v as select * from c; insert into v values (9, 'y'); => write path '/open/cities'
+          select * from tumble(table hr.pay, descriptor(t), interval 1 day); => read table 'hive:hr.pay'
+          save overwrite command as delta.`team.t` where replaceWhere="reflect('a', 'b') = 1"; => run code 'reflect'
           load delta.`open.cities` as c; delete from c; => write table 'delta:open.cities'
           drop table open.cities; => write table 'hive:open.cities'
           select 'x' as v as t; !saveFile _ -i t -o "t/_delta_log/0.json"; => write path
@@ -202,6 +206,18 @@ class PermissionsTest {
             "save overwrite command as json.`nowhere/a`;")) {
       assertThat(ann.denials(script)).hasSize(1);
     }
+  }
+
+  @Test
+  void linkThatReachesARunningStreamStopsIt() throws IOException {
+    Client ann = TestServer.newUser("analyst");
+    Path secret =
+        Files.writeString(TestServer.FOLDER.resolve(ann.name() + ".csv"), Company.SALARY + "\n");
+    ann.rows(
+        "!hdfs -mkdir drop; load csv.`drop` where stream=\"true\" and schema=\"n int\" as s; save append s as memory.`seen`;");
+    Files.createSymbolicLink(ann.home().resolve("drop/late.csv"), secret);
+    Client.eventually(() -> assertThat(ann.rows("!show log/0;")).contains("may not read path"));
+    assertThat(ann.rows("select * from seen as t;")).isEqualTo("[]");
   }
 
   @Test

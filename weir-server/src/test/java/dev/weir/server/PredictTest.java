@@ -100,7 +100,7 @@ class PredictTest {
   void badInputIsNamed() {
     assertThat(
             ANN.post("/model/predict", "pipeline", "churn", "data", "[[1, 2], [\"x\", 2]]").body())
-        .contains("line 2");
+        .contains("input 2");
     assertThat(ANN.post("/model/predict", "pipeline", "churn", "data", "[[1, 2").body())
         .contains("data is not JSON");
     assertThat(ANN.post("/model/predict", "pipeline", "churn", "data", "[[1]]").status())

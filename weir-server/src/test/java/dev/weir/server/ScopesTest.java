@@ -108,4 +108,18 @@ class ScopesTest {
     assertThat(ann.post("/weir/session").body()).doesNotContain("lantern");
     assertThat(bob.error("select lantern as t;")).contains("lantern");
   }
+
+  @Test
+  void sharedVariableIsMaskedForAllAndCanBeRemoved() {
+    ann.rows("set vault=\"Hidden9\" where scope=\"application\" and visible=\"un_select\";");
+    assertThat(bob.error("load csv.`${vault}` as t;"))
+        .contains("does not exist")
+        .doesNotContain("Hidden9");
+    assertThat(bob.denials("!unset vault application;")).containsExactly("share 'vault'");
+    assertThat(ann.error("!unset vault;")).contains("there is no session variable 'vault'");
+    ann.rows("!unset vault application;");
+    assertThat(bob.error("load csv.`${vault}` as t;")).contains("undefined variable");
+    assertThat(ann.error("set today=\"1999-01-01\" where scope=\"application\";"))
+        .contains("cannot be set for everyone");
+  }
 }

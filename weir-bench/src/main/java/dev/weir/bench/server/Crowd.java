@@ -8,6 +8,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.stream.IntStream;
 
 /**
@@ -32,6 +34,10 @@ final class Crowd {
 
   private final RunningServer server;
   private final LongAdder scripts = new LongAdder();
+
+  /** Memory is measured with nothing in flight, so that it shows only what is kept. */
+  private final ReadWriteLock pause = new ReentrantReadWriteLock(true);
+
   private volatile boolean isOver;
 
   Crowd(RunningServer server) {
@@ -46,7 +52,12 @@ final class Crowd {
       System.out.println("| Minute | Scripts | Heap / metaspace, MB |\n|---|---|---|");
       for (int minute = 1; minute <= MINUTES; minute++) {
         Thread.sleep(Duration.ofMinutes(1).toMillis());
-        System.out.printf("| %d | %d | %s |%n", minute, scripts.sumThenReset(), server.memory());
+        pause.writeLock().lock();
+        try {
+          System.out.printf("| %d | %d | %s |%n", minute, scripts.sumThenReset(), server.memory());
+        } finally {
+          pause.writeLock().unlock();
+        }
       }
       isOver = true;
       for (Future<Boolean> user : users) {
@@ -63,20 +74,27 @@ final class Crowd {
     Random random = new Random(user);
     for (int version = 1; !isOver; version++) {
       int own = version * USERS + user;
-      server.post("run/script", "owner", owner, "sql", DEFINITIONS.formatted(own));
-      scripts.increment();
+      send(owner, DEFINITIONS.formatted(own));
       for (int query = 0; query < QUERIES_PER_FUNCTION && !isOver; query++) {
-        String rows =
-            server.post("run/script", "owner", owner, "sql", QUERY.formatted(random.nextInt(1000)));
+        String rows = send(owner, QUERY.formatted(random.nextInt(1000)));
         if (!rows.equals("[{\"a\":%1$d,\"b\":%1$d,\"c\":%1$d}]".formatted(own))) {
           throw new IllegalStateException(owner + " expected " + own + ", and got " + rows);
         }
-        scripts.increment();
       }
       if ((version + user) % FUNCTIONS_PER_SESSION == 0) {
         server.post("user/logout", "owner", owner);
       }
     }
     return true;
+  }
+
+  private String send(String owner, String script) throws IOException {
+    pause.readLock().lock();
+    try {
+      scripts.increment();
+      return server.post("run/script", "owner", owner, "sql", script);
+    } finally {
+      pause.readLock().unlock();
+    }
   }
 }

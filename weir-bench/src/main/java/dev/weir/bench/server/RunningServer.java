@@ -28,8 +28,10 @@ final class RunningServer implements AutoCloseable {
     FileUtils.deleteDirectory(folder.toFile());
     Files.createDirectories(folder);
     Files.writeString(folder.resolve("weir.toml"), "[roles.everyone]\nmay = [\"code\"]\n");
-    process =
-        weir("serve", "--port", "0", "--config", "weir.toml").directory(folder.toFile()).start();
+    ProcessBuilder serve = weir("serve", "--port", "0", "--config", "weir.toml");
+    // Functions that an earlier run had compiled would cost nothing.
+    serve.environment().put("WEIR_CACHE", folder.resolve("cache").toString());
+    process = serve.directory(folder.toFile()).start();
     String first = process.inputReader(UTF_8).readLine();
     if (first == null) {
       throw new IOException("the server did not start");

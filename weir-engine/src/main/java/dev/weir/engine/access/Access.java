@@ -54,6 +54,10 @@ public record Access(Kind kind, String name) {
 
   @Override
   public String toString() {
-    return kind.words + " '" + StringUtils.abbreviate(name, 300) + "'";
+    String shown = StringUtils.abbreviate(name, 300);
+    return kind.words
+        + " '"
+        + (kind == Kind.READ_COLUMN ? shown.replaceFirst(" of ", "' of '") : shown)
+        + "'";
   }
 }

@@ -4,10 +4,12 @@ import static dev.weir.engine.runtime.Scala.list;
 
 import dev.weir.engine.catalyst.guard.ParsedPlans;
 import dev.weir.engine.catalyst.guard.SqlGuard;
+import dev.weir.engine.catalyst.guard.SqlNeeds;
 import dev.weir.engine.runtime.QueryException;
 import dev.weir.engine.runtime.SqlPlace;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -75,6 +77,11 @@ public final class ParsedSql {
         plan,
         admitted ->
             spark.sessionState().executePlan(admitted, CommandExecutionMode.SKIP()).analyzed());
+  }
+
+  /** Returns the unqualified tables and the functions that it uses, in lower case. */
+  Set<String> names() {
+    return new SqlNeeds(plan, guard.scope()).names();
   }
 
   public List<String> tablesRead() {

@@ -1,5 +1,6 @@
 package dev.weir.engine.catalyst;
 
+import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 import static java.util.stream.Collectors.joining;
 
@@ -8,6 +9,7 @@ import dev.weir.engine.access.Guard;
 import dev.weir.engine.catalyst.aggregate.LiveAggregateStrategy;
 import dev.weir.engine.catalyst.coercion.TextJoinKeys;
 import dev.weir.engine.catalyst.guard.DeniedColumn;
+import dev.weir.engine.catalyst.guard.LateLinks;
 import dev.weir.engine.catalyst.guard.OnlyColumns;
 import dev.weir.engine.catalyst.guard.SqlGuard;
 import dev.weir.engine.catalyst.jdbc.KeyLookupExec;
@@ -28,9 +30,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
+import org.apache.spark.sql.ExperimentalMethods;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.classic.SparkSession;
@@ -197,6 +201,14 @@ public final class SparkRuntime implements AutoCloseable {
             root.extensions(),
             Scala.map(Map.of()),
             Scala.map(Map.of()));
+    if (guard.restricts()) {
+      ExperimentalMethods own = spark.sessionState().experimentalMethods();
+      own.extraOptimizations_$eq(
+          seq(
+              Stream.concat(
+                      list(own.extraOptimizations()).stream(), Stream.of(new LateLinks(guard)))
+                  .toList()));
+    }
     return new SqlSession(
         spark, pristine.functionRegistry(), scratch, new SqlGuard(guard, spark, sharedLake));
   }

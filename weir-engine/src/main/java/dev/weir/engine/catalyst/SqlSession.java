@@ -10,7 +10,6 @@ import com.google.common.collect.Maps;
 import dev.weir.engine.access.Guard;
 import dev.weir.engine.catalyst.guard.ParsedPlans;
 import dev.weir.engine.catalyst.guard.SqlGuard;
-import dev.weir.engine.catalyst.guard.SqlNeeds;
 import dev.weir.engine.catalyst.guard.SqlPaths;
 import dev.weir.engine.catalyst.guard.TableScope;
 import dev.weir.engine.runtime.Scala;
@@ -207,11 +206,16 @@ public final class SqlSession implements AutoCloseable {
     }
   }
 
-  /** Returns the unqualified tables and the functions that a statement uses, in lower case. */
-  public Set<String> namesIn(String sql) {
-    return SqlSyntax.parse(sql, settings())
-        .map(plan -> new SqlNeeds(plan, tables()).names())
-        .orElse(Set.of());
+  /**
+   * Returns the unqualified tables and the functions that a statement uses, or empty if it is
+   * malformed.
+   */
+  public Optional<Set<String>> namesIn(String sql) {
+    try {
+      return Optional.of(parse(FlinkSyntax.forSpark(sql), (format, path) -> path).names());
+    } catch (RuntimeException malformed) {
+      return Optional.empty();
+    }
   }
 
   private boolean isRegistered(String name) {

@@ -2,6 +2,7 @@ package dev.weir.engine.catalyst;
 
 import com.google.common.collect.Maps;
 import dev.weir.engine.catalyst.guard.CheckedSql;
+import dev.weir.engine.catalyst.guard.ParsedPlans;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -29,19 +30,18 @@ public final class SqlSyntax {
     }
   }
 
-  /** Returns empty if it is malformed. */
-  public static Optional<LogicalPlan> parse(String written, Map<String, String> settings) {
-    try {
-      return Optional.of(parseOrThrow(FlinkSyntax.forSpark(written), settings));
-    } catch (Exception malformed) { // Spark throws a checked exception without declaring it.
-      return Optional.empty();
-    }
-  }
-
   /** Returns what a check can tell of a statement, or empty if it is malformed. */
   public static Optional<CheckedSql> examine(
       String written, Map<String, String> settings, BinaryOperator<String> paths) {
-    return parse(written, settings).map(plan -> new CheckedSql(plan, paths));
+    LogicalPlan plan;
+    try {
+      plan =
+          ParsedPlans.rewrite(
+              parseOrThrow(FlinkSyntax.forSpark(written), settings), WindowsOf::fromCall);
+    } catch (Exception malformed) { // Spark throws a checked exception without declaring it.
+      return Optional.empty();
+    }
+    return Optional.of(new CheckedSql(plan, paths));
   }
 
   private static LogicalPlan parseOrThrow(String sql, Map<String, String> settings) {

@@ -91,10 +91,13 @@ public final class Functions {
     restore(function.text(), List.of());
   }
 
-  /** Hands one of the session's own functions over to all sessions. */
-  public synchronized void share(String name) {
-    shared.replace(name, find(name));
+  /**
+   * Hands one of the session's own functions over to all sessions. Returns whether it replaces one.
+   */
+  public synchronized boolean share(String name) {
+    boolean replaces = shared.replace(name, find(name));
     restore(name, List.of());
+    return replaces;
   }
 
   /** Returns whether it was shared. */

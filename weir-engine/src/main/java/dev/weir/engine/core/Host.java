@@ -16,6 +16,8 @@ public interface Host {
   interface Keeper {
     void keepVariable(String name, Text value);
 
+    void forgetVariable(String name);
+
     void keepFunction(String name, Recipe recipe);
 
     /** Returns whether it was kept. */

@@ -9,16 +9,19 @@ import java.util.Map;
  * that defined what it uses. They write nothing else.
  *
  * @param home empty if there is none
- * @param settings those that the user's scripts had made
  * @param secrets the values among the variables that messages must mask
  */
-public record Recipe(
-    String owner,
-    String home,
-    Map<String, String> settings,
-    String database,
-    List<Line> lines,
-    List<String> secrets) {
-  /** One statement as it was written, with its variables and its clock as they were. */
-  public record Line(String text, StoredVariables variables, long epochMilli) {}
+public record Recipe(String owner, String home, List<Line> lines, List<String> secrets) {
+
+  /**
+   * One statement as it was written, with its variables, its database and its clock as they were.
+   *
+   * @param settings those that the user's scripts had made
+   */
+  public record Line(
+      String text,
+      StoredVariables variables,
+      Map<String, String> settings,
+      String database,
+      long epochMilli) {}
 }

@@ -11,6 +11,7 @@ import dev.weir.engine.streams.StreamSaves;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.options.Option;
 import dev.weir.lang.options.OptionSet;
+import dev.weir.lang.run.Condition;
 import dev.weir.lang.text.Rendered;
 import java.io.IOException;
 import java.util.List;
@@ -94,7 +95,16 @@ public final class DeltaSink implements DataSink {
     StreamOptions stream = StreamOptions.of(invocation);
     Optional<Upserts> key = Upserts.of(invocation, stream.mode());
     Save save = new Save(invocation, saving, folder, stream, key);
-    return stream.authorizing(folder.writing(Step.of(save::run).rehearsedBy(save::rehearse)));
+    Optional<Rendered> condition =
+        invocation.options().find(REPLACED).map(where -> Condition.onColumns("select ", where));
+    condition.ifPresent(invocation.caller()::checkSql);
+    Step.Action run =
+        workspace -> {
+          // Delta parses it itself, and would not ask what the user may call.
+          condition.ifPresent(sql -> workspace.parse(sql).selected());
+          return save.run(workspace);
+        };
+    return stream.authorizing(folder.writing(Step.of(run).rehearsedBy(save::rehearse)));
   }
 
   private record Save(

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 
 /** What the names of tables will mean at the point that a check has reached. */
@@ -23,6 +24,7 @@ final class CheckedTables implements TableScope {
   private final Map<String, String> settings;
   private final Set<String> own = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
   private final Set<String> possible = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+  private final Map<String, List<Access>> loadedFrom = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private Optional<String> database = Optional.empty();
   private boolean othersMayExist;
 
@@ -35,6 +37,11 @@ final class CheckedTables implements TableScope {
   /** Returns the tables that the script has defined so far. */
   Set<String> own() {
     return own;
+  }
+
+  void define(String table, List<Access> needs) {
+    own.add(table);
+    loadedFrom.put(table, needs.stream().filter(need -> need.kind().reads()).toList());
   }
 
   /** Notes the words of a statement that may define a table by any of them. */
@@ -80,7 +87,7 @@ final class CheckedTables implements TableScope {
         known.add(need);
       }
     }
-    parsed.get().temporaryView().ifPresent(own::add);
+    parsed.get().temporaryView().ifPresent(view -> define(view, List.of()));
     database = parsed.get().database().or(() -> database);
     script.authorize(known, sql.position());
   }
@@ -116,8 +123,20 @@ final class CheckedTables implements TableScope {
 
   @Override
   public List<Access> beneath(String temporary) {
-    return own.contains(temporary)
-        ? List.of()
-        : live().map(session -> session.beneath(temporary)).orElse(List.of());
+    if (!own.contains(temporary)) {
+      return live().map(session -> session.beneath(temporary)).orElse(List.of());
+    }
+    List<Access> reads = loadedFrom.getOrDefault(temporary, List.of());
+    return reads.isEmpty()
+        ? List.of(new Access(Access.Kind.WRITE_TABLE, STAND_IN + " beneath " + temporary))
+        : reads.stream()
+            .map(
+                read ->
+                    new Access(
+                        read.kind() == Access.Kind.READ_PATH
+                            ? Access.Kind.WRITE_PATH
+                            : Access.Kind.WRITE_TABLE,
+                        read.name()))
+            .toList();
   }
 }

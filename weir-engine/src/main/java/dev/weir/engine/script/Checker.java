@@ -129,7 +129,12 @@ final class Checker implements Backend {
           .ifPresent(input -> step(statement, () -> tables.useInput(turn.renderer().text(input))));
       Optional<Step> step = Steps.prepare(statement, script, caller);
       step.ifPresentOrElse(writes::add, () -> addUnknown(statement, caller));
-      step.flatMap(Step::table).ifPresent(table -> tables.own().add(table.text()));
+      step.flatMap(Step::table)
+          .ifPresent(
+              table ->
+                  tables.define(
+                      table.text(),
+                      statement instanceof Statement.Load ? step.get().access() : List.of()));
       if (step.flatMap(Step::table).isEmpty()
           && !(statement instanceof Statement.Sql || statement instanceof Statement.Connect)) {
         // A command, a watermark or a sink may define a table by any of its words.
@@ -155,7 +160,7 @@ final class Checker implements Backend {
   private void addUnknown(Statement statement, StatementCaller caller) {
     writes.addUnknown(statement);
     Optional<Rendered> table = Steps.tableOf(statement).map(caller.turn().renderer()::text);
-    table.filter(Rendered::isKnown).ifPresent(name -> tables.own().add(name.text()));
+    table.filter(Rendered::isKnown).ifPresent(name -> tables.define(name.text(), List.of()));
     if (!table.map(Rendered::isKnown).orElse(!(statement instanceof Statement.Command))) {
       tables.expectOthers();
     }

@@ -1,6 +1,7 @@
 package dev.weir.engine.script;
 
 import dev.weir.engine.access.Access;
+import dev.weir.engine.core.Caller;
 import dev.weir.engine.core.Functions;
 import dev.weir.engine.core.Host;
 import dev.weir.engine.core.Step;
@@ -29,7 +30,7 @@ final class FunctionScopes {
     Step.Action scoped =
         workspace -> {
           if (scope == Scope.APPLICATION) {
-            return share(step, name, workspace);
+            return share(step, name, workspace, caller);
           }
           List<Functions.Installed> before = workspace.functions().find(name.text());
           Optional<Dataset<Row>> result = install(step, name, workspace);
@@ -41,12 +42,14 @@ final class FunctionScopes {
   }
 
   /** It is made in a workspace that is never closed, so that what it holds outlasts the session. */
-  private static Optional<Dataset<Row>> share(Step step, Rendered name, Workspace workspace)
-      throws IOException {
+  private static Optional<Dataset<Row>> share(
+      Step step, Rendered name, Workspace workspace, Caller caller) throws IOException {
     Workspace own = workspace.scratchCopy();
     try {
       Optional<Dataset<Row>> result = install(step, name, own);
-      own.functions().share(name.text());
+      if (own.functions().share(name.text())) {
+        caller.notice("this replaces the shared function '%s' for everyone".formatted(name));
+      }
       workspace.functions().restore(name.text(), List.of());
       return result.map(workspace.sql()::adopt);
     } finally {

@@ -52,7 +52,7 @@ final class Keeping {
 
   private Recipe toShare(Origin origin, Statement statement) {
     try {
-      return Origin.recipe(List.of(origin), script, workspace);
+      return Origin.recipe(List.of(origin), script);
     } catch (Origin.UnrepeatableException reason) {
       throw new ScriptException(
           statement.span().position(),
@@ -67,7 +67,7 @@ final class Keeping {
     callbacks.clear();
     if (stream.isRunning() && step.access().stream().anyMatch(access -> access.kind().writes())) {
       try {
-        keeper.keepStream(stream, Origin.recipe(wanted, script, workspace));
+        keeper.keepStream(stream, Origin.recipe(wanted, script));
       } catch (Origin.UnrepeatableException reason) {
         caller.notice(
             "this stream will not come back after a restart, since " + reason.getMessage());

@@ -6,7 +6,9 @@ import com.google.common.collect.Sets;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Workspace;
 import dev.weir.lang.run.Turn;
+import dev.weir.lang.syntax.Script;
 import dev.weir.lang.syntax.Statement;
+import dev.weir.lang.text.Source;
 import dev.weir.lang.text.Span;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -45,7 +47,7 @@ final class Mentioned {
     this.output = outputOf(statement).map(name -> turn.renderer().text(name).text());
     output.ifPresent(texts::remove);
     if (statement instanceof Statement.Sql) {
-      tablesRead.addAll(workspace.sql().namesIn(texts.get(0)));
+      tablesRead.addAll(workspace.sql().namesIn(texts.get(0)).orElse(Set.of()));
       functionsCalled.addAll(tablesRead);
       return;
     }
@@ -66,11 +68,30 @@ final class Mentioned {
     // An option may hold SQL, or a whole script.
     if (statement instanceof Statement.Apply || statement instanceof Statement.Save) {
       for (String code : texts.stream().filter(text -> text.matches("(?s).*[(;].*")).toList()) {
-        Stream.of(tablesRead, functionsCalled, connectionsUsed)
-            .forEach(names -> names.addAll(wordsOf(code)));
-        wordsOf(code).forEach(word -> connectionsUsed.add(StringUtils.substringBefore(word, '.')));
+        Set<String> names = namesInCode(code);
+        Stream.of(tablesRead, functionsCalled).forEach(used -> used.addAll(names));
+        names.forEach(name -> connectionsUsed.add(StringUtils.substringBefore(name, '.')));
       }
     }
+  }
+
+  /** Where it cannot be told what a word stands for, it may be any name. */
+  private Set<String> namesInCode(String code) {
+    Script script = Script.parse(new Source("", code));
+    if (!script.syntaxErrors().isEmpty()) {
+      return wordsOf(code);
+    }
+    Set<String> names = new HashSet<>();
+    script
+        .allStatements()
+        .forEach(
+            statement ->
+                names.addAll(
+                    (statement instanceof Statement.Sql sql
+                            ? workspace.sql().namesIn(sql.sql().text())
+                            : Optional.<Set<String>>empty())
+                        .orElseGet(() -> wordsOf(statement.span().text()))));
+    return names;
   }
 
   private static Optional<Span> outputOf(Statement statement) {

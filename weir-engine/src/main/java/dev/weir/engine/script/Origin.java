@@ -27,6 +27,8 @@ final class Origin {
   private final long order;
   private final String text;
   private final Map<String, Text> variables;
+  private final Map<String, String> settings;
+  private final String database;
   private final Instant now;
   private final boolean isRepeatable;
 
@@ -45,12 +47,15 @@ final class Origin {
       Statement statement,
       Step step,
       Map<String, Text> variables,
-      Instant now,
-      Map<String, Optional<Origin>> uses) {
+      Map<String, Optional<Origin>> uses,
+      ScriptContext script,
+      Workspace workspace) {
     this.order = order;
     this.text = statement.span().text();
     this.variables = variables;
-    this.now = now;
+    this.settings = script.session().ownSettings();
+    this.database = workspace.sql().tables().database();
+    this.now = script.environment().clock().now(workspace.sql().timeZone());
     this.isRepeatable = isRepeatable(statement, step);
     this.uses = uses;
   }
@@ -70,8 +75,7 @@ final class Origin {
   }
 
   /** Returns the recipe that runs these statements, after those that they depend on. */
-  static Recipe recipe(List<Origin> wanted, ScriptContext script, Workspace workspace)
-      throws UnrepeatableException {
+  static Recipe recipe(List<Origin> wanted, ScriptContext script) throws UnrepeatableException {
     SortedMap<Long, Origin> needed = new TreeMap<>();
     Deque<Origin> open = new ArrayDeque<>(wanted);
     while (!open.isEmpty()) {
@@ -95,13 +99,13 @@ final class Origin {
                     new Recipe.Line(
                         origin.text,
                         StoredVariables.of(origin.variables),
+                        origin.settings,
+                        origin.database,
                         origin.now.toEpochMilli()))
             .toList();
     return new Recipe(
         script.environment().owner(),
         script.locations().home(),
-        script.session().ownSettings(),
-        workspace.sql().tables().database(),
         lines,
         script.environment().secrets().within(lines.toString()));
   }

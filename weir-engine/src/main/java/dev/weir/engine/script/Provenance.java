@@ -52,8 +52,9 @@ public final class Provenance {
             statement,
             step,
             turn.variablesUsed(Sets.union(mentioned.words(), Set.of(StatementCaller.STREAM_NAME))),
-            script.environment().clock().now(workspace.sql().timeZone()),
-            uses);
+            uses,
+            script,
+            workspace);
     // A connection is stored before its step runs.
     return new Pending(
         origin,

@@ -6,6 +6,7 @@ import dev.weir.engine.core.Catalog;
 import dev.weir.engine.core.Recipe;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.files.Locations;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -64,10 +65,18 @@ public record SessionContext(
             settings, each -> !each.getValue().equals(engineSettings.get(each.getKey()))));
   }
 
-  /** Puts the session in the state in which a recipe's statements first ran. */
-  public void prepareFor(Recipe recipe) {
-    recipe.settings().forEach((key, value) -> Settings.apply(workspace.get(), key, value));
-    settings.putAll(recipe.settings());
-    workspace.get().spark().catalog().setCurrentDatabase(recipe.database());
+  /** Puts the session in the state in which a stored statement first ran. */
+  public void prepareFor(Recipe.Line line) {
+    Workspace open = workspace.get();
+    for (String key : ownSettings().keySet()) {
+      settings.remove(key);
+      open.spark().conf().unset(key);
+    }
+    Map<String, String> wanted =
+        new HashMap<>(Maps.filterKeys(engineSettings, key -> !settings.containsKey(key)));
+    wanted.putAll(line.settings());
+    wanted.forEach((key, value) -> Settings.apply(open, key, value));
+    settings.putAll(wanted);
+    open.spark().catalog().setCurrentDatabase(line.database());
   }
 }

@@ -80,7 +80,11 @@ final class StatementCaller implements Caller {
     // The whole script, or even the options, would make a list of jobs too wide to read.
     String summary =
         statement instanceof Statement.Save save
-            ? "save %s as %s.`%s`".formatted(save.table(), save.sink().kind(), save.sink().path())
+            ? "save %s as %s.`%s`"
+                .formatted(
+                    turn.renderer().text(save.table()),
+                    save.sink().kind(),
+                    turn.renderer().text(save.sink().path()))
             : statement().text().lines().findFirst().orElseThrow();
     return new Job(
         context.environment().owner(),

@@ -12,6 +12,7 @@ import dev.weir.engine.catalyst.ResultRows;
 import dev.weir.engine.catalyst.RowFunction;
 import dev.weir.engine.core.Functions;
 import dev.weir.engine.core.Workspace;
+import dev.weir.engine.runtime.text.BadDataException;
 import dev.weir.engine.runtime.text.JsonReader;
 import dev.weir.engine.runtime.text.ReadOptions;
 import dev.weir.engine.runtime.text.TextInput;
@@ -21,6 +22,7 @@ import dev.weir.engine.script.SessionContext;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.results.ResultSink;
 import dev.weir.lang.text.Position;
+import dev.weir.lang.text.Source;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.util.ArrayList;
@@ -61,7 +63,8 @@ public final class Predictions {
     JavaCall call = JavaCall.on(session, "sql", "select " + wanted.select());
     return call.run(
         workspace -> {
-          String lines = lines(wanted, call.name().position());
+          Position data = new Source("data", wanted.data()).at(0);
+          String lines = lines(wanted, data);
           if (lines.isEmpty()) {
             return List.of();
           }
@@ -86,7 +89,11 @@ public final class Predictions {
             compiled.put(key, function);
           }
           if (function.isPresent()) {
-            return function.get().apply(reader, input, schema);
+            try {
+              return function.get().apply(reader, input, schema);
+            } catch (BadDataException bad) {
+              throw new ScriptException(data, "input %d: %s".formatted(bad.line(), bad.reason()));
+            }
           }
           List<String> results = new ArrayList<>();
           ResultRows.deliver(

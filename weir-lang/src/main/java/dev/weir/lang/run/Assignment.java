@@ -51,6 +51,12 @@ final class Assignment {
           name.position(),
           "a setting lasts for its session; those of all sessions are given when the engine starts");
     }
+    if (options.scope() == Scope.APPLICATION
+        && (names.isBuiltIn(name.text()) || name.text().equals("streamName"))) {
+      throw new ScriptException(
+          name.position(),
+          "'%s' has a meaning of its own, so it cannot be set for everyone".formatted(name));
+    }
     Text value = value(name, written, options);
     boolean hidden = options.visible() == SetOptions.Visible.UN_SELECT;
     if (hidden || options.type() == SetOptions.Type.ENV || Secrets.isSecretName(name.text())) {

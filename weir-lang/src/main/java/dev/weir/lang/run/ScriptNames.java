@@ -87,6 +87,10 @@ final class ScriptNames implements Names {
         .map(Binding::value);
   }
 
+  boolean isBuiltIn(String name) {
+    return builtIns.containsKey(name);
+  }
+
   long lookups() {
     return lookups;
   }

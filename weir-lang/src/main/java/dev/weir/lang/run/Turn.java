@@ -43,6 +43,11 @@ public final class Turn {
     names.variables().set(name, value, Scope.REQUEST);
   }
 
+  /** Removes a variable of a wider scope. Returns whether there was one. */
+  public boolean remove(String name, Scope scope) {
+    return names.variables().remove(name, scope);
+  }
+
   /** Returns the variables that the statement sees, as a copy whose changes reach no script. */
   public Variables copyOfVariables() {
     return names.copyOfVariables();

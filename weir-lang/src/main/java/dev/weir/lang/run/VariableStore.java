@@ -1,5 +1,6 @@
 package dev.weir.lang.run;
 
+import dev.weir.lang.errors.Secrets;
 import dev.weir.lang.template.Text;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -26,6 +27,19 @@ public final class VariableStore {
   /** Returns each value as it reads, by name. */
   public Map<String, String> previews() {
     return values.entrySet().stream()
-        .collect(Collectors.toMap(Map.Entry::getKey, each -> each.getValue().preview()));
+        .collect(
+            Collectors.toMap(
+                Map.Entry::getKey,
+                each -> each.getValue().isHidden() ? "***" : each.getValue().preview()));
+  }
+
+  /** Has the values masked that are hidden from queries, or named like a password. */
+  public void addSecretsTo(Secrets secrets) {
+    values.forEach(
+        (name, value) -> {
+          if (value.isHidden() || Secrets.isSecretName(name)) {
+            secrets.add(value.preview());
+          }
+        });
   }
 }

@@ -67,6 +67,13 @@ public final class Variables {
     }
   }
 
+  boolean remove(String name, Scope scope) {
+    Text removed = (scope == Scope.APPLICATION ? application : session).values().remove(name);
+    request.remove(name, removed);
+    firstValues.remove(name, removed);
+    return removed != null;
+  }
+
   /** Notes that a check met a variable whose very name it cannot know. */
   void admitAnyName() {
     anyNameMayExist = true;

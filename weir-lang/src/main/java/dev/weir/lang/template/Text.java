@@ -1,5 +1,7 @@
 package dev.weir.lang.template;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.weir.lang.text.Span;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,14 +65,14 @@ public final class Text {
 
   /** Returns the value for a list of variables, with what it leaves open as it was written. */
   public String preview() {
-    StringBuilder text = new StringBuilder();
-    for (Piece piece : asTemplate) {
-      if (piece instanceof Piece.Hidden) {
-        return "***";
-      }
-      text.append(StoredVariables.partOf(piece).text());
-    }
-    return text.toString();
+    return asTemplate.stream()
+        .filter(piece -> !(piece instanceof Piece.Hidden))
+        .map(piece -> StoredVariables.partOf(piece).text())
+        .collect(joining());
+  }
+
+  public boolean isHidden() {
+    return asTemplate.stream().anyMatch(Piece.Hidden.class::isInstance);
   }
 
   List<Piece> asTemplate() {

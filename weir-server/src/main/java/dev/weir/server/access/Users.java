@@ -37,7 +37,12 @@ public final class Users {
         .filter(user -> user.getValue().token().equals(Optional.of(hash)))
         .map(Map.Entry::getKey)
         .findFirst()
-        .orElseThrow(() -> Refusal.forbidden("the token is not valid"));
+        .orElseThrow(
+            () ->
+                Refusal.forbidden(
+                    config.get().isBroken()
+                        ? "the server's config file has a mistake, which its administrator must mend"
+                        : "the token is not valid"));
   }
 
   /** Only the administrator may ask for another owner or another home. */

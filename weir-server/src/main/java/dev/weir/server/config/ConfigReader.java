@@ -145,7 +145,7 @@ final class ConfigReader {
       if (!namesData(name) || (name.matches("(/|file:).*") && name.contains("*"))) {
         throw role.mistake(
             key,
-            "'%s' is neither a folder from the root, which covers all under it, nor a name such as \"delta:sales.*\""
+            "'%s' is neither a folder from the root, which covers all under it, nor a name as weir check --access prints it, such as \"delta:sales.*\""
                 .formatted(name));
       }
     }
@@ -153,7 +153,7 @@ final class ConfigReader {
   }
 
   private static boolean namesData(String name) {
-    return name.matches("/.*|\\w[\\w+.-]*:.+");
+    return name.matches("/.*|\\w[\\w+.-]*:/.+|(hive|delta|kafka|h2|oracle):.+");
   }
 
   private static ServerConfig.User user(Section users, String name, Set<String> roles) {

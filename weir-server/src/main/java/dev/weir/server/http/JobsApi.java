@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.StringUtils;
 
 /** Byzer's endpoints for jobs, sessions and the engine's load. */
 record JobsApi(
@@ -60,8 +59,9 @@ record JobsApi(
             .find(Parameter.GROUP_ID)
             .or(() -> call.parameters().find(Parameter.JOB_NAME))
             .orElseThrow(() -> Refusal.badRequest("give the parameter groupId or jobName"));
-    audit.record("kill", call.who(), Map.of("job", StringUtils.abbreviate(job, 1000)));
-    hosts.kill(call.who(), job);
+    if (hosts.kill(call.who(), job)) {
+      audit.record("kill", call.who(), Map.of("job", job));
+    }
     call.reply(Map.of());
   }
 

@@ -7,6 +7,7 @@ import dev.weir.server.config.PrivateFiles;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 
@@ -19,6 +20,9 @@ public final class StateFolder implements Closeable {
   private final FileChannel lock;
 
   public StateFolder(Path folder) throws IOException {
+    if (Files.isRegularFile(folder)) {
+      throw new ConfigException(folder + " is a file, and the state needs a folder");
+    }
     this.folder = PrivateFiles.folder(folder.toAbsolutePath().normalize());
     this.lock =
         FileChannel.open(

@@ -108,7 +108,7 @@ public final class Kept implements Host.Keeper {
               hosts.apply(who));
       awaited.values().remove(next);
       return Optional.empty();
-    } catch (RuntimeException failure) {
+    } catch (Exception failure) { // Spark throws checked exceptions without declaring them.
       return Optional.of(Failure.of(failure, secrets).text());
     }
   }
@@ -134,6 +134,11 @@ public final class Kept implements Host.Keeper {
   @Override
   public void keepVariable(String name, Text value) {
     state.variables().put(name, StoredVariables.of(Map.of(name, value)));
+  }
+
+  @Override
+  public void forgetVariable(String name) {
+    state.variables().remove(name);
   }
 
   @Override

@@ -8,9 +8,11 @@ import com.google.common.io.Closer;
 import dev.weir.engine.Engine;
 import dev.weir.engine.Session;
 import dev.weir.engine.core.RunningStream;
+import dev.weir.lang.errors.ScriptException;
 import dev.weir.server.access.Identity;
 import dev.weir.server.access.Refusal;
 import dev.weir.server.access.Users;
+import dev.weir.server.config.ConfigException;
 import dev.weir.server.config.Limits;
 import dev.weir.server.config.ServerConfig;
 import java.io.Closeable;
@@ -145,7 +147,20 @@ public final class Sessions implements Closeable {
   private Session open(Identity who) {
     who.home().filter(home -> home.startsWith("/")).ifPresent(home -> new File(home).mkdirs());
     Session session = engine.openSharedSession(who.owner(), who.home(), users.authorizerOf(who));
-    config.get().connections().forEach(session::connect);
+    config
+        .get()
+        .connections()
+        .forEach(
+            (name, options) -> {
+              try {
+                session.connect(name, options);
+              } catch (ScriptException mistake) {
+                throw new ConfigException(
+                    "connections.%s in the config file: %s"
+                        .formatted(
+                            name, session.secrets().mask(mistake.diagnostics().get(0).message())));
+              }
+            });
     return session;
   }
 

@@ -35,6 +35,8 @@ public final class SqlNeeds {
   /** Commands that do no more than read the tables in them. */
   private static final Set<String> HARMLESS =
       Set.of(
+          "DescribeColumn",
+          "RefreshTable",
           "DescribeFunction",
           "DescribeNamespace",
           "DescribeQueryCommand",

@@ -133,4 +133,23 @@ class ColumnsTest {
             "[[1]]");
     assertThat(reply.status()).as(reply.body()).isEqualTo(403);
   }
+
+  @Test
+  void databaseIsAskedOnlyForGrantedColumns() {
+    String connect = "connect jdbc where url=\"jdbc:h2:mem:hr\" as hr;";
+    TestServer.ADMIN.rows(
+        connect
+            + "select 1 as id, 'a' as name, 987654 as salary as t; save overwrite t as jdbc.`hr.people`;");
+    // An embedded database needs the right to run code.
+    Client ann = TestServer.newUser("analyst", "developer");
+    String load = connect + "load jdbc.`hr.people` as p;";
+    assertThat(ann.rows(load + "select name from p where id = 1;")).isEqualTo("[{\"name\":\"a\"}]");
+    assertThat(ann.denials(load + "select name from p where salary > 5;"))
+        .containsExactly("read column 'salary' of 'h2:mem:hr/people'");
+    assertThat(
+            ann.denials(
+                connect
+                    + "load jdbc.`hr.people` where partitionColumn=\"salary\" and numPartitions=\"2\" as p;"))
+        .containsExactly("read table 'h2:mem:hr/people'");
+  }
 }

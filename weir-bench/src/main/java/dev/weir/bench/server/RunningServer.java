@@ -11,6 +11,7 @@ import java.net.URI;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
@@ -72,15 +73,22 @@ final class RunningServer implements AutoCloseable {
 
   /** Returns the megabytes in use after a full collection, as "heap / metaspace". */
   String memory() throws IOException, InterruptedException {
+    collect();
+    // Spark frees a finished query's broadcasts only once a collection has found them unused.
+    Thread.sleep(Duration.ofSeconds(2).toMillis());
+    collect();
+    String metrics = post("metrics");
+    return megabytes(metrics, "jvm_memory_pool_collection_used_bytes\\{pool=\"PS Old Gen\"}")
+        + " / "
+        + megabytes(metrics, "jvm_memory_pool_used_bytes\\{pool=\"Metaspace\"}");
+  }
+
+  private void collect() throws IOException, InterruptedException {
     Jvm.run(
         List.of(
             Path.of(System.getProperty("java.home"), "bin", "jcmd").toString(),
             Long.toString(process.pid()),
             "GC.run"));
-    String metrics = post("metrics");
-    return megabytes(metrics, "jvm_memory_pool_collection_used_bytes\\{pool=\"PS Old Gen\"}")
-        + " / "
-        + megabytes(metrics, "jvm_memory_pool_used_bytes\\{pool=\"Metaspace\"}");
   }
 
   private static long megabytes(String metrics, String name) {

@@ -1,13 +1,15 @@
 package dev.weir.engine.catalyst;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.weir.engine.catalyst.python.PythonCall;
 import dev.weir.engine.runtime.JsonRows;
 import dev.weir.engine.runtime.Scala;
-import dev.weir.engine.runtime.text.TextInput;
-import dev.weir.engine.runtime.text.TextReader;
+import dev.weir.engine.runtime.text.JsonDecoder;
+import dev.weir.engine.runtime.text.ReadOptions;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -27,10 +29,13 @@ import org.apache.spark.sql.types.StructType;
 
 /** A "select" over one table, compiled once and then applied to rows in the calling thread. */
 public final class RowFunction {
+  private final JsonDecoder decoder;
   private final List<UnsafeProjection> steps;
   private final Function<InternalRow, String> json;
 
-  private RowFunction(List<UnsafeProjection> steps, Function<InternalRow, String> json) {
+  private RowFunction(
+      JsonDecoder decoder, List<UnsafeProjection> steps, Function<InternalRow, String> json) {
+    this.decoder = decoder;
     this.steps = steps;
     this.json = json;
   }
@@ -71,7 +76,9 @@ public final class RowFunction {
     }
     return Optional.of(
         new RowFunction(
-            steps, new JsonRows(result.schema(), conf.sessionLocalTimeZone(), false).encoder()));
+            new JsonDecoder(ReadOptions.of(Map.of(), conf.sessionLocalTimeZone()), input),
+            steps,
+            new JsonRows(result.schema(), conf.sessionLocalTimeZone(), false).encoder()));
   }
 
   public static boolean hasSubquery(Dataset<Row> result) {
@@ -82,16 +89,17 @@ public final class RowFunction {
     return expression.exists(PythonCall.class::isInstance);
   }
 
-  /** Reads the rows, and returns each one's result as JSON. */
-  public synchronized List<String> apply(TextReader reader, TextInput input, StructType schema) {
-    List<String> results = new ArrayList<>();
-    for (Iterator<InternalRow> rows = reader.read(input, schema, schema); rows.hasNext(); ) {
-      InternalRow row = rows.next();
-      for (UnsafeProjection step : steps) {
-        row = step.apply(row);
-      }
-      results.add(json.apply(row));
+  /**
+   * Takes a row as a JSON object, and returns its result as one.
+   *
+   * @throws MalformedRecordException if a value does not fit its column
+   */
+  public synchronized String apply(String input) {
+    byte[] bytes = input.getBytes(UTF_8);
+    InternalRow row = decoder.decode(bytes, 0, bytes.length);
+    for (UnsafeProjection step : steps) {
+      row = step.apply(row);
     }
-    return results;
+    return json.apply(row);
   }
 }

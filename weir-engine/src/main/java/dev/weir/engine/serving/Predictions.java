@@ -12,8 +12,8 @@ import dev.weir.engine.catalyst.ResultRows;
 import dev.weir.engine.catalyst.RowFunction;
 import dev.weir.engine.core.Functions;
 import dev.weir.engine.core.Workspace;
-import dev.weir.engine.runtime.text.BadDataException;
 import dev.weir.engine.runtime.text.JsonReader;
+import dev.weir.engine.runtime.text.MalformedRecordException;
 import dev.weir.engine.runtime.text.ReadOptions;
 import dev.weir.engine.runtime.text.TextInput;
 import dev.weir.engine.runtime.text.TextReader;
@@ -21,7 +21,6 @@ import dev.weir.engine.script.JavaCall;
 import dev.weir.engine.script.SessionContext;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.results.ResultSink;
-import dev.weir.lang.text.Position;
 import dev.weir.lang.text.Source;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -63,8 +62,7 @@ public final class Predictions {
     JavaCall call = JavaCall.on(session, "sql", "select " + wanted.select());
     return call.run(
         workspace -> {
-          Position data = new Source("data", wanted.data()).at(0);
-          String lines = lines(wanted, data);
+          String lines = lines(wanted);
           if (lines.isEmpty()) {
             return List.of();
           }
@@ -72,28 +70,9 @@ public final class Predictions {
               new JsonReader(ReadOptions.of(Map.of(), workspace.sql().timeZone().getId()));
           TextInput input = TextInput.ofText("data", lines);
           StructType schema = schemaOf(wanted.input(), reader, input);
-          Key key =
-              new Key(
-                  wanted.select(),
-                  wanted.input(),
-                  wanted.size(),
-                  schema,
-                  workspace.functions().visible(),
-                  Map.copyOf(session.settings()));
-          Optional<RowFunction> function = compiled.getIfPresent(key);
-          if (function == null) {
-            function =
-                RowFunction.of(
-                    select(RowFunction.input(workspace.spark(), schema), wanted, call, workspace),
-                    schema);
-            compiled.put(key, function);
-          }
+          Optional<RowFunction> function = compile(wanted, schema, call, workspace);
           if (function.isPresent()) {
-            try {
-              return function.get().apply(reader, input, schema);
-            } catch (BadDataException bad) {
-              throw new ScriptException(data, "input %d: %s".formatted(bad.line(), bad.reason()));
-            }
+            return apply(function.get(), lines, wanted);
           }
           List<String> results = new ArrayList<>();
           ResultRows.deliver(
@@ -111,19 +90,54 @@ public final class Predictions {
         });
   }
 
+  private Optional<RowFunction> compile(
+      Prediction wanted, StructType schema, JavaCall call, Workspace workspace) {
+    Key key =
+        new Key(
+            wanted.select(),
+            wanted.input(),
+            wanted.size(),
+            schema,
+            workspace.functions().visible(),
+            Map.copyOf(session.settings()));
+    Optional<RowFunction> function = compiled.getIfPresent(key);
+    if (function == null) {
+      function =
+          RowFunction.of(
+              select(RowFunction.input(workspace.spark(), schema), wanted, call, workspace),
+              schema);
+      compiled.put(key, function);
+    }
+    return function;
+  }
+
+  private static List<String> apply(RowFunction function, String lines, Prediction wanted) {
+    List<String> results = new ArrayList<>();
+    try {
+      lines.lines().forEach(line -> results.add(function.apply(line)));
+    } catch (MalformedRecordException misfit) {
+      throw inData(wanted, "input %d: %s".formatted(results.size() + 1, misfit.getMessage()));
+    }
+    return results;
+  }
+
+  private static ScriptException inData(Prediction wanted, String mistake) {
+    return new ScriptException(new Source("data", wanted.data()).at(0), mistake);
+  }
+
   /** Returns the inputs as lines of JSON objects. */
-  private static String lines(Prediction wanted, Position place) throws IOException {
+  private static String lines(Prediction wanted) throws IOException {
     StringWriter lines = new StringWriter();
     try (JsonParser data = JSON.createParser(wanted.data());
         JsonGenerator out =
             JSON.createGenerator(lines).setRootValueSeparator(new SerializedString("\n"))) {
       if (data.nextToken() != JsonToken.START_ARRAY) {
-        throw new ScriptException(place, "data must be a JSON array of inputs");
+        throw inData(wanted, "data must be a JSON array of inputs");
       }
       boolean isRow = wanted.input() == Prediction.Input.ROW;
       while (data.nextToken() != JsonToken.END_ARRAY) {
         if (isRow && !data.isExpectedStartObjectToken()) {
-          throw new ScriptException(place, "with dataType=row, each input is a JSON object");
+          throw inData(wanted, "with dataType=row, each input is a JSON object");
         }
         if (!isRow) {
           out.writeStartObject();
@@ -135,7 +149,7 @@ public final class Predictions {
         }
       }
     } catch (JsonProcessingException malformed) {
-      throw new ScriptException(place, "data is not JSON: " + malformed.getOriginalMessage());
+      throw inData(wanted, "data is not JSON: " + malformed.getOriginalMessage());
     }
     return lines.toString();
   }

@@ -42,6 +42,7 @@ import java.util.function.Consumer;
 public final class Server implements Closeable {
   private static final Duration BETWEEN_RESTORES = Duration.ofMinutes(1);
   private static final Duration FOR_SCRIPTS_TO_STOP = Duration.ofSeconds(10);
+  private static final int THREADS_FOR_STREAMS = 48;
 
   /**
    * Spark's records of finished work, and the pages that each small task takes, would fill
@@ -145,6 +146,10 @@ public final class Server implements Closeable {
   private Engine.Config engineConfig() {
     Engine.Config given = options.engine();
     Map<String, String> settings = new HashMap<>(SETTINGS);
+    // Spark would keep a thousand threads in each pool, and each holds the session that made it.
+    String threads = Integer.toString(config.get().limits().running() + THREADS_FOR_STREAMS);
+    settings.put("spark.sql.shuffleExchange.maxThreadThreshold", threads);
+    settings.put("spark.sql.resultQueryStage.maxThreadThreshold", threads);
     settings.putAll(config.get().settings());
     settings.putAll(given.settings());
     String master =

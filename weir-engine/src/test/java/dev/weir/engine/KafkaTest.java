@@ -100,12 +100,12 @@ class KafkaTest {
         Session session = engine.openSession("ann", Optional.empty())) {
       assertThatThrownBy(() -> session.check(Request.of("test", COPY.formatted("host:1", "id"))))
           .isInstanceOf(ScriptException.class)
-          .hasMessageContaining("may not write topic 'host:1/out'");
+          .hasMessageContaining("may not write topic 'kafka:host:1/out'");
     }
     assertThat(asked)
         .contains(
-            new Access(Access.Kind.READ_TOPIC, "host:1/in"),
-            new Access(Access.Kind.READ_TOPIC, "host:1/more"));
+            new Access(Access.Kind.READ_TOPIC, "kafka:host:1/in"),
+            new Access(Access.Kind.READ_TOPIC, "kafka:host:1/more"));
   }
 
   @Test

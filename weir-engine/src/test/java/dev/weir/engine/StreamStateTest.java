@@ -91,8 +91,8 @@ class StreamStateTest {
     try (Session session = TestEngine.session(home)) {
       rows(session, run.formatted(75));
       assertThat(rows(session, run.formatted(76))).containsExactly("{\"n\":76,\"d\":50}");
-      assertThat(home.resolve("ck/weir/state/0/0/75.state")).exists();
-      assertThat(home.resolve("ck/weir/state/0/0/33.state")).doesNotExist();
+      assertThat(home.resolve("ck/_checkpoint/weir/state/0/0/75.state")).exists();
+      assertThat(home.resolve("ck/_checkpoint/weir/state/0/0/33.state")).doesNotExist();
     }
   }
 
@@ -129,7 +129,7 @@ class StreamStateTest {
   }
 
   private List<Path> stateFiles(String name) throws IOException {
-    try (Stream<Path> files = Files.walk(home.resolve("ck/weir/state"))) {
+    try (Stream<Path> files = Files.walk(home.resolve("ck/_checkpoint/weir/state"))) {
       return files.filter(file -> file.endsWith(name)).toList();
     }
   }

@@ -28,6 +28,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <weir.target>target</weir.target>
+    <weir.skippedTests>long</weir.skippedTests>
 
     <spark.version>4.1.4</spark.version>
     <flink.version>2.3.0</flink.version>
@@ -140,6 +141,7 @@
             <forkCount>2</forkCount>
             <!-- The longest classes then start early, and the two JVMs end together. -->
             <runOrder>reversealphabetical</runOrder>
+            <excludedGroups>${weir.skippedTests}</excludedGroups>
             <useManifestOnlyJar>false</useManifestOnlyJar>
             <trimStackTrace>true</trimStackTrace>
           </configuration>
@@ -174,6 +176,20 @@
       <modules>
         <module>weir-bench</module>
       </modules>
+    </profile>
+
+    <profile>
+      <!-- Runs only the tests tagged "long": those of clusters, faults and fuzzing. -->
+      <id>long</id>
+      <activation>
+        <property>
+          <name>long</name>
+        </property>
+      </activation>
+      <properties>
+        <groups>long</groups>
+        <weir.skippedTests>none()</weir.skippedTests>
+      </properties>
     </profile>
 
     <profile>

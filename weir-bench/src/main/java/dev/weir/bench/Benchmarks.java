@@ -35,6 +35,8 @@ public final class Benchmarks implements Callable<Integer> {
 
   @Mixin private StreamBenchmarks streams = new StreamBenchmarks();
 
+  @Mixin private TpchBenchmarks tpch = new TpchBenchmarks();
+
   private Benchmarks() {}
 
   public static void main(String[] arguments) {
@@ -57,6 +59,7 @@ public final class Benchmarks implements Callable<Integer> {
     if (Pattern.compile(pattern).matcher("check").find()) {
       CheckTime.measure();
     }
+    tpch.run(pattern);
     FileBenchmarks.run(pattern);
     ModelBenchmarks.run(pattern);
     PythonBenchmarks.run(pattern);

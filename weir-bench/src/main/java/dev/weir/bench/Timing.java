@@ -37,8 +37,12 @@ public record Timing(String workload, long millis, String answer) {
 
   /** Fails unless the answers are the same number, but for the order of a sum. */
   public void requireAnswerOf(Timing reference) {
+    requireAnswerOf(reference, TOLERANCE);
+  }
+
+  public void requireAnswerOf(Timing reference, double tolerance) {
     double expected = Double.parseDouble(reference.answer);
-    if (!(Math.abs(Double.parseDouble(answer) - expected) <= TOLERANCE * Math.abs(expected))) {
+    if (!(Math.abs(Double.parseDouble(answer) - expected) <= tolerance * Math.abs(expected))) {
       throw new IllegalStateException("the answers differ: " + this + " and " + reference);
     }
   }

@@ -1,4 +1,5 @@
 package dev.weir.engine.catalyst;
+import org.apache.spark.SparkContext;
 
 import dev.weir.engine.runtime.SqlPlace;
 import java.io.IOException;
@@ -61,10 +62,14 @@ public record SparkFailure(
             && (root instanceof IOException
                 || root instanceof IllegalArgumentException
                 || root instanceof SparkThrowable);
+    String remedy =
+        Stream.of(root.getStackTrace()).anyMatch(frame -> frame.getClassName().equals("org.apache.comet.Native"))
+            ? "; this came from native execution, which the setting weir.native=never turns off"
+            : "";
     return new SparkFailure(
         "",
         Map.of(),
-        file + (speaksForItself ? messageOf(root) : root.toString()),
+        file.replace("cannot read : ", "") + (speaksForItself ? messageOf(root) : root.toString()) + remedy,
         Optional.empty());
   }
 

@@ -1,4 +1,7 @@
 package dev.weir.engine.catalyst;
+import dev.weir.engine.catalyst.comet.ChooseNative;
+import dev.weir.engine.catalyst.comet.CometRules;
+import dev.weir.engine.catalyst.comet.NativeLibrary;
 
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
@@ -90,8 +93,10 @@ public final class SparkRuntime implements AutoCloseable {
     } else if (master.startsWith("local")) {
       conf.setIfMissing("spark.sql.warehouse.dir", scratch.resolve("warehouse").toUri().toString());
     }
-    if (!master.matches("local(\\[.*)?")) {
-      conf.set("spark.jars", executorJars() + "," + conf.get("spark.jars", ""));
+    boolean isLocal = master.matches("local(\\[.*)?");
+    NativeLibrary comet = new NativeLibrary(conf, isLocal, scratch);
+    if (!isLocal) {
+      conf.set("spark.jars", executorJars(comet.mayLoad()) + "," + conf.get("spark.jars", ""));
     }
     SparkContext context = new SparkContext(conf);
     root =
@@ -111,7 +116,7 @@ public final class SparkRuntime implements AutoCloseable {
     pristine
         .experimentalMethods()
         .extraOptimizations_$eq(
-            seq(List.of(new DeniedColumn.Refuse(), new CallsIntoProjections())));
+            seq(List.of(new DeniedColumn.Refuse(), new CallsIntoProjections(), new ChooseNative(comet))));
   }
 
   /** Returns the settings in which Weir differs from Spark. A user's own win. */
@@ -148,14 +153,14 @@ public final class SparkRuntime implements AutoCloseable {
   }
 
   /** Executors have Spark already, and need only the engine and the libraries that Spark lacks. */
-  private static String executorJars() {
+  private static String executorJars(boolean withComet) {
+    List<String> names = withComet ? Stream.concat(EXECUTOR_JARS.stream(), Stream.of("comet-spark")).toList() : EXECUTOR_JARS;
     return Splitter.on(File.pathSeparator)
         .splitToStream(System.getProperty("java.class.path"))
         .map(File::new)
         .filter(
             jar ->
-                EXECUTOR_JARS.stream()
-                    .anyMatch(name -> jar.getName().matches(name + "[-_].*\\.jar")))
+                names.stream().anyMatch(name -> jar.getName().matches(name + "[-_].*\\.jar")))
         .map(jar -> jar.toURI().toString())
         .distinct()
         .collect(joining(","));
@@ -178,6 +183,7 @@ public final class SparkRuntime implements AutoCloseable {
     extensions.injectColumnar(session -> onFinishedPlans(new CallInBatches()));
     extensions.injectColumnar(session -> onFinishedPlans(new RepeatedTimes.Remember()));
     extensions.injectColumnar(session -> onFinishedPlans(new PlainScanRows()));
+    CometRules.injectInto(extensions);
     return extensions;
   }
 

@@ -1,4 +1,6 @@
 package dev.weir.engine.script;
+import dev.weir.engine.catalyst.comet.ChooseNative;
+import java.util.Locale;
 
 import dev.weir.engine.catalyst.FastPaths;
 import dev.weir.engine.catalyst.SqlSession;
@@ -26,6 +28,9 @@ final class Settings {
     if (key.text().equals(FastPaths.SETTING) && !value.text().matches("(?i)true|false")) {
       throw new ScriptException(value.position(), FastPaths.SETTING + " takes true or false");
     }
+    if (key.text().equals(ChooseNative.SETTING) && !ChooseNative.CHOICES.contains(value.text().toLowerCase(Locale.ROOT))) {
+      throw new ScriptException(value.position(), ChooseNative.SETTING + " takes auto, always or never");
+    }
     if (key.text().equals(TIME_ZONE)) {
       try {
         zone(value.text());
@@ -42,7 +47,7 @@ final class Settings {
     Collection<String> known =
         Stream.concat(
                 SqlSession.settingNames().stream(),
-                Stream.of(FastPaths.SETTING, LiveAggregateStrategy.MEMORY_SETTING))
+                Stream.of(FastPaths.SETTING, ChooseNative.SETTING, LiveAggregateStrategy.MEMORY_SETTING))
             .toList();
     if (key.text().matches("(spark\\.sql|weir)\\..*")
         && !known.contains(key.text())

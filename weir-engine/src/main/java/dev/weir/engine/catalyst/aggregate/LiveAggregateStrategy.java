@@ -1,4 +1,7 @@
 package dev.weir.engine.catalyst.aggregate;
+import dev.weir.engine.catalyst.comet.NativeOperators;
+
+import org.apache.spark.sql.catalyst.optimizer.NormalizeFloatingNumbers;
 
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
@@ -56,7 +59,7 @@ public final class LiveAggregateStrategy extends SparkStrategy {
 
   @Override
   public Seq<SparkPlan> apply(LogicalPlan plan) {
-    if (!(plan instanceof Aggregate) || plan.isStreaming() || !FastPaths.areOn()) {
+    if (!(plan instanceof Aggregate) || plan.isStreaming() || !FastPaths.areOn() || NativeOperators.areAll(plan)) {
       return seq(List.of());
     }
     Tuple4<Seq<NamedExpression>, Seq<AggregateExpression>, Seq<NamedExpression>, LogicalPlan>

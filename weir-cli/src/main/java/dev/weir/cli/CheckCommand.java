@@ -18,13 +18,15 @@ final class CheckCommand extends ScriptCommand {
   @Option(names = "--access", description = "Lists what the script reads, writes and runs.")
   private boolean listsAccess;
 
+  @CommandLine.Mixin private SparkOptions spark = new SparkOptions();
+
   CheckCommand(Terminal terminal) {
     super(terminal);
   }
 
   @Override
   Engine.Config engineConfig() {
-    return Engine.Config.local().withSettings(settings);
+    return spark.engineConfig(settings);
   }
 
   @Override

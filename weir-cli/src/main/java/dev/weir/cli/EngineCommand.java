@@ -74,9 +74,13 @@ abstract class EngineCommand implements Callable<Integer> {
   abstract Engine.Config engineConfig();
 
   final Engine startEngine() throws IOException {
-    Engine engine = new Engine(engineConfig());
-    Logs.send(terminal.err(), engine.secrets(), verbose);
-    return engine;
+    try {
+      Engine engine = new Engine(engineConfig());
+      Logs.send(terminal.err(), engine.secrets(), verbose);
+      return engine;
+    } catch (EngineException unusableJar) {
+      throw wrongUsage(String.valueOf(unusableJar.getMessage()));
+    }
   }
 
   final Session openSession(Engine engine) {

@@ -27,6 +27,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.ServiceConfigurationError;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +51,7 @@ public final class Engine implements Closeable {
   }
 
   private final Config config;
-  private final Catalog catalog = Catalog.load();
+  private final Catalog catalog;
   private final VariableStore applicationVariables = new VariableStore();
   private final Secrets secrets = new Secrets();
   private final CheckpointsInUse checkpoints = new CheckpointsInUse();
@@ -62,6 +63,12 @@ public final class Engine implements Closeable {
   public Engine(Config config) throws IOException {
     this.config = config;
     this.jars = new UserJars(config.jars());
+    try {
+      this.catalog = Catalog.load(jars.loader());
+    } catch (ServiceConfigurationError | LinkageError broken) {
+      jars.close();
+      throw new EngineException("cannot load an extension: " + broken.getMessage(), broken);
+    }
     config.settings().forEach(secrets::addIfNamedLikeOne);
   }
 

@@ -25,20 +25,25 @@ public record Catalog(
   private static final String OTHER_COMMANDS = "python ray";
 
   public static Catalog load() {
-    List<Transform> transforms = provided(Transform.class);
+    return load(Catalog.class.getClassLoader());
+  }
+
+  /** Returns Weir's own declarations, and those of the extensions that a class loader sees. */
+  public static Catalog load(ClassLoader loader) {
+    List<Transform> transforms = provided(Transform.class, loader);
     List<Predictor> predictors =
         transforms.stream().flatMap(transform -> transform.predictor().stream()).toList();
     Catalog catalog =
         new Catalog(
-            new Declarations<>(provided(DataSource.class), "format", OTHER_FORMATS),
-            new Declarations<>(provided(DataSink.class), "format to save", OTHER_FORMATS),
+            new Declarations<>(provided(DataSource.class, loader), "format", OTHER_FORMATS),
+            new Declarations<>(provided(DataSink.class, loader), "format to save", OTHER_FORMATS),
             new Declarations<>(transforms, "operator", OTHER_OPERATORS),
             new Declarations<>(predictors, "kind of model", OTHER_OPERATORS),
             new Declarations<>(
-                Iterables.concat(provided(FunctionSource.class), predictors),
+                Iterables.concat(provided(FunctionSource.class, loader), predictors),
                 "kind of function",
                 OTHER_OPERATORS),
-            new Declarations<>(provided(Command.class), "command", OTHER_COMMANDS));
+            new Declarations<>(provided(Command.class, loader), "command", OTHER_COMMANDS));
     for (Transform transform : transforms) {
       String reason = transform.name() + " saves no model, so predict and register cannot use it";
       Stream.of(catalog.predictors, catalog.functionSources)
@@ -58,7 +63,7 @@ public record Catalog(
         .toList();
   }
 
-  private static <T> List<T> provided(Class<T> type) {
-    return ImmutableList.copyOf(ServiceLoader.load(type, type.getClassLoader()));
+  private static <T> List<T> provided(Class<T> type, ClassLoader loader) {
+    return ImmutableList.copyOf(ServiceLoader.load(type, loader));
   }
 }

@@ -7,6 +7,7 @@ import dev.weir.lang.text.Rendered;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.ServiceConfigurationError;
 import java.util.Set;
 import java.util.TreeMap;
 
@@ -25,8 +26,17 @@ public final class Declarations<T extends Declaration> {
     this.kind = kind;
     this.notSupported = Set.of(notSupported.toLowerCase(Locale.ROOT).split("\\s+"));
     for (T declaration : declarations) {
-      byName.put(declaration.name(), declaration);
-      declaration.aliases().forEach(alias -> byName.put(alias, declaration));
+      add(declaration.name(), declaration);
+      declaration.aliases().forEach(alias -> add(alias, declaration));
+    }
+  }
+
+  private void add(String name, T declaration) {
+    T other = byName.put(name, declaration);
+    if (other != null && !other.equals(declaration)) {
+      throw new ServiceConfigurationError(
+          "%s and %s both declare the %s '%s'"
+              .formatted(other.getClass().getName(), declaration.getClass().getName(), kind, name));
     }
   }
 

@@ -36,6 +36,7 @@ public final class Main {
         .addSubcommand(new ShellCommand(terminal))
         .addSubcommand(new ServeCommand(terminal))
         .addSubcommand(new UserCommand(terminal))
+        .addSubcommand(new CompletionCommand())
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setExpandAtFiles(false)
         .setOut(new PrintWriter(terminal.out(), true))

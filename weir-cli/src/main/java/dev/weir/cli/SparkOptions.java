@@ -1,11 +1,13 @@
 package dev.weir.cli;
 
+import com.google.common.collect.Maps;
 import dev.weir.engine.Engine;
 import dev.weir.engine.access.Authorizer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.jar.JarFile;
@@ -22,14 +24,14 @@ final class SparkOptions {
   @Option(
       names = "--jar",
       paramLabel = "FILE",
-      description = "Adds classes that functions can use or be.")
+      description = "Adds classes that functions can use or be, and formats and operators.")
   private List<Path> jars = new ArrayList<>();
 
   @Option(
       names = "--master",
       paramLabel = "URL",
       description = "The Spark cluster to run on; this machine by default.")
-  private String master = Engine.Config.local().master();
+  private String master = System.getProperty("spark.master", Engine.Config.local().master());
 
   Engine.Config engineConfig(Map<String, String> settings) {
     for (Path jar : jars) {
@@ -41,7 +43,14 @@ final class SparkOptions {
         throw wrongUsage(Files.exists(jar) ? jar + " is not a jar" : "there is no file " + jar);
       }
     }
-    return new Engine.Config(master, settings, jars, Authorizer.ALLOW_ALL);
+    // spark-submit hands over its settings, like its master, as system properties.
+    Map<String, String> all =
+        new HashMap<>(
+            Maps.filterKeys(
+                Maps.fromProperties(System.getProperties()),
+                key -> key.startsWith("spark.") && !key.equals("spark.master")));
+    all.putAll(settings);
+    return new Engine.Config(master, all, jars, Authorizer.ALLOW_ALL);
   }
 
   private CommandLine.ParameterException wrongUsage(String message) {

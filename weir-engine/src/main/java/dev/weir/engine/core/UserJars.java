@@ -3,6 +3,7 @@ package dev.weir.engine.core;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Streams;
 import com.google.common.hash.Hashing;
 import com.google.common.io.ByteSource;
 import com.google.common.io.MoreFiles;
@@ -15,8 +16,10 @@ import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 
 /** The jars that users' code is compiled against and loaded from, beside Weir's own class path. */
 public final class UserJars implements Closeable {
@@ -42,9 +45,21 @@ public final class UserJars implements Closeable {
   }
 
   public String classPath() {
-    return Stream.concat(
-            Stream.of(System.getProperty("java.class.path")), paths.stream().map(Path::toString))
+    return Streams.concat(
+            Stream.of(System.getProperty("java.class.path")),
+            submittedJars(),
+            paths.stream().map(Path::toString))
         .collect(joining(File.pathSeparator));
+  }
+
+  /** Under spark-submit, Weir and the jars of {@code --jars} have a class loader of their own. */
+  private static Stream<String> submittedJars() {
+    return UserJars.class.getClassLoader() instanceof URLClassLoader own
+        ? Stream.of(own.getURLs())
+            .map(FileUtils::toFile)
+            .filter(Objects::nonNull)
+            .map(File::getPath)
+        : Stream.empty();
   }
 
   /** Returns text that changes whenever a jar's content does. */

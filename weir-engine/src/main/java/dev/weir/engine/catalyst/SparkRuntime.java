@@ -75,7 +75,7 @@ public final class SparkRuntime implements AutoCloseable {
     scratch = Files.createTempDirectory("weir");
     // Spark's own hook list, so that the folder also goes when the process is interrupted.
     ShutdownHookManager.registerShutdownDeleteDir(scratch.toFile());
-    SparkConf conf = new SparkConf().setMaster(master).setAppName("Weir");
+    SparkConf conf = new SparkConf().setMaster(master).setIfMissing("spark.app.name", "Weir");
     settings.forEach(conf::set);
     defaults(master).forEach(conf::setIfMissing);
     boolean hasMetastore = conf.get("spark.sql.catalogImplementation", "").equals("hive");
@@ -91,7 +91,9 @@ public final class SparkRuntime implements AutoCloseable {
       conf.setIfMissing("spark.sql.warehouse.dir", scratch.resolve("warehouse").toUri().toString());
     }
     if (!master.matches("local(\\[.*)?")) {
-      conf.set("spark.jars", executorJars() + "," + conf.get("spark.jars", ""));
+      conf.set(
+          "spark.jars",
+          String.join(",", executorJars(), S3Connector.jars(), conf.get("spark.jars", "")));
     }
     SparkContext context = new SparkContext(conf);
     root =
@@ -119,6 +121,8 @@ public final class SparkRuntime implements AutoCloseable {
     Map<String, String> defaults = new HashMap<>();
     defaults.put("spark.ui.enabled", "false");
     defaults.put("spark.driver.maxResultSize", "0");
+    // It needs a class that JDK 24 removed, and would then hide the error that it is to explain.
+    defaults.put("spark.serializer.extraDebugInfo", "false");
     defaults.put("spark.hadoop.fs.file.impl", LocalFiles.class.getName());
     defaults.put("spark.delta.logStore.file.impl", "dev.weir.engine.runtime.delta.LocalLogStore");
     // A wide stream generates more than the default of 100 classes, and would compile them anew in

@@ -22,6 +22,9 @@
     <module>weir-engine</module>
     <module>weir-server</module>
     <module>weir-cli</module>
+    <module>weir-submit</module>
+    <module>examples/extension</module>
+    <module>weir-dist</module>
   </modules>
 
   <properties>
@@ -31,6 +34,9 @@
     <weir.skippedTests>long</weir.skippedTests>
 
     <spark.version>4.1.4</spark.version>
+    <hadoop.version>3.4.3</hadoop.version>
+    <!-- The version that hadoop-aws is built with. -->
+    <aws.version>2.35.4</aws.version>
     <flink.version>2.3.0</flink.version>
     <scala.version>2.13.17</scala.version>
     <jackson.version>2.21.2</jackson.version>
@@ -54,6 +60,11 @@
       <dependency>
         <groupId>dev.weir</groupId>
         <artifactId>weir-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
+        <artifactId>weir-cli</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -127,6 +138,27 @@
                 <includeScope>runtime</includeScope>
                 <excludeGroupIds>dev.weir</excludeGroupIds>
                 <outputFile>${project.build.directory}/libraries</outputFile>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>license-maven-plugin</artifactId>
+          <version>2.7.1</version>
+          <executions>
+            <execution>
+              <id>third-party-notices</id>
+              <phase>prepare-package</phase>
+              <goals>
+                <goal>add-third-party</goal>
+              </goals>
+              <configuration>
+                <outputDirectory>${project.build.directory}</outputDirectory>
+                <includedScopes>compile,runtime</includedScopes>
+                <excludedGroups>^dev\.weir$</excludedGroups>
+                <failOnMissing>true</failOnMissing>
+                <force>true</force>
               </configuration>
             </execution>
           </executions>
@@ -245,6 +277,10 @@
             <version>3.11.0</version>
             <configuration>
               <java>
+                <includes>
+                  <include>src/*/java/**/*.java</include>
+                  <include>examples/*/src/*/java/**/*.java</include>
+                </includes>
                 <googleJavaFormat>
                   <version>1.28.0</version>
                 </googleJavaFormat>

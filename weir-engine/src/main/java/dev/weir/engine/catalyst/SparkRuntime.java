@@ -50,6 +50,7 @@ public final class SparkRuntime implements AutoCloseable {
   private static final List<String> EXECUTOR_JARS =
       List.of(
           "weir-engine",
+          "weir-lang",
           "flink",
           "spark-sql-kafka",
           "spark-token-provider-kafka",

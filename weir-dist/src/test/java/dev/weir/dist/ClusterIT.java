@@ -138,6 +138,7 @@ class ClusterIT {
             remote, Build.SUBMIT_JAR.toString(), "run", script.toString(), "--format", "jsonl");
     assertThat(Program.output(with(Cases.options(script), submit)))
         .isEqualTo(Cases.expectedRows(script));
+    assertThat(remote).isDirectoryNotContaining("glob:**.crc");
   }
 
   @Test

@@ -1,7 +1,4 @@
 package dev.weir.engine.catalyst;
-import dev.weir.engine.catalyst.comet.ChooseNative;
-import dev.weir.engine.catalyst.comet.CometRules;
-import dev.weir.engine.catalyst.comet.NativeLibrary;
 
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
@@ -53,6 +50,7 @@ public final class SparkRuntime implements AutoCloseable {
   private static final List<String> EXECUTOR_JARS =
       List.of(
           "weir-engine",
+          "weir-lang",
           "flink",
           "spark-sql-kafka",
           "spark-token-provider-kafka",
@@ -78,7 +76,7 @@ public final class SparkRuntime implements AutoCloseable {
     scratch = Files.createTempDirectory("weir");
     // Spark's own hook list, so that the folder also goes when the process is interrupted.
     ShutdownHookManager.registerShutdownDeleteDir(scratch.toFile());
-    SparkConf conf = new SparkConf().setMaster(master).setAppName("Weir");
+    SparkConf conf = new SparkConf().setMaster(master).setIfMissing("spark.app.name", "Weir");
     settings.forEach(conf::set);
     defaults(master).forEach(conf::setIfMissing);
     boolean hasMetastore = conf.get("spark.sql.catalogImplementation", "").equals("hive");
@@ -93,10 +91,10 @@ public final class SparkRuntime implements AutoCloseable {
     } else if (master.startsWith("local")) {
       conf.setIfMissing("spark.sql.warehouse.dir", scratch.resolve("warehouse").toUri().toString());
     }
-    boolean isLocal = master.matches("local(\\[.*)?");
-    NativeLibrary comet = new NativeLibrary(conf, isLocal, scratch);
-    if (!isLocal) {
-      conf.set("spark.jars", executorJars(comet.mayLoad()) + "," + conf.get("spark.jars", ""));
+    if (!master.matches("local(\\[.*)?")) {
+      conf.set(
+          "spark.jars",
+          String.join(",", executorJars(), S3Connector.jars(), conf.get("spark.jars", "")));
     }
     SparkContext context = new SparkContext(conf);
     root =
@@ -116,7 +114,7 @@ public final class SparkRuntime implements AutoCloseable {
     pristine
         .experimentalMethods()
         .extraOptimizations_$eq(
-            seq(List.of(new DeniedColumn.Refuse(), new CallsIntoProjections(), new ChooseNative(comet))));
+            seq(List.of(new DeniedColumn.Refuse(), new CallsIntoProjections())));
   }
 
   /** Returns the settings in which Weir differs from Spark. A user's own win. */
@@ -124,6 +122,8 @@ public final class SparkRuntime implements AutoCloseable {
     Map<String, String> defaults = new HashMap<>();
     defaults.put("spark.ui.enabled", "false");
     defaults.put("spark.driver.maxResultSize", "0");
+    // It needs a class that JDK 24 removed, and would then hide the error that it is to explain.
+    defaults.put("spark.serializer.extraDebugInfo", "false");
     defaults.put("spark.hadoop.fs.file.impl", LocalFiles.class.getName());
     defaults.put("spark.delta.logStore.file.impl", "dev.weir.engine.runtime.delta.LocalLogStore");
     // A wide stream generates more than the default of 100 classes, and would compile them anew in
@@ -153,14 +153,14 @@ public final class SparkRuntime implements AutoCloseable {
   }
 
   /** Executors have Spark already, and need only the engine and the libraries that Spark lacks. */
-  private static String executorJars(boolean withComet) {
-    List<String> names = withComet ? Stream.concat(EXECUTOR_JARS.stream(), Stream.of("comet-spark")).toList() : EXECUTOR_JARS;
+  private static String executorJars() {
     return Splitter.on(File.pathSeparator)
         .splitToStream(System.getProperty("java.class.path"))
         .map(File::new)
         .filter(
             jar ->
-                names.stream().anyMatch(name -> jar.getName().matches(name + "[-_].*\\.jar")))
+                EXECUTOR_JARS.stream()
+                    .anyMatch(name -> jar.getName().matches(name + "[-_].*\\.jar")))
         .map(jar -> jar.toURI().toString())
         .distinct()
         .collect(joining(","));
@@ -183,7 +183,6 @@ public final class SparkRuntime implements AutoCloseable {
     extensions.injectColumnar(session -> onFinishedPlans(new CallInBatches()));
     extensions.injectColumnar(session -> onFinishedPlans(new RepeatedTimes.Remember()));
     extensions.injectColumnar(session -> onFinishedPlans(new PlainScanRows()));
-    CometRules.injectInto(extensions);
     return extensions;
   }
 

@@ -7,7 +7,7 @@ import dev.weir.engine.catalyst.SparkFailure;
 import dev.weir.engine.catalyst.SparkRuntime;
 import dev.weir.engine.catalyst.SqlSession;
 import dev.weir.engine.core.Catalog;
-import dev.weir.engine.core.CheckpointsInUse;
+
 import dev.weir.engine.core.Lake;
 import dev.weir.engine.core.SharedFunctions;
 import dev.weir.engine.core.UserJars;
@@ -53,7 +53,7 @@ public final class Engine implements Closeable {
   private final Catalog catalog = Catalog.load();
   private final VariableStore applicationVariables = new VariableStore();
   private final Secrets secrets = new Secrets();
-  private final CheckpointsInUse checkpoints = new CheckpointsInUse();
+  
   private final SharedFunctions sharedFunctions = new SharedFunctions();
   private final UserJars jars;
   private @Nullable SparkRuntime spark;
@@ -142,7 +142,7 @@ public final class Engine implements Closeable {
     sql.spark().sparkContext().hadoopConfiguration().setClassLoader(jars.loader());
     // The input for operators that need none.
     sql.defineTable("command", sql.oneRow("a", 1));
-    return new Workspace(sql, locations, jars, checkpoints, sharedFunctions);
+    return new Workspace(sql, locations, jars, sharedFunctions);
   }
 
   private synchronized SparkRuntime spark(Locations locations) {

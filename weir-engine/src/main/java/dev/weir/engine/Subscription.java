@@ -56,7 +56,7 @@ public final class Subscription implements Closeable {
       stream = run;
       Path folder = Files.createTempDirectory(workspace.sql().scratchFolder(), "checkpoint");
       checkpoint = folder;
-      run.open(folder.toUri().toString());
+      run.open(folder.toUri().toString(), () -> {});
       StreamRun.BatchWriter writer = (rows, id, batch) -> deliver(rows, table, batch);
       if (StreamSources.ends(table)) {
         run.runToEnd(writer);

@@ -16,9 +16,10 @@ public final class StagedSave implements Closeable {
   private final Destination.Staged staged;
   private boolean stillRead;
 
-  public StagedSave(Workspace workspace, Destination destination) throws IOException {
+  /** Waits for any other save to the same path. */
+  public StagedSave(Workspace workspace, Destination destination, Caller caller) throws IOException {
     this.workspace = workspace;
-    this.staged = destination.stage();
+    this.staged = destination.stage(caller::notice);
   }
 
   public Destination.Staged files() {

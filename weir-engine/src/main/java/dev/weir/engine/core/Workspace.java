@@ -46,7 +46,7 @@ public final class Workspace implements Closeable {
   private final Map<String, Rendered> codeByPackage = new ConcurrentHashMap<>();
   private final Map<String, Dataset<Row>> rehearsedSaves = new ConcurrentHashMap<>();
   private final Set<String> rehearsedTrainings = ConcurrentHashMap.newKeySet();
-  private final CheckpointsInUse checkpoints;
+  
   private final RunningStreams streams = new RunningStreams();
   private final Queue<Closeable> leftovers = new ConcurrentLinkedQueue<>();
   private final Map<String, Closeable> keptOpen = new ConcurrentHashMap<>();
@@ -56,22 +56,20 @@ public final class Workspace implements Closeable {
       SqlSession sql,
       Locations locations,
       UserJars jars,
-      CheckpointsInUse checkpoints,
       SharedFunctions shared) {
-    this(sql, locations, jars, checkpoints, new Functions(sql, shared));
+    this(sql, locations, jars, new Functions(sql, shared));
   }
 
   private Workspace(
       SqlSession sql,
       Locations locations,
       UserJars jars,
-      CheckpointsInUse checkpoints,
       Functions functions) {
     this.functions = functions;
     this.sql = sql;
     this.locations = locations;
     this.jars = jars;
-    this.checkpoints = checkpoints;
+    
   }
 
   private static Cache<String, Rendered> recent() {
@@ -90,7 +88,7 @@ public final class Workspace implements Closeable {
       spark = sql.copy();
       known = functions.copyFor(spark);
     }
-    Workspace copy = new Workspace(spark, locations, jars, checkpoints, known);
+    Workspace copy = new Workspace(spark, locations, jars, known);
     copy.original = original;
     copy.queries.putAll(queries.asMap());
     copy.codeByContent.putAll(codeByContent.asMap());
@@ -111,9 +109,7 @@ public final class Workspace implements Closeable {
     return streams;
   }
 
-  public CheckpointsInUse checkpoints() {
-    return checkpoints;
-  }
+  
 
   public UserJars jars() {
     return jars;

@@ -34,9 +34,15 @@ final class WorkbookSave {
   static void run(Workspace workspace, Invocation invocation, DataSink.Saving saving)
       throws IOException {
     Dataset<Row> table = Tables.whole(workspace, saving.table());
-    Rendered path = invocation.path();
     Destination destination =
-        invocation.locations().destination(path, FileFormat.hadoop(workspace, invocation));
+        invocation.locations().destination(invocation.path(), FileFormat.hadoop(workspace, invocation));
+    try (StagedSave save = new StagedSave(workspace, destination, invocation.caller())) {
+      write(table, invocation, saving, destination, save);
+    }
+  }
+
+  private static void write(Dataset<Row> table, Invocation invocation, DataSink.Saving saving, Destination destination, StagedSave save) throws IOException {
+    Rendered path = invocation.path();
     boolean exists = destination.holdsAnything();
     if (exists && saving.mode() == SaveMode.Ignore) {
       return;
@@ -60,8 +66,7 @@ final class WorkbookSave {
             .options()
             .find(ExcelSink.ROWS_IN_MEMORY)
             .orElse(SXSSFWorkbook.DEFAULT_WINDOW_SIZE);
-    try (SXSSFWorkbook book = new SXSSFWorkbook(base, window);
-        StagedSave save = new StagedSave(workspace, destination)) {
+    try (SXSSFWorkbook book = new SXSSFWorkbook(base, window)) {
       book.setZip64Mode(Zip64Mode.AsNeeded);
       new SheetWriter(book, invocation).write(table);
       try (OutputStream out = save.files().createSingleFile()) {

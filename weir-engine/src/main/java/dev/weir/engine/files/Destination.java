@@ -1,5 +1,7 @@
 package dev.weir.engine.files;
 
+import org.apache.commons.io.function.IORunnable;
+import java.util.function.Consumer;
 import static java.util.stream.Collectors.toSet;
 
 import java.io.Closeable;
@@ -33,10 +35,12 @@ import org.apache.hadoop.fs.Path;
  *
  * <p>New files are first written to a hidden work folder. Once they are complete, a {@link Journal}
  * there lists the moves that swap them in. Without a journal the old data is untouched; with one,
- * whoever next loads or saves the path repeats the moves that are left.
+ * whoever next loads or saves the path repeats the moves that are left. Only the holder of the
+ * path's {@link Claim} stages or moves anything.
  */
 public final class Destination {
   private static final String WORK = ".weir-save-";
+  private static final String CLAIMS = "claims";
   private static final Duration ABANDONED_AFTER = Duration.ofDays(7);
 
   /** Which of the existing files the new ones replace. */
@@ -110,9 +114,9 @@ public final class Destination {
         .toList();
   }
 
-  public Staged stage() throws IOException {
-    finishInterrupted();
-    return stageAgain();
+  /** Waits for any other save to this path, and says so. */
+  public Staged stage(Consumer<String> notices) throws IOException {
+    return stageAfter(awaitTurn(notices), this::clearUp);
   }
 
   /**
@@ -120,13 +124,42 @@ public final class Destination {
    * are.
    */
   public Staged stageAgain() throws IOException {
-    // Inside an existing folder, since its parent may be another device, or closed to this user.
-    String id = UUID.randomUUID().toString();
+    return stageAfter(awaitTurn(notice -> {}), () -> {});
+  }
 
-    return new Staged(
-        isFolder()
-            ? new Path(target, WORK + id)
-            : new Path(target.getParent(), siblingPrefix() + id));
+  private Staged stageAfter(Claim claim, IORunnable preparation) throws IOException {
+    try {
+      preparation.run();
+      Path work = hiddenPlaces(UUID.randomUUID().toString()).get(0);
+      files.mkdirs(work);
+      files.deleteOnExit(work);
+      return new Staged(claim, work);
+    } catch (Throwable failure) {
+      claim.close();
+      throw failure;
+    }
+  }
+
+  private Claim awaitTurn(Consumer<String> notices) throws IOException {
+    Optional<Claim> claim = claims().tryToTake();
+    if (claim.isEmpty()) {
+      notices.accept("waiting for another save to " + target.getName());
+    }
+    while (claim.isEmpty()) {
+      claim = claims().tryToTake();
+    }
+    return claim.get();
+  }
+
+  private Claims claims() throws IOException {
+    return new Claims(files, target, hiddenPlaces(CLAIMS));
+  }
+
+  /** The first is inside an existing folder, whose parent may be another device, or closed. */
+  private List<Path> hiddenPlaces(String name) throws IOException {
+    Path inside = new Path(target, WORK + name);
+    Path beside = Journal.child(target.getParent(), siblingPrefix() + name);
+    return isFolder() ? List.of(inside, beside) : List.of(beside, inside);
   }
 
   private String siblingPrefix() {
@@ -137,7 +170,57 @@ public final class Destination {
     return path.getName().startsWith(WORK);
   }
 
+  /** Returns once no save is half moved in: its own process has finished it, or else this one. */
   void finishInterrupted() throws IOException {
+    while (isHalfMoved()) {
+      Optional<Claim> claim = claims().tryToTake();
+      if (claim.isPresent()) {
+        try (Claim held = claim.get()) {
+          clearUp();
+        }
+      }
+    }
+  }
+
+  private boolean isHalfMoved() throws IOException {
+    for (FileStatus work : workFolders()) {
+      if (Journal.read(files, work.getPath()).isPresent()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Finishes or removes what killed saves have left. It needs the claim. */
+  private void clearUp() throws IOException {
+    for (FileStatus work : workFolders()) {
+      Optional<Journal> journal = Journal.read(files, work.getPath());
+      if (journal.isPresent()) {
+        journal.get().replay(files, work.getPath(), target);
+        files.delete(work.getPath(), true);
+      } else if (!Journal.wasReplayed(files, work.getPath()) || isAbandoned(work)) {
+        files.delete(work.getPath(), true);
+      }
+    }
+  }
+
+  /** The files that a finished save replaced may still be read by its session's tables. */
+  private static boolean isAbandoned(FileStatus work) {
+    return Instant.ofEpochMilli(work.getModificationTime())
+        .plus(ABANDONED_AFTER)
+        .isBefore(Instant.now());
+  }
+
+  /** Returns a time that changes with each save of a table, or zero if there was none. */
+  long lastSave() throws IOException {
+    try {
+      return files.getFileStatus(new Path(target, "_SUCCESS")).getModificationTime();
+    } catch (FileNotFoundException | org.apache.hadoop.security.AccessControlException none) {
+      return 0;
+    }
+  }
+
+  private List<FileStatus> workFolders() throws IOException {
     List<FileStatus> found =
         new ArrayList<>(
             entries(files, target, name -> name.matches(Pattern.quote(WORK) + "[0-9a-f-]+")));
@@ -146,19 +229,10 @@ public final class Destination {
             files,
             target.getParent(),
             name -> name.matches(Pattern.quote(siblingPrefix()) + "[0-9a-f-]+")));
-    for (FileStatus work : found) {
-      Optional<Journal> journal = Journal.read(files, work.getPath());
-      if (journal.isPresent()) {
-        journal.get().replay(files, work.getPath(), target);
-      } else if (Instant.ofEpochMilli(work.getModificationTime())
-          .plus(ABANDONED_AFTER)
-          .isBefore(Instant.now())) {
-        files.delete(work.getPath(), true);
-      }
-    }
+    return found;
   }
 
-  private static List<FileStatus> entries(FileSystem files, Path folder, Predicate<String> name)
+  static List<FileStatus> entries(FileSystem files, Path folder, Predicate<String> name)
       throws IOException {
     try {
       return List.of(files.listStatus(folder, path -> name.test(path.getName())));
@@ -189,14 +263,14 @@ public final class Destination {
         && Files.isSymbolicLink(local.pathToFile(path).toPath());
   }
 
-  /** A save in progress. Closing it removes the work folder, unless its moves are unfinished. */
+  /** A save in progress, which holds the claim until it commits. Closing it removes the work folder, unless its moves are unfinished. */
   public final class Staged implements Closeable {
+    private final Claim claim;
     private final Path work;
 
-    private Staged(Path work) throws IOException {
+    private Staged(Claim claim, Path work) {
+      this.claim = claim;
       this.work = work;
-      files.mkdirs(work);
-      files.deleteOnExit(work);
     }
 
     /** Returns where to write the new data. */
@@ -264,18 +338,18 @@ public final class Destination {
     }
 
     public void commit(Journal plan) throws IOException {
-      files.cancelDeleteOnExit(work);
-      plan.write(files, work);
-      plan.replay(files, work, target);
-      files.deleteOnExit(work);
+      try (claim) {
+        claim.verify();
+        files.cancelDeleteOnExit(work);
+        plan.write(files, work);
+        plan.replay(files, work, target);
+        files.deleteOnExit(work);
+      }
     }
 
     @Override
     public void close() throws IOException {
-      if (Journal.read(files, work).isEmpty()) {
-        files.delete(work, true);
-        files.cancelDeleteOnExit(work);
-      }
+      try (claim) {if (Journal.read(files, work).isEmpty()) { files.delete(work, true); files.cancelDeleteOnExit(work); }}
     }
   }
 }

@@ -21,6 +21,7 @@ public record Journal(int version, List<String> removed, List<String> added) {
 
   private static final int VERSION = 1;
   private static final String FILE = "journal.json";
+  private static final String MARKER = "old-files-moved";
 
   Journal(List<String> removed, List<String> added) {
     this(VERSION, removed, added);
@@ -45,6 +46,11 @@ public record Journal(int version, List<String> removed, List<String> added) {
     }
   }
 
+  /** Tells, of a work folder without a journal, whether it has had one. */
+  static boolean wasReplayed(FileSystem files, Path work) throws IOException {
+    return files.exists(new Path(work, MARKER));
+  }
+
   void write(FileSystem files, Path work) throws IOException {
     try (FSDataOutputStream out = files.create(new Path(work, FILE))) {
       out.write(new ObjectMapper().writeValueAsBytes(this));
@@ -64,7 +70,7 @@ public record Journal(int version, List<String> removed, List<String> added) {
   }
 
   void replay(FileSystem files, Path work, Path target) throws IOException {
-    Path marker = new Path(work, "old-files-moved");
+    Path marker = new Path(work, MARKER);
     // A new file may take an old one's name, so this half is never repeated once it is complete.
     if (!files.exists(marker)) {
       Map<Path, Path> retired = retired(work, target);
@@ -93,26 +99,14 @@ public record Journal(int version, List<String> removed, List<String> added) {
   }
 
   static void move(FileSystem files, Path from, Path to) throws IOException {
-    // Where a rename is a copy, it may have been cut off half way. Asked in this order, the two
-    // questions never take another process's finished move for that.
+    // Where a rename is a copy, it may have been cut off half way.
     if (files.exists(to) && files.exists(from)) {
       files.delete(to, false);
     }
-    if (!moved(files, from, to)) {
+    if (files.exists(from) && !(files.mkdirs(to.getParent()) && files.rename(from, to))) {
       throw new IOException(
           "cannot move %s to %s; the save will be finished by the next load or save of this path"
               .formatted(from, to));
-    }
-  }
-
-  /** A reader of the path may be making the same move just now. */
-  private static boolean moved(FileSystem files, Path from, Path to) throws IOException {
-    try {
-      return !files.exists(from)
-          || (files.mkdirs(to.getParent()) && files.rename(from, to))
-          || !files.exists(from);
-    } catch (FileNotFoundException gone) {
-      return !files.exists(from);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.weir.engine.files;
 
+import java.util.ArrayList;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.text.Position;
 import dev.weir.lang.text.Rendered;
@@ -219,19 +220,38 @@ public final class Locations {
 
   /** Completes any save to this path that was cut off, so that a reader never sees half of it. */
   public void settle(String resolvedPath, Configuration hadoop) throws IOException {
-    Path path = new Path(resolvedPath);
-    FileSystem files = path.getFileSystem(hadoop);
-    for (Path folder = files.makeQualified(path);
-        folder != null && !folder.isRoot();
-        folder = folder.getParent()) {
-      if (files.exists(folder) || !new GlobPattern(folder.toUri().getPath()).hasWildcard()) {
-        new Destination(files, folder).finishInterrupted();
-        // It may be a partition of what was being saved, or a table in a model's folder.
-        if (!folder.getParent().isRoot()) {
-          new Destination(files, folder.getParent()).finishInterrupted();
-        }
-        return;
+    for (Destination destination : destinationsOf(resolvedPath, hadoop)) {
+      destination.finishInterrupted();
+    }
+  }
+
+  /** Returns a value that changes whenever a table has been saved to one of these paths. */
+  public List<Long> lastSaves(List<String> resolvedPaths, Configuration hadoop) throws IOException {
+    List<Long> times = new ArrayList<>();
+    for (String path : resolvedPaths) {
+      for (Destination destination : destinationsOf(path, hadoop)) {
+        times.add(destination.lastSave());
       }
     }
+    return times;
+  }
+
+  private static List<Destination> destinationsOf(String resolvedPath, Configuration hadoop)
+      throws IOException {
+    Path path = new Path(resolvedPath);
+    FileSystem files = path.getFileSystem(hadoop);
+    List<Destination> found = new ArrayList<>();
+    for (Path folder = files.makeQualified(path); !folder.isRoot(); folder = folder.getParent()) {
+      if (!found.isEmpty()
+          || files.exists(folder)
+          || !new GlobPattern(folder.toUri().getPath()).hasWildcard()) {
+        found.add(new Destination(files, folder));
+        // It may be a partition of what was being saved, or a table in a model's folder.
+        if (found.size() > 1 && !folder.getName().contains("=")) {
+          break;
+        }
+      }
+    }
+    return found;
   }
 }

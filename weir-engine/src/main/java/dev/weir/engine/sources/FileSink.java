@@ -179,15 +179,15 @@ public abstract class FileSink implements DataSink, FileFormat {
     Invocation invocation = output.invocation();
     Saving saving = output.saving();
     Destination destination = output.destination(workspace);
-    if (!ExistingData.admits(saving.mode(), destination, invocation.path())) {
-      return;
-    }
-    Destination.Replace replace = replaced(workspace, invocation, saving, destination);
-    Dataset<Row> rows =
-        replace == Destination.Replace.EVERYTHING
-            ? table
-            : output.fitted(workspace, table, destination);
-    try (StagedSave save = new StagedSave(workspace, destination)) {
+    try (StagedSave save = new StagedSave(workspace, destination, invocation.caller())) {
+      if (!ExistingData.admits(saving.mode(), destination, invocation.path())) {
+        return;
+      }
+      Destination.Replace replace = replaced(workspace, invocation, saving, destination);
+      Dataset<Row> rows =
+          replace == Destination.Replace.EVERYTHING
+              ? table
+              : output.fitted(workspace, table, destination);
       output.write(rows, save.files().folder());
       save.commit(save.files().plan(replace));
     }

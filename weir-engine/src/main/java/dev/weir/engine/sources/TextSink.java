@@ -108,10 +108,10 @@ public final class TextSink implements DataSink, FileFormat {
       throws IOException {
     Configuration hadoop = FileFormat.hadoop(workspace, invocation);
     Destination destination = invocation.locations().destination(invocation.path(), hadoop);
-    if (!ExistingData.admits(mode, destination, invocation.path())) {
-      return;
-    }
-    try (StagedSave save = new StagedSave(workspace, destination)) {
+    try (StagedSave save = new StagedSave(workspace, destination, invocation.caller())) {
+      if (!ExistingData.admits(mode, destination, invocation.path())) {
+        return;
+      }
       // Equal names meet in one task, which refuses them.
       files
           .repartition(functions.col("name"))

@@ -1,5 +1,11 @@
 package dev.weir.engine.streams;
 
+import dev.weir.engine.runtime.stream.StreamException;
+import org.apache.hadoop.conf.Configuration;
+import dev.weir.engine.catalyst.stream.Checkpoint;
+import dev.weir.engine.files.Locations;
+import dev.weir.engine.files.Claims;
+import dev.weir.engine.files.Claim;
 import com.google.common.io.Closer;
 import dev.weir.engine.catalyst.ResultRows;
 import dev.weir.engine.catalyst.kafka.KafkaPlans;
@@ -13,7 +19,7 @@ import dev.weir.engine.core.Workspace;
 import dev.weir.lang.results.ResultSink;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
+import org.apache.hadoop.fs.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -85,13 +91,15 @@ public final class StreamSaves {
       throws IOException {
     Closer held = Closer.create();
     try {
-      held.register(workspace.checkpoints().take(checkpoint, workspace.sql().hadoop()));
+      // The claim is the last to go.
+ Closer claims = held.register(Closer.create());
       Announcer announcer =
           held.register(new Announcer(List.copyOf(caller.listenersOfNextStream())));
       caller.listenersOfNextStream().clear();
       StreamRun run =
           held.register(new StreamRun(workspace.sql(), table, options.settings(), caller::notice));
-      run.open(checkpoint);
+      Claim claim = claims.register(claim(checkpoint, workspace.sql().hadoop()));
+ run.open(checkpoint, claim::verify);
       RunningStream stream = workspace.streams().add(run, held, caller);
       announcer.listenTo(stream.job().name(), run.columns().sparkSession());
       held = Closer.create();
@@ -101,9 +109,20 @@ public final class StreamSaves {
     }
   }
 
+  private static Claim claim(String checkpoint, Configuration hadoop) throws IOException {
+    Path location = new Path(Locations.qualified(checkpoint, hadoop));
+    Path tickets = new Path(Checkpoint.filesIn(location), "claims");
+    return new Claims(location.getFileSystem(hadoop), location, List.of(tickets))
+        .tryToTake()
+        .orElseThrow(
+            () ->
+                new StreamException(
+                    "a running stream is using the checkpoint %s, in this process or another; stop that one, or give this one another checkpointLocation"
+                        .formatted(checkpoint)));
+  }
+
   private static String temporaryFolder(Workspace workspace) throws IOException {
-    Path folder = Files.createTempDirectory(workspace.sql().scratchFolder(), "checkpoint");
-    return folder.toUri().toString();
+    return Files.createTempDirectory(workspace.sql().scratchFolder(), "checkpoint").toUri().toString();
   }
 
   /**

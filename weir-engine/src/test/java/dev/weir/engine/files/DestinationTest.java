@@ -65,7 +65,7 @@ class DestinationTest {
       java.nio.file.Path table = folder.resolve("table" + changes);
       write(table, "old", "_SUCCESS", "p=1/a", "p=2/same");
       Path target = real.makeQualified(new Path(table.toUri()));
-      try (Destination.Staged staged = new Destination(new Dying(real, changes), target).stage()) {
+      try (Destination.Staged staged = new Destination(new Dying(real, changes), target).stage(notice -> {})) {
         write(
             java.nio.file.Path.of(staged.folder().toUri()), "new", "_SUCCESS", "p=2/same", "p=3/b");
         staged.commit(staged.plan(Destination.Replace.EVERYTHING));
@@ -77,33 +77,6 @@ class DestinationTest {
       assertThat(visible(table)).containsExactly("_SUCCESS new", "p=2/same new", "p=3/b new");
     }
     assertThat(changes).isGreaterThan(15);
-  }
-
-  @Test
-  void aMoveThatAnotherProcessMakesMeanwhileLosesNothing(@TempDir java.nio.file.Path folder)
-      throws IOException {
-    FileSystem real = new LocalFiles();
-    real.initialize(URI.create("file:///"), new Configuration());
-    for (int overtakenAt = 0; overtakenAt < 2; overtakenAt++) {
-      java.nio.file.Path table = folder.resolve("table" + overtakenAt);
-      write(table, "rows", "from");
-      Path from = new Path(table.resolve("from").toUri());
-      Path to = new Path(table.resolve("to").toUri());
-      AtomicInteger looksLeft = new AtomicInteger(overtakenAt);
-      FileSystem overtaken =
-          new FilterFileSystem(real) {
-            @Override
-            public boolean exists(Path path) throws IOException {
-              boolean was = fs.exists(path);
-              if (looksLeft.getAndDecrement() == 0) {
-                fs.rename(from, to);
-              }
-              return was;
-            }
-          };
-      Journal.move(overtaken, from, to);
-      assertThat(visible(table)).containsExactly("to rows");
-    }
   }
 
   private static void write(java.nio.file.Path folder, String content, String... names)

@@ -1,5 +1,7 @@
 package dev.weir.engine.catalyst.stream;
 
+import org.apache.hadoop.fs.FSError;
+import org.apache.commons.io.function.IORunnable;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -42,11 +44,13 @@ public final class Checkpoint {
     }
   }
 
-  private final ObjectMapper json = new ObjectMapper();
-  private final CheckpointFileManager files;
+  private final CheckedRecords records;
+ private final Seal seal;
+ private final IORunnable stillOwned;
   private final Path root;
   private final Description description;
   private final boolean resumes;
+ private long batchInHand = -1;
 
   /**
    * Returns the folder that holds a checkpoint's files. They say what a resumed stream reads, so a
@@ -57,39 +61,41 @@ public final class Checkpoint {
   }
 
   /** Opens or starts a checkpoint, and refuses one whose state is not the wanted. */
-  Checkpoint(Path location, Configuration hadoop, Description wanted) throws IOException {
+  Checkpoint(Path location, Configuration hadoop, IORunnable stillOwned, Description wanted) throws IOException {
     this.root = filesIn(location);
-    this.files = CheckpointFileManager.create(root, hadoop);
+    this.stillOwned = stillOwned;
+ CheckpointFileManager files = CheckpointFileManager.create(root, hadoop);
+ this.records = new CheckedRecords(files);
+ this.seal = new Seal(files, root);
     if (files.exists(new Path(location, "offsets"))) {
       throw new StreamException("this checkpoint was not written by Weir" + WAY_FORWARD);
     }
-    Path offsets = new Path(root, "offsets");
-    // Until Spark has logged a batch there is no state.
-    this.resumes =
-        files.exists(offsets)
-            && files.list(offsets, file -> !file.getName().startsWith(".")).length > 0;
-    Path file = new Path(root, "weir/stream.json");
+    this.resumes = seal.hasBatches();
+ Path file = new Path(root, "weir/stream.json");
     if (resumes) {
-      this.description = fitting(file, wanted);
+      Description stored = description(file);
+ seal.verify();
+ this.description = fitting(stored, wanted);
     } else {
       this.description = wanted;
       files.delete(file.getParent());
-      write(file, wanted);
+      records.write(file, wanted);
     }
   }
 
-  private Description fitting(Path file, Description wanted) throws IOException {
-    JsonNode text =
-        read(file, JsonNode.class)
+  private Description description(Path file) throws IOException { JsonNode text = records.readUnchecked(file)
             .orElseThrow(
                 () ->
                     new StreamException(
                         "this checkpoint has no file weir/stream.json, so it is damaged or was not written by Weir"
                             + WAY_FORWARD));
-    if (text.path("version").asInt() != VERSION) {
+    if (text.path("version").asInt() > VERSION) {
       throw new StreamException("this checkpoint was written by a newer Weir; run that one");
     }
-    Description stored = read(file, Description.class).orElseThrow();
+    return records.read(file, Description.class).orElseThrow();
+ }
+
+ private static Description fitting(Description stored, Description wanted) {
     if (!stored.groupings.equals(wanted.groupings)) {
       throw new StreamException(
           "this checkpoint holds the state of %s, and the query needs %s%s, or undo the change"
@@ -101,6 +107,27 @@ public final class Checkpoint {
               .formatted(stored.sources, wanted.sources, WAY_FORWARD));
     }
     return stored;
+  }
+
+  /** Comes before a batch writes anything. From then on, its input is fixed. */
+  void begin(long batch) throws IOException {
+    if (batch != batchInHand) {
+      stillOwned.run();
+      seal.renew(batch);
+      batchInHand = batch;
+    }
+  }
+
+  /** Comes after a run's last batch, whose commit no later one will seal. */
+  void end() {
+    try {
+      if (batchInHand >= 0) {
+        stillOwned.run();
+        seal.renew(batchInHand);
+      }
+    } catch (IOException | FSError | StreamException unwritable) {
+      // The seal before it still holds, as it would after a crash.
+    }
   }
 
   StreamException damaged(String what) {
@@ -142,37 +169,17 @@ public final class Checkpoint {
   }
 
   Optional<Standing> standing(String operator, long batch) throws IOException {
-    return read(standingFile(operator, batch), Standing.class);
+    return records.read(standingFile(operator, batch), Standing.class);
   }
 
   void saveStanding(String operator, long batch, Standing standing) throws IOException {
-    write(standingFile(operator, batch), standing);
-    files.delete(standingFile(operator, batch - STANDINGS_KEPT));
+    records.write(standingFile(operator, batch), standing);
+ records.delete(standingFile(operator, batch - STANDINGS_KEPT));
   }
 
   private Path standingFile(String operator, long batch) {
     return new Path(root, "weir/watermarks/" + operator + "/" + batch);
   }
 
-  private <T> Optional<T> read(Path file, Class<T> type) throws IOException {
-    try (InputStream in = files.open(file)) {
-      return Optional.of(json.readValue(in, type));
-    } catch (FileNotFoundException none) {
-      return Optional.empty();
-    } catch (JsonProcessingException malformed) {
-      throw damaged(file + " cannot be read");
-    }
-  }
-
-  private void write(Path file, Object value) throws IOException {
-    byte[] text = json.writerWithDefaultPrettyPrinter().writeValueAsBytes(value);
-    files.mkdirs(file.getParent());
-    CheckpointFileManager.CancellableFSDataOutputStream out = files.createAtomic(file, true);
-    try {
-      out.write(text);
-      out.close();
-    } finally {
-      out.cancel();
-    }
-  }
+  
 }

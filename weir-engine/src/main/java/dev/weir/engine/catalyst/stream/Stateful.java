@@ -93,7 +93,8 @@ final class Stateful {
     RunContext context = requireNonNull(run);
     Checkpoint checkpoint = context.checkpoint();
     long batchNumber = context.batchNumber();
-    boolean keepsStanding = closesWindows() || isLookup();
+    checkpoint.begin(batchNumber);
+ boolean keepsStanding = closesWindows() || isLookup();
     Optional<Standing> last =
         keepsStanding ? checkpoint.standing(name, batchNumber - 1) : Optional.empty();
     if (closesWindows() && batchNumber > 0 && last.isEmpty()) {

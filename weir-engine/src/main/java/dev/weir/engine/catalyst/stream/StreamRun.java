@@ -1,5 +1,7 @@
 package dev.weir.engine.catalyst.stream;
 
+import com.google.common.base.Stopwatch;
+import org.apache.commons.io.function.IORunnable;
 import static dev.weir.engine.runtime.Scala.seq;
 import static java.util.Objects.requireNonNull;
 
@@ -41,6 +43,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class StreamRun implements Closeable {
   private static final Duration TURN = Duration.ofMillis(10);
+
+ /** A batch may never end, as when a function loops. */
+ private static final Duration FOR_LAST_BATCH = Duration.ofSeconds(30);
 
   /**
    * Adaptive execution would run the operators' stages again whenever it changed its plan. The
@@ -98,7 +103,8 @@ public final class StreamRun implements Closeable {
     return sink.shape(session().createDataFrame(List.<Row>of(), control.schema()), 0);
   }
 
-  public void open(String location) throws IOException {
+  /** The checkpoint must be this run's alone, which {@code stillOwned} makes sure of in each batch. */
+  public void open(String location, IORunnable stillOwned) throws IOException {
     Path root = new Path(location).getFileSystem(own.hadoop()).makeQualified(new Path(location));
     if (root.toUri().getScheme().equals("file")) {
       // The default starts a process for every file that it writes.
@@ -117,8 +123,7 @@ public final class StreamRun implements Closeable {
     Checkpoint checkpoint =
         new Checkpoint(
             root,
-            own.hadoop(),
-            Checkpoint.Description.fresh(
+            own.hadoop(), stillOwned, Checkpoint.Description.fresh(
                 session().sparkContext().defaultParallelism(),
                 session().conf().getAll().getOrElse(storeSetting, () -> ""),
                 sources,
@@ -173,7 +178,8 @@ public final class StreamRun implements Closeable {
     LogicalPlan rows = StreamSources.forRun(sink.numbered(), context());
     VoidFunction2<Dataset<Row>, Long> eachBatch =
         (batch, number) -> {
-          writer.write(sink.shape(batch, number), id(), number);
+          context().checkpoint().begin(number);
+ writer.write(sink.shape(batch, number), id(), number);
           endBatch();
         };
     try {
@@ -264,13 +270,14 @@ public final class StreamRun implements Closeable {
   }
 
   /**
-   * Lets the present batch end, and starts no other. Any thread may call this, and it returns once
+   * Lets the present batch end, unless that takes too long, and starts no other. Any thread may call this, and it returns once
    * the stream has stopped.
    */
   public void stop() throws IOException {
     control.hold();
     StreamingQuery running = query;
-    while (running != null
+ Stopwatch waited = Stopwatch.createStarted();
+ while (running != null && waited.elapsed().compareTo(FOR_LAST_BATCH) < 0
         && running.isActive()
         && running.status().isTriggerActive()
         && !control.isHeld()) {
@@ -295,9 +302,8 @@ public final class StreamRun implements Closeable {
   @Override
   public void close() throws IOException {
     try (own;
-        RunContext opened = context) {
-      interrupt();
-    }
+        RunContext opened = context) { interrupt();
+ if (opened != null) { opened.checkpoint().end(); } }
     long late = lateRows.getAndSet(0);
     if (late > 0) {
       notices.accept("the stream has stopped; late rows %s: %d".formatted(lateFate(), late));

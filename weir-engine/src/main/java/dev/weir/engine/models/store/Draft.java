@@ -26,7 +26,7 @@ public final class Draft implements Closeable {
   private final StagedSave save;
   private final boolean numbered;
   private final Map<String, Part> parts = new LinkedHashMap<>();
-  private int version = -1;
+  
 
   Draft(ModelFolder target, StagedSave save, boolean numbered) {
     this.target = target;
@@ -55,9 +55,9 @@ public final class Draft implements Closeable {
       return files;
     }
 
-    /** Returns what {@link Training#relative} will. Call it late, since it takes the number. */
+    /** Returns what {@link Training#relative} will. */
     public String relative() throws IOException {
-      return member + (numbered ? "/" + ModelFolder.NUMBERED + version() : "");
+      return member + (numbered ? "/" + ModelFolder.NUMBERED + (target.newestVersion() + 1) : "");
     }
 
     public void note(String fact, String value) {
@@ -72,32 +72,6 @@ public final class Draft implements Closeable {
   /** Returns the share of one of AutoML's algorithms. */
   public Part member(String kind) {
     return parts.computeIfAbsent("/" + ModelFolder.MEMBER + kind, member -> new Part(member, kind));
-  }
-
-  /** Two trainings that end together must not write into one version, so each claims its own. */
-  private int version() throws IOException {
-    for (int next = target.newestVersion() + 1; version < 0; next++) {
-      if (claim(next)) {
-        if (target.newestVersion() < next) {
-          version = next;
-        } else {
-          files.delete(claimOf(next), false);
-        }
-      }
-    }
-    return version;
-  }
-
-  private boolean claim(int number) throws IOException {
-    files.mkdirs(target.root());
-    // Hadoop's local files look before they create, which is not one step.
-    return files instanceof LocalFileSystem local
-        ? local.pathToFile(claimOf(number)).createNewFile()
-        : files.createNewFile(claimOf(number));
-  }
-
-  private Path claimOf(int number) {
-    return new Path(target.root(), ".weir-version-" + number);
   }
 
   public void publish() throws IOException {
@@ -154,10 +128,6 @@ public final class Draft implements Closeable {
 
   @Override
   public void close() throws IOException {
-    try (save) {
-      if (version >= 0) {
-        files.delete(claimOf(version), false);
-      }
-    }
+    save.close();
   }
 }

@@ -159,7 +159,7 @@ public final class ModelFolder {
           invocation.path().position(),
           "the path '%s' is a file, and a model is a folder".formatted(invocation.path()));
     }
-    return new Draft(this, new StagedSave(workspace, destination), numbered);
+    return new Draft(this, new StagedSave(workspace, destination, invocation.caller()), numbered);
   }
 
   FileSystem files() {

@@ -1,5 +1,6 @@
 package dev.weir.engine.runtime.stream;
 
+import java.nio.ByteBuffer;
 import com.google.common.primitives.Longs;
 import dev.weir.engine.runtime.rows.BlockWriter;
 import java.io.DataInputStream;
@@ -22,8 +23,9 @@ import org.apache.spark.sql.execution.streaming.checkpointing.CheckpointFileMana
  * The files of one partition's state, one for each batch. A file is a snapshot, or else the changes
  * since the batch before.
  *
- * <p>It starts with the format's version and the batch of the latest snapshot. Then come blocks of
- * records, each after its length and its CRC-32C, and a length of zero.
+ * <p>It starts with the format's version, the batch of the latest snapshot, and a CRC-32C of that and
+ * its own batch. Then come blocks of records, each after its length and its CRC-32C, a length of zero,
+ * and the sum of the lengths.
  */
 final class StateFiles {
   private static final int VERSION = 1;
@@ -44,34 +46,39 @@ final class StateFiles {
   /** Returns the batch of the snapshot that a batch's state builds on. */
   long snapshotOf(long batch) {
     try (DataInputStream in = files.open(fileOf(batch))) {
-      return readHead(in);
+      return readHead(in, batch);
     } catch (IOException failure) {
       throw unreadable(batch, failure);
     }
   }
 
-  private static long readHead(DataInputStream in) throws IOException {
-    if (in.readInt() != VERSION) {
+  private static long readHead(DataInputStream in, long batch) throws IOException {
+    int version = in.readInt();
+    long snapshot = in.readLong();
+    if (version != VERSION || in.readInt() != checksumOf(batch, snapshot)) {
       throw new StreamCorruptedException();
     }
-    return in.readLong();
+    return snapshot;
+  }
+
+  private static int checksumOf(long batch, long snapshot) {
+    return checksumOf(ByteBuffer.allocate(2 * Long.BYTES).putLong(batch).putLong(snapshot).array());
   }
 
   /** Returns the size of the blocks. */
   long read(long batch, Consumer<byte[]> blocks) {
     long bytes = 0;
     try (DataInputStream in = files.open(fileOf(batch))) {
-      readHead(in);
-      for (int length = in.readInt(); length != 0; length = in.readInt()) {
+      readHead(in, batch); for (int length = in.readInt(); length != 0; length = in.readInt()) {
         int checksum = in.readInt();
         byte[] block = in.readNBytes(Math.max(0, length));
         if (block.length != length || checksumOf(block) != checksum) {
           throw new StreamCorruptedException();
         }
         blocks.accept(block);
-        bytes += length;
-      }
-      return bytes;
+        bytes += length; }
+ if (in.readLong() != bytes) { throw new StreamCorruptedException(); }
+ return bytes;
     } catch (IOException failure) {
       throw unreadable(batch, failure);
     }
@@ -80,9 +87,7 @@ final class StateFiles {
   private RuntimeException unreadable(long batch, IOException failure) {
     boolean missing = failure instanceof FileNotFoundException;
     if (missing || failure instanceof EOFException || failure instanceof StreamCorruptedException) {
-      return new StreamException(
-          "the checkpoint's file %s is %s; restore it from a copy, or start again with another checkpointLocation"
-              .formatted(fileOf(batch), missing ? "missing" : "damaged"));
+      return missing ? StreamException.missing(fileOf(batch)) : StreamException.damaged(fileOf(batch));
     }
     return new UncheckedIOException(failure);
   }
@@ -105,6 +110,7 @@ final class StateFiles {
     try {
       out.writeInt(VERSION);
       out.writeLong(snapshot);
+ out.writeInt(checksumOf(batch, snapshot));
       long bytes = 0;
       BlockWriter writer = new BlockWriter((byte) 0);
       while (records.hasNext()) {
@@ -118,6 +124,7 @@ final class StateFiles {
         }
       }
       out.writeInt(0);
+ out.writeLong(bytes);
       out.close();
       return bytes;
     } finally {

@@ -1,9 +1,24 @@
 package dev.weir.engine.runtime.stream;
 
+import org.apache.hadoop.fs.Path;
 /** A stream cannot be run correctly as it is written, or from its checkpoint. */
 public final class StreamException extends IllegalArgumentException {
   public StreamException(String reason) {
     super(reason);
+  }
+
+  public static StreamException missing(Path file) {
+    return unusable(file, "missing");
+  }
+
+  public static StreamException damaged(Path file) {
+    return unusable(file, "damaged");
+  }
+
+  private static StreamException unusable(Path file, String state) {
+    return new StreamException(
+        "the checkpoint's file %s is %s; restore it from a copy, or start again with another checkpointLocation"
+            .formatted(file, state));
   }
 
   public static StreamException ended() {

@@ -1,5 +1,6 @@
 package dev.weir.engine.sources;
 
+import java.util.function.Supplier;
 import dev.weir.engine.catalyst.stream.Dimension;
 import dev.weir.engine.core.FileFormat;
 import dev.weir.engine.core.Invocation;
@@ -23,6 +24,8 @@ import org.apache.spark.sql.types.StructType;
 
 /** Reads the files of one {@code load}, as its format and options say. */
 final class FileInput {
+  private static final int MOST_LISTINGS = 10;
+
   private final FileSource format;
   private final Workspace workspace;
   private final Invocation invocation;
@@ -70,7 +73,7 @@ final class FileInput {
         && given.find(FormatOptions.FILES_PER_BATCH).isPresent()) {
       throw new ScriptException(place(), "maxFilesPerTrigger is for a stream; add stream=\"true\"");
     }
-    Dataset<Row> table = readBatch();
+    Dataset<Row> table = betweenSaves(this::readBatch);
     Dataset<Row> finished = format.finish(table);
     return given
         .find(FormatOptions.REFRESH)
@@ -121,7 +124,27 @@ final class FileInput {
           "this table no longer has the columns " + gone,
           "if they may be absent, state them in the option schema");
     }
-    return reader().schema(schema).load(patterns());
+    return betweenSaves(() -> reader().schema(schema).load(patterns()));
+  }
+
+  /** A save that moves its files in while they are listed would leave a mix of old and new. */
+  private Dataset<Row> betweenSaves(Supplier<Dataset<Row>> load) {
+    try {
+      for (int attempt = 0; attempt < MOST_LISTINGS; attempt++) {
+        List<Long> before = invocation.locations().lastSaves(paths, hadoop);
+        Dataset<Row> table = load.get();
+        settled();
+        if (invocation.locations().lastSaves(paths, hadoop).equals(before)) {
+          return table;
+        }
+      }
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+    throw new ScriptException(
+        place(),
+        "this path was saved to again each time that it was being loaded",
+        "the option schema makes the load quicker");
   }
 
   private Dataset<Row> readBatch() {

@@ -38,6 +38,8 @@ def report(failure: BaseException, setup: dict[str, Any]) -> dict[str, Any]:
         message, notes = summary(failure), _traceback(frames, setup)
         if failure.__cause__ is not None:
             notes.append(f"caused by {summary(failure.__cause__)}")
+        if isinstance(failure, MemoryError):
+            notes.append("keep less in memory, or leave Python more: WEIR_JAVA_OPTS=-Xmx4g")
     return {"error": message, "line": lines[-1] if lines else 0, "notes": notes}
 
 

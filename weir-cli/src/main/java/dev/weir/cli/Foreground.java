@@ -55,7 +55,7 @@ final class Foreground implements Progress {
     }
   }
 
-  /** A function that never returns cannot be cancelled, so there is a way out. */
+  /** A loop inside a library cannot be cancelled, so there is a way out. */
   void interrupt() {
     int count = presses.incrementAndGet();
     if (count == PRESSES_TO_LEAVE) {

@@ -33,6 +33,8 @@ class PythonTest {
       def apply(order: str) -> str:
           if order == "hang":
               sum(range(10**15))
+          if order == "hoard":
+              bytearray(2**62)
           if order == "crash":
               os.kill(os.getpid(), signal.SIGKILL)
           return f"{os.getpid()} {subprocess.Popen(['sleep', '600']).pid}"
@@ -156,6 +158,7 @@ class PythonTest {
       assertThat(TestEngine.error(session, "select unruly('crash');"))
           .contains("the Python process ended by signal 9");
       awaitEnd(second);
+ assertThat(TestEngine.error(session, "select unruly('hoard');")).contains("function 'unruly' failed: MemoryError", "keep less in memory");
       last = processesOf(session);
     }
     awaitEnd(last);

@@ -73,9 +73,19 @@ public record UserCode(
                     cause instanceof ConversionException ? cause.getMessage() : cause.toString())
             .collect(joining("; caused by "));
     // The cause is kept as text: the driver may not be able to load its class.
-    UserCodeException failure = new UserCodeException(this, line, asWritten(causes), List.of());
+    UserCodeException failure = new UserCodeException(this, line, asWritten(causes), remedyFor(thrown));
     failure.setStackTrace(thrown.getStackTrace());
     return failure;
+  }
+
+  private static List<String> remedyFor(Throwable thrown) {
+    if (thrown instanceof OutOfMemoryError) {
+      return List.of(
+          "keep less in memory, or raise the heap, as with WEIR_JAVA_OPTS=-Xmx16g; on a cluster, with spark.executor.memory");
+    }
+    return thrown instanceof StackOverflowError
+        ? List.of("does it call itself without end? WEIR_JAVA_OPTS=-Xss64m raises the stack size")
+        : List.of();
   }
 
   /** Loads a class as the running task or statement sees it. Loaders change, so none is kept. */

@@ -29,17 +29,18 @@ import org.apache.commons.lang3.StringUtils;
  */
 public final class Compiler {
   /** Raised whenever the same source would compile to other classes. */
-  private static final int CACHE_FORMAT = 1;
+  private static final int CACHE_FORMAT = 2;
 
   private static final int PACKAGE_HASH_LENGTH = 24;
-  private static final String CLASS_SUFFIX = ".class";
+ private static final long MOST_CACHED_BYTES = 32 << 20;
+  
 
   private final UserJars jars;
-  private final Path folder;
+  private final ClassCache cache;
 
   public Compiler(UserJars jars, Path cache) {
     this.jars = jars;
-    this.folder = cache.resolve("functions");
+    this.cache = new ClassCache(cache.resolve("functions"), MOST_CACHED_BYTES);
   }
 
   public static Path usersCache() {
@@ -67,56 +68,18 @@ public final class Compiler {
             .toString()
             .substring(0, PACKAGE_HASH_LENGTH);
     String packageName = UserCode.ROOT_PACKAGE + ".v" + hash;
-    Path cached = folder.resolve(hash + ".jar");
-    Map<String, byte[]> classes = read(cached);
+    
+    Map<String, byte[]> classes = cache.read(hash);
     if (classes.isEmpty()) {
       Map<String, byte[]> compiled =
           unit.language() == Language.JAVA
               ? JavaCompilation.compile(unit, packageName, jars.classPath())
               : ScalaCompilation.compile(unit, packageName, jars.classPath());
-      classes = Map.copyOf(Maps.transformValues(compiled, PublicClasses::of));
-      write(cached, classes);
+      classes = Map.copyOf(Maps.transformValues(compiled, bytes -> StoppableClasses.of(PublicClasses.of(bytes))));
+      cache.write(hash, classes);
     }
     return new CompiledCode(packageName, classes);
   }
 
-  /** Returns no classes if the file is missing or damaged. */
-  private static Map<String, byte[]> read(Path jar) {
-    Map<String, byte[]> classes = new HashMap<>();
-    try (ZipFile index = new ZipFile(jar.toFile());
-        ZipInputStream in =
-            new ZipInputStream(new BufferedInputStream(Files.newInputStream(jar)))) {
-      for (ZipEntry entry = in.getNextEntry(); entry != null; entry = in.getNextEntry()) {
-        classes.put(
-            entry
-                .getName()
-                .substring(0, entry.getName().length() - CLASS_SUFFIX.length())
-                .replace('/', '.'),
-            in.readAllBytes());
-      }
-      return classes.size() == index.size() ? classes : Map.of();
-    } catch (IOException unusable) {
-      return Map.of();
-    }
-  }
-
-  private void write(Path jar, Map<String, byte[]> classes) {
-    try {
-      // Owner only: code may hold secrets, and whoever can write here can run code as this user.
-      Files.createDirectories(
-          folder,
-          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-      Path partial = Files.createTempFile(folder, "partial", ".tmp");
-      try (ZipOutputStream out =
-          new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(partial)))) {
-        for (Map.Entry<String, byte[]> entry : classes.entrySet()) {
-          out.putNextEntry(new ZipEntry(entry.getKey().replace('.', '/') + CLASS_SUFFIX));
-          out.write(entry.getValue());
-        }
-      }
-      Files.move(partial, jar, StandardCopyOption.ATOMIC_MOVE);
-    } catch (IOException readOnly) {
-      // Without a cache, the next run merely compiles again.
-    }
-  }
+  
 }

@@ -1,5 +1,7 @@
 package dev.weir.engine.catalyst.lift.jvm;
 
+import dev.weir.engine.runtime.StopPoints;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import dev.weir.engine.catalyst.lift.terms.Refusal;
 import dev.weir.engine.runtime.UserCode;
 import java.io.IOException;
@@ -50,12 +52,16 @@ final class Bytecode {
       if (node instanceof LabelNode label) {
         places.put(label, instructions.size());
       } else if (node instanceof LineNumberNode number) {
-        line = number.line;
-      } else {
+        line = number.line; } else if (!isStopPoint(node)) {
         instructions.add(node);
         lines.add(line);
       }
     }
+  }
+
+  private static boolean isStopPoint(AbstractInsnNode node) {
+    return node instanceof InvokeDynamicInsnNode site
+        && site.bsm.getOwner().equals(Type.getInternalName(StopPoints.class));
   }
 
   private static ClassFile read(Class<?> type) {

@@ -1,4 +1,5 @@
 package dev.weir.engine.catalyst;
+import java.util.stream.Stream;
 
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
@@ -38,15 +39,20 @@ final class DeltaRules {
     weir.injectHintResolutionRule(
         session -> rule(session, SparkSessionExtensions::buildHintResolutionRules));
     weir.injectResolutionRule(
-        session -> rule(session, SparkSessionExtensions::buildResolutionRules));
+        session -> rule(session, exactly(SparkSessionExtensions::buildResolutionRules)));
     weir.injectPostHocResolutionRule(
-        session -> rule(session, SparkSessionExtensions::buildPostHocResolutionRules));
+        session -> rule(session, exactly(SparkSessionExtensions::buildPostHocResolutionRules)));
     weir.injectPlanNormalizationRule(
         session -> rule(session, SparkSessionExtensions::buildPlanNormalizationRules));
     weir.injectOptimizerRule(session -> rule(session, SparkSessionExtensions::buildOptimizerRules));
     weir.injectPreCBORule(session -> rule(session, SparkSessionExtensions::buildPreCBORules));
     weir.injectCheckRule(DeltaRules::checks);
     weir.injectPlannerStrategy(DeltaRules::strategy);
+  }
+
+  private static Kind<Rule<LogicalPlan>> exactly(Kind<Rule<LogicalPlan>> kind) {
+    return (delta, session) ->
+        seq(Stream.concat(Stream.of(new DeltaAssignments()), list(kind.of(delta, session)).stream()).toList());
   }
 
   private static <T> Supplier<List<T>> whenOn(SparkSession session, Kind<T> kind) {

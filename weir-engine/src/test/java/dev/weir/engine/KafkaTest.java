@@ -1,5 +1,7 @@
 package dev.weir.engine;
 
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.KafkaProducer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -45,6 +47,28 @@ class KafkaTest {
   @TestFactory
   List<DynamicTest> mocks() throws IOException {
     return ScriptsTest.casesOf(Path.of("src/test/kafka/mock_streams.byzer"), home, "", "");
+  }
+
+  @Test
+  void theRecordsOfAnAbortedTransactionAreNoRows() throws Exception {
+    TestBroker.create(1, "paid");
+    try (KafkaProducer<String, String> producer = TestBroker.producer(Map.of("transactional.id", "till"));
+        Session session = TestEngine.session(home)) {
+      producer.initTransactions();
+      producer.beginTransaction();
+      producer.send(new ProducerRecord<>("paid", "aborted")).get();
+      producer.abortTransaction();
+      producer.beginTransaction();
+      producer.send(new ProducerRecord<>("paid", "committed")).get();
+      producer.commitTransaction();
+      String load = "load kafka.`paid` where kafka.bootstrap.servers='" + TestBroker.ADDRESS + "'";
+      String values = " as t; select string(value) as value from t as v;";
+      // The broker marks the commit a moment after it has answered.
+      Waiting.until(() -> !TestEngine.rows(session, load + values).isEmpty());
+      String stream = " and stream='true'" + values + "save append v as memory.`m` where until='end'; select * from m as v;"; for (String script : List.of(values, stream)) {
+        assertThat(TestEngine.rows(session, load + script)).containsExactly("{\"value\":\"committed\"}");
+      }
+    }
   }
 
   @Test

@@ -1,5 +1,9 @@
 package dev.weir.engine;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.HashMap;
 
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.clients.producer.KafkaProducer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -31,13 +35,28 @@ import org.apache.kafka.metadata.storage.Formatter;
  * The one Kafka broker of the test JVM: a real one, on loopback, which creates no topic unasked.
  */
 final class TestBroker {
-  static final String ADDRESS = start();
+  private static final KafkaConfig CONFIG = configure();
+ private static final AtomicReference<KafkaRaftServer> SERVER = new AtomicReference<>(start());
+ static final String ADDRESS = CONFIG.getString("listeners").replaceAll("^PLAINTEXT://|,.*", "");
 
   private static final Map<String, Object> CLIENT = Map.of("bootstrap.servers", ADDRESS);
 
   private TestBroker() {}
 
-  private static String start() {
+  private static KafkaRaftServer start() {
+    KafkaRaftServer server = new KafkaRaftServer(CONFIG, Time.SYSTEM);
+    server.startup();
+    return server;
+  }
+
+  /** Returns once the broker is back, with the records that it had. */
+  static void restart() {
+    SERVER.get().shutdown();
+    SERVER.get().awaitShutdown();
+    SERVER.set(start());
+  }
+
+  private static KafkaConfig configure() {
     try {
       String logs =
           Files.createTempDirectory(Path.of("target").toAbsolutePath(), "kafka").toString();
@@ -60,6 +79,11 @@ final class TestBroker {
               "log.cleaner.enable", "false",
               "log.index.size.max.bytes", "65536",
               "auto.create.topics.enable", "false"));
+      settings.putAll(
+          Map.of(
+              "transaction.state.log.num.partitions", "1",
+              "transaction.state.log.replication.factor", "1",
+              "transaction.state.log.min.isr", "1"));
       new Formatter()
           .setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8))
           .setNodeId(1)
@@ -68,8 +92,7 @@ final class TestBroker {
           .addDirectory(logs)
           .setMetadataLogDirectory(logs)
           .run();
-      new KafkaRaftServer(KafkaConfig.fromProps(settings), Time.SYSTEM).startup();
-      return broker;
+      return KafkaConfig.fromProps(settings);
     } catch (Exception failure) {
       throw new IllegalStateException("the broker did not start", failure);
     }
@@ -89,6 +112,12 @@ final class TestBroker {
           .get();
     }
     Stream.of(topics).forEach(TestBroker::records);
+  }
+
+  static KafkaProducer<String, String> producer(Map<String, Object> settings) {
+    Map<String, Object> all = new HashMap<>(CLIENT);
+    all.putAll(settings);
+    return new KafkaProducer<>(all, new StringSerializer(), new StringSerializer());
   }
 
   /** Returns all that a topic holds, in order within each partition. */

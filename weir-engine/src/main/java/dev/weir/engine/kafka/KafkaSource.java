@@ -179,6 +179,8 @@ public abstract class KafkaSource implements DataSource {
         .filter(given::containsKey)
         .forEach(name -> options.put(name, given.get(name)));
     options.putAll(brokers.options());
+ // Kafka's own default also gives the records of transactions that were aborted.
+ options.putIfAbsent(Brokers.PREFIX + "isolation.level", "read_committed");
     options.put(subscription.option(), subscription.value());
     Step step =
         Step.of(

@@ -65,15 +65,23 @@ record RowStatements(
   @Override
   public void write(Dataset<Row> rows, String streamId, long batch) throws IOException {
     try (ComputedRows computed = new ComputedRows(rows)) {
-      Login.using(
-          database, FAILURE, link -> writeOnce(link, computed.as(columns), streamId, batch));
+      Login.Work<Boolean> work = link -> writeOnce(link, computed.as(columns), streamId, batch);
+      if (isRecorded(streamId)) {
+        Outages.outlasting(database, FAILURE, work);
+      } else {
+        Login.using(database, FAILURE, work);
+      }
     }
   }
 
   /** A batch table has no stream's id, and nothing to resume. */
-  private boolean writeOnce(Link link, Values rows, String streamId, long batch)
+  private boolean isRecorded(String streamId) {
+ return !streamId.isEmpty() && writing.isTransactional();
+ }
+
+ private boolean writeOnce(Link link, Values rows, String streamId, long batch)
       throws SQLException {
-    if (streamId.isEmpty() || !writing.isTransactional()) {
+    if (!isRecorded(streamId)) {
       writing.begin(link);
     } else {
       Commits commits = new Commits(link, new TableName(List.of(label)), streamId);

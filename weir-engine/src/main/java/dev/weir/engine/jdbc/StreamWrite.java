@@ -22,7 +22,7 @@ final class StreamWrite implements StreamRun.BatchWriter {
   private final boolean overwrites;
   private final Target target;
 
-  /** Whether this run created the table, and has not written to it yet. */
+  /** Whether this run created the table, and has yet to forget what an earlier one was given. */
   private boolean isNew;
 
   StreamWrite(
@@ -65,9 +65,13 @@ final class StreamWrite implements StreamRun.BatchWriter {
         isComplete()
             ? save.prepareToFill(rows, target, database.zone())
             : save.prepareToAdd(rows, target, database.zone())) {
-      Login.using(database, save.failure(), link -> writeOnce(link, prepared, streamId, batch));
+      Login.Work<Boolean> work = link -> writeOnce(link, prepared, streamId, batch);
+      if (save.writing().isTransactional()) {
+        Outages.outlasting(database, save.failure(), work);
+      } else {
+        Login.using(database, save.failure(), work);
+      }
     }
-    isNew = false;
   }
 
   private boolean writeOnce(Link link, TableSave.Prepared rows, String streamId, long batch)
@@ -79,6 +83,7 @@ final class StreamWrite implements StreamRun.BatchWriter {
     Commits commits = new Commits(link, target.name(), streamId);
     if (isNew) {
       commits.forget();
+ isNew = false;
     }
     save.writing().begin(link);
     Commits.Progress before = commits.lock();

@@ -22,7 +22,7 @@ import org.apache.spark.sql.execution.SQLExecution;
 public final class ComputedRows implements Closeable {
   private final Closer held = Closer.create();
   private final int width;
-  private final Iterator<byte[]> blocks;
+  private final HeldChunks blocks;
 
   public ComputedRows(Dataset<Row> table) throws IOException {
     QueryExecution query = table.queryExecution();
@@ -33,9 +33,9 @@ public final class ComputedRows implements Closeable {
               query,
               scala.Option.apply("save"),
               () ->
-                  held.register(
-                          new HeldChunks(Blocks.of(query.toRdd().toJavaRDD(), table.schema())))
-                      .compute());
+                  { HeldChunks chunks = held.register(new HeldChunks(Blocks.of(query.toRdd().toJavaRDD(), table.schema())));
+ chunks.compute();
+ return chunks; });
     } catch (Exception failure) { // Spark throws checked exceptions without declaring them.
       held.close();
       throw failure;
@@ -44,7 +44,7 @@ public final class ComputedRows implements Closeable {
 
   /** Returns the rows, which can be read once. */
   public Values as(List<ColumnFit> columns) {
-    return new Values(new BlockReader(width).rows(blocks), columns);
+    return new Values(new BlockReader(width).rows(blocks.fromStart()), columns);
   }
 
   @Override

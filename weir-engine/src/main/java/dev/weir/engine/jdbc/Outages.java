@@ -1,0 +1,43 @@
+package dev.weir.engine.jdbc;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+
+import com.google.common.base.Stopwatch;
+import dev.weir.engine.runtime.jdbc.Database;
+import dev.weir.engine.runtime.jdbc.DatabaseException;
+import java.io.IOException;
+import java.time.Duration;
+
+/** Lets a stream's batch outlast a restart of its database. */
+final class Outages {
+  private static final Duration LONGEST = Duration.ofMinutes(2);
+  private static final Duration BETWEEN_TRIES = Duration.ofSeconds(1);
+
+  private Outages() {}
+
+  /**
+   * Does the work again while its connection is lost. A lost commit may have happened all the same,
+   * so the work must look that up in {@link Commits}.
+   */
+  static void outlasting(Database database, String failed, Login.Work<?> work) throws IOException {
+    Stopwatch down = Stopwatch.createUnstarted();
+    while (true) {
+      try {
+        Login.using(database, failed, work);
+        return;
+      } catch (DatabaseException failure) {
+        if (!failure.isOutage() || down.elapsed().compareTo(LONGEST) > 0) {
+          throw failure;
+        }
+      }
+      if (!down.isRunning()) {
+        down.start();
+      }
+      try {
+        Thread.sleep(BETWEEN_TRIES.toMillis());
+      } catch (InterruptedException stopped) {
+        Thread.currentThread().interrupt();
+        throw ExceptionUtils.asRuntimeException(stopped);
+      }
+    }
+  }
+}

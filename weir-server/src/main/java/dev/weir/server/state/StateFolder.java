@@ -16,7 +16,9 @@ public final class StateFolder implements Closeable {
   /** A stream to start again. */
   public record Stream(String name, Recipe recipe) {}
 
-  private final Path folder;
+  private static final String HOMES = "homes";
+
+ private final Path folder;
   private final FileChannel lock;
 
   public StateFolder(Path folder) throws IOException {
@@ -35,7 +37,23 @@ public final class StateFolder implements Closeable {
   }
 
   public Path homes() {
-    return folder.resolve("homes");
+    return folder.resolve(HOMES);
+  }
+
+  /** Returns a recipe whose home, if it lies in this folder, moves with it. */
+  public Recipe portable(Recipe recipe) {
+    return recipe.home().startsWith(homes() + "/") ? withHome(recipe, recipe.home().substring((folder + "/").length())) : recipe;
+  }
+
+  /** Undoes {@link #portable}. */
+  public Recipe here(Recipe stored) {
+    return stored.home().startsWith(HOMES + "/")
+        ? withHome(stored, folder + "/" + stored.home())
+        : stored;
+  }
+
+  private static Recipe withHome(Recipe recipe, String home) {
+    return new Recipe(recipe.owner(), home, recipe.lines(), recipe.secrets());
   }
 
   public AuditLog auditLog() throws IOException {

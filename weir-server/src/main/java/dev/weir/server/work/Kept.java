@@ -72,7 +72,7 @@ public final class Kept implements Host.Keeper {
     awaited.put(
         kind + " " + key,
         new Awaited(
-            "the %s '%s' of %s".formatted(kind, name, recipe.owner()), job, recipe, forget, ""));
+            "the %s '%s' of %s".formatted(kind, name, recipe.owner()), job, state.here(recipe), forget, ""));
   }
 
   /** Tries those that are not back yet. What they need, such as a broker, may come up later. */
@@ -145,7 +145,7 @@ public final class Kept implements Host.Keeper {
   public void keepFunction(String name, Recipe recipe) {
     String key = name.toLowerCase(Locale.ROOT);
     awaited.remove("function " + key);
-    state.functions().put(key, recipe);
+    state.functions().put(key, state.portable(recipe));
   }
 
   @Override
@@ -160,7 +160,7 @@ public final class Kept implements Host.Keeper {
     String id = stream.job().id();
     awaited.remove("stream " + id);
     latestRuns.put(id, stream);
-    state.streams().put(id, new StateFolder.Stream(stream.job().name(), recipe));
+    state.streams().put(id, new StateFolder.Stream(stream.job().name(), state.portable(recipe)));
     var unused = stream.over().thenRun(() -> ended(stream));
   }
 

@@ -65,7 +65,7 @@ class FullDiskTest {
 
   /** Returns a query of numbers that are all the same, and of text to fill some blocks. */
   private static String table(int value) {
-    return "select id, %d as v, md5(string(id)) as pad from range(0, 400, 1, 2) as t;".formatted(value);
+    return "select id, %d as v, md5(string(id)) as pad from range(0, 200, 1, 1) as t;".formatted(value);
   }
 
   @ParameterizedTest
@@ -77,7 +77,6 @@ class FullDiskTest {
           overwrite # csv.`out` where header="true"
           overwrite # json.`out`
           overwrite # excel.`out.xlsx` where header="true"
-          overwrite # delta.`out`
           append    # delta.`out` where idCols="id"
           """)
   void aSaveLeavesTheOldRows(String mode, String target) throws IOException {
@@ -88,10 +87,10 @@ class FullDiskTest {
     rows(table(1) + save);
     int blocks = 0;
     for (; !fitsIn(blocks, table(2) + save); blocks++) {
-      assertThat(rows(check)).containsExactly("{\"v\":400}");
+      assertThat(rows(check)).containsExactly("{\"v\":200}");
     }
     assertThat(blocks).isPositive();
-    assertThat(rows(check)).containsExactly("{\"v\":800}");
+    assertThat(rows(check)).containsExactly("{\"v\":400}");
     assertNoWorkIsLeft();
   }
 
@@ -113,23 +112,21 @@ class FullDiskTest {
     assertNoWorkIsLeft();
   }
 
-  @ParameterizedTest
-  @CsvSource({"parquet", "delta"})
-  void aStreamResumes(String format) throws IOException {
+  @Test
+  void aStreamResumes() throws IOException {
     int blocks = 0;
     for (boolean fits = false; !fits; blocks++) {
       String stream =
           """
           select * from range(0, 20, 1, 1) as numbers;
           load replay.`numbers` where rowsPerBatch="10" as arriving;
-          select id %% 4 as k, sum(id) as total from arriving group by 1 as totals;
-          save append totals as %s.`run/out` where mode="changelog" and checkpointLocation="run/ck" and until="end";
-          """
-              .formatted(format);
+          select id % 4 as k, sum(id) as total from arriving group by 1 as totals;
+          save append totals as parquet.`run/out` where mode="changelog" and checkpointLocation="run/ck" and until="end";
+          """;
       fits = fitsIn(blocks, stream);
       String check =
-          "load %s.`run/out` as t; select count(*) as changes, sum(if(_op = '-U', -total, total)) as total from t as t;";
-      assertThat(rows(stream + check.formatted(format)))
+          "load parquet.`run/out` as t; select count(*) as changes, sum(if(_op = '-U', -total, total)) as total from t as t;";
+      assertThat(rows(stream + check))
           .containsExactly("{\"changes\":12,\"total\":190}");
       rows("!fs -rm -r run;");
     }

@@ -1,6 +1,6 @@
 package dev.weir.engine.catalyst.stream;
 
-import org.apache.hadoop.fs.FSError;
+
 import org.apache.commons.io.function.IORunnable;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -78,6 +78,12 @@ public final class Checkpoint {
  this.description = fitting(stored, wanted);
     } else {
       this.description = wanted;
+      // A start that failed may have left half a file, for which Spark would refuse the folder.
+      files.delete(new Path(root, "offsets"));
+      // Where a topic's "latest" lay at that start still holds, but only for the same sources.
+      if (!records.read(file, Description.class).map(Description::sources).equals(Optional.of(wanted.sources))) {
+        files.delete(new Path(root, "sources"));
+      }
       files.delete(file.getParent());
       records.write(file, wanted);
     }
@@ -125,7 +131,7 @@ public final class Checkpoint {
         stillOwned.run();
         seal.renew(batchInHand);
       }
-    } catch (IOException | FSError | StreamException unwritable) {
+    } catch (IOException | StreamException unwritable) {
       // The seal before it still holds, as it would after a crash.
     }
   }

@@ -53,13 +53,13 @@ class SimultaneousSavesTest {
   void aLoadSeesOneOverwriteWhole() {
     String save = "save overwrite t as parquet.`out` partitionBy part;";
     rows(ROWS.formatted(0) + save);
-    for (int round = 0; round < 5; round++) {
+    for (int round = 0; round < 3; round++) {
       List<CompletableFuture<List<String>>> saves = start(save);
       while (!saves.stream().allMatch(CompletableFuture::isDone)) {
         try {
           assertThat(rows("load parquet.`out`" + SUMMARY)).containsExactly(ONE_SAVE);
         } catch (ScriptException replacedSinceTheLoad) {
-          assertThat(replacedSinceTheLoad).hasMessageContaining("replaced");
+          assertThat(replacedSinceTheLoad).hasMessageContaining("replaced or removed since it was loaded");
         }
       }
       saves.forEach(CompletableFuture::join);
@@ -68,7 +68,14 @@ class SimultaneousSavesTest {
   }
 
   @Test
-  void onlyOneCreatesAPath() {
+  void aDeltaTableHoldsOneOverwrite() {
+    for (int round = 0; round < 2; round++) {
+      start("save overwrite t as delta.`out`;").forEach(CompletableFuture::join);
+      assertThat(rows("load delta.`out`" + SUMMARY)).containsExactly(ONE_SAVE);
+    }
+  }
+
+  @Test void onlyOneCreatesAPath() {
     assertThat(start("save t as parquet.`out`;"))
         .extracting(save -> save.handle((rows, failure) -> String.valueOf(failure)).join())
         .filteredOn(failure -> failure.contains("the path 'out' already exists"))

@@ -132,10 +132,15 @@ final class FileInput {
     try {
       for (int attempt = 0; attempt < MOST_LISTINGS; attempt++) {
         List<Long> before = invocation.locations().lastSaves(paths, hadoop);
-        Dataset<Row> table = load.get();
-        settled();
-        if (invocation.locations().lastSaves(paths, hadoop).equals(before)) {
-          return table;
+        try {
+          Dataset<Row> table = load.get();
+          if (!wasSavedSince(before)) {
+            return table;
+          }
+        } catch (Exception failure) { // Spark throws checked exceptions without declaring them.
+          if (!wasSavedSince(before)) {
+            throw failure;
+          }
         }
       }
     } catch (IOException failure) {
@@ -145,6 +150,11 @@ final class FileInput {
         place(),
         "this path was saved to again each time that it was being loaded",
         "the option schema makes the load quicker");
+  }
+
+  private boolean wasSavedSince(List<Long> lastSaves) throws IOException {
+    settled();
+    return !invocation.locations().lastSaves(paths, hadoop).equals(lastSaves);
   }
 
   private Dataset<Row> readBatch() {

@@ -1,5 +1,10 @@
 package dev.weir.engine.files;
 
+import java.util.function.Consumer;
+import java.util.Objects;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.FileAlreadyExistsException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -27,7 +32,9 @@ public final class Claims {
   private static final Duration LEASE = Duration.ofSeconds(30);
   private static final Duration LONGEST_LOCAL_PAUSE = Duration.ofMillis(40);
 
-  private final FileSystem files;
+  private static final int MOST_LOST_TICKETS = 20;
+
+ private final FileSystem files;
   private final Path subject;
   private final List<Path> folders;
   private final Duration lease;
@@ -44,40 +51,62 @@ public final class Claims {
     this.lease = lease;
   }
 
+  /** Waits for as long as another holds it, and says so. */
+  public Claim take(Consumer<String> notices) throws IOException {
+    Optional<Claim> claim = tryToTake();
+    if (claim.isEmpty()) {
+      notices.accept("waiting for another save to " + subject.getName());
+    }
+    while (claim.isEmpty()) {
+      claim = tryToTake();
+    }
+    return claim.get();
+  }
+
   /** Returns empty if a living process holds it. The lease of a dead one is waited out. */
   public Optional<Claim> tryToTake() throws IOException {
     Map<String, Long> seen = new HashMap<>();
-    while (true) {
-      Optional<Ticket> ticket = issue();
-      if (ticket.isPresent()) {
-        Outcome outcome = Outcome.TAKEN;
+    for (int lostInARow = 0; ; pause()) {
+      try {
+        Ticket ticket = issue();
+        Outcome outcome = Outcome.OPEN;
         try {
-          outcome = contest(ticket.get(), seen);
+          outcome = contest(ticket, seen);
         } finally {
           if (outcome != Outcome.WON) {
-            release(ticket.get());
+            release(ticket);
           }
         }
         if (outcome != Outcome.OPEN) {
-          return outcome == Outcome.WON ? Optional.of(new Held(ticket.get())) : Optional.empty();
+          return outcome == Outcome.WON ? Optional.of(new Held(ticket)) : Optional.empty();
         }
+        lostInARow = 0;
+      } catch (NoSuchFileException | FileAlreadyExistsException lost) {
+        // Another process may have removed the folder at the moment when it was empty.
+        if (++lostInARow == MOST_LOST_TICKETS) {
+          throw unwritable(lost);
+        }
+      } catch (FileSystemException refused) {
+        throw unwritable(refused);
       }
-      pause();
     }
   }
 
-  /** Returns empty if another process removed the folder, which it found empty, at that moment. */
-  private Optional<Ticket> issue() throws IOException {
+  private IOException unwritable(FileSystemException failure) {
+    String reason =
+        failure instanceof AccessDeniedException
+            ? "permission denied"
+            : Objects.requireNonNullElse(failure.getReason(), "its folder cannot be made");
+    return new IOException("cannot write to %s: %s".formatted(Locations.withoutFileScheme(subject.toString()), reason));
+  }
+
+  private Ticket issue() throws IOException {
     Path folder = folders.get(0);
-    try {
-      Optional<Ticket> locked =
-          files instanceof LocalFileSystem local
-              ? LockedTicket.in(local.pathToFile(folder).toPath())
-              : Optional.empty();
-      return locked.isPresent() ? locked : Optional.of(new LeasedTicket(files, folder, lease));
-    } catch (NoSuchFileException removed) {
-      return Optional.empty();
-    }
+    Optional<Ticket> locked =
+        files instanceof LocalFileSystem local
+            ? LockedTicket.in(local.pathToFile(folder).toPath())
+            : Optional.empty();
+    return locked.isPresent() ? locked.get() : new LeasedTicket(files, folder, lease);
   }
 
   private enum Outcome {
@@ -90,9 +119,7 @@ public final class Claims {
   private Outcome contest(Ticket ticket, Map<String, Long> seen) throws IOException {
     Map<String, FileStatus> listed = tickets();
     FileStatus own = listed.remove(ticket.file().getName());
-    if (own == null) {
-      return Outcome.OPEN;
-    }
+    if (own == null) { throw new NoSuchFileException(ticket.file().toString(), null, "its folder cannot be listed"); }
     Outcome outcome = Outcome.WON;
     for (FileStatus other : listed.values()) {
       Ticket.Owner owner = ticket.ownerOf(other, own);

@@ -1,5 +1,8 @@
 package dev.weir.engine.files;
 
+import org.apache.commons.io.IOUtils;
+import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.util.ShutdownHookManager;
 import org.apache.commons.io.function.IORunnable;
 import java.util.function.Consumer;
 import static java.util.stream.Collectors.toSet;
@@ -40,7 +43,8 @@ import org.apache.hadoop.fs.Path;
  */
 public final class Destination {
   private static final String WORK = ".weir-save-";
-  private static final String CLAIMS = "claims";
+  private static final ShutdownHookManager HOOKS = ShutdownHookManager.get();
+ private static final String CLAIMS = "claims";
   private static final Duration ABANDONED_AFTER = Duration.ofDays(7);
 
   /** Which of the existing files the new ones replace. */
@@ -116,7 +120,7 @@ public final class Destination {
 
   /** Waits for any other save to this path, and says so. */
   public Staged stage(Consumer<String> notices) throws IOException {
-    return stageAfter(awaitTurn(notices), this::clearUp);
+    return stageAfter(claims().take(notices), this::clearUp);
   }
 
   /**
@@ -124,7 +128,7 @@ public final class Destination {
    * are.
    */
   public Staged stageAgain() throws IOException {
-    return stageAfter(awaitTurn(notice -> {}), () -> {});
+    return stageAfter(claims().take(notice -> {}), () -> {});
   }
 
   private Staged stageAfter(Claim claim, IORunnable preparation) throws IOException {
@@ -140,16 +144,7 @@ public final class Destination {
     }
   }
 
-  private Claim awaitTurn(Consumer<String> notices) throws IOException {
-    Optional<Claim> claim = claims().tryToTake();
-    if (claim.isEmpty()) {
-      notices.accept("waiting for another save to " + target.getName());
-    }
-    while (claim.isEmpty()) {
-      claim = claims().tryToTake();
-    }
-    return claim.get();
-  }
+  
 
   private Claims claims() throws IOException {
     return new Claims(files, target, hiddenPlaces(CLAIMS));
@@ -215,7 +210,7 @@ public final class Destination {
   long lastSave() throws IOException {
     try {
       return files.getFileStatus(new Path(target, "_SUCCESS")).getModificationTime();
-    } catch (FileNotFoundException | org.apache.hadoop.security.AccessControlException none) {
+    } catch (FileNotFoundException | AccessDeniedException | org.apache.hadoop.security.AccessControlException none) {
       return 0;
     }
   }
@@ -268,9 +263,17 @@ public final class Destination {
     private final Claim claim;
     private final Path work;
 
+    private final Runnable atExit = this::giveUp;
+
     private Staged(Claim claim, Path work) {
       this.claim = claim;
       this.work = work;
+      HOOKS.addShutdownHook(atExit, FileSystem.SHUTDOWN_HOOK_PRIORITY + 1, 30, TimeUnit.SECONDS);
+    }
+
+    /** Ctrl-C before the commit leaves no file behind. */
+    private void giveUp() {
+      IOUtils.closeQuietly(claim);
     }
 
     /** Returns where to write the new data. */
@@ -339,8 +342,9 @@ public final class Destination {
 
     public void commit(Journal plan) throws IOException {
       try (claim) {
-        claim.verify();
-        files.cancelDeleteOnExit(work);
+        // This fails if the process is ending.
+ HOOKS.removeShutdownHook(atExit);
+ claim.verify(); files.cancelDeleteOnExit(work);
         plan.write(files, work);
         plan.replay(files, work, target);
         files.deleteOnExit(work);
@@ -349,7 +353,8 @@ public final class Destination {
 
     @Override
     public void close() throws IOException {
-      try (claim) {if (Journal.read(files, work).isEmpty()) { files.delete(work, true); files.cancelDeleteOnExit(work); }}
+      try (claim) {if (!HOOKS.isShutdownInProgress()) { HOOKS.removeShutdownHook(atExit); }
+ if (Journal.read(files, work).isEmpty()) { files.delete(work, true); files.cancelDeleteOnExit(work); }}
     }
   }
 }

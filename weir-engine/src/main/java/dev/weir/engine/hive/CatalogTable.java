@@ -1,5 +1,12 @@
 package dev.weir.engine.hive;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import dev.weir.engine.core.Workspace;
 
+import dev.weir.engine.files.Claims;
+import org.apache.spark.sql.AnalysisException;
+import org.apache.hadoop.fs.Path;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Lake;
 import dev.weir.engine.core.Tables;
@@ -55,6 +62,21 @@ record CatalogTable(Rendered written, String database, String table) {
   /** Returns the table that holds the new rows of an overwrite until they are complete. */
   CatalogTable draft() {
     return new CatalogTable(written, database, table + "_weir_new");
+  }
+
+  /** Two overwrites at once would fill the same draft. */
+  Claims claims(Workspace workspace) throws IOException {
+    Path folder;
+    try {
+      folder = new Path(workspace.spark().catalog().getDatabase(Tables.quoted(database)).locationUri());
+    } catch (AnalysisException dropped) {
+      throw new IOException(dropped);
+    }
+    String name = table.toLowerCase(Locale.ROOT);
+    return new Claims(
+        folder.getFileSystem(workspace.sql().hadoop()),
+        new Path(folder, name),
+        List.of(new Path(folder, ".weir-claims-" + name)));
   }
 
   private CatalogTable replaced() {

@@ -1,5 +1,7 @@
 package dev.weir.engine.hive;
 
+import dev.weir.engine.files.Claim;
+import java.io.IOException;
 import com.google.common.collect.ImmutableMap;
 import dev.weir.engine.access.Access;
 import dev.weir.engine.catalyst.SqlSession;
@@ -101,9 +103,7 @@ public final class HiveSink implements DataSink {
       Workspace workspace,
       Dataset<Row> rows,
       CatalogTable target,
-      Invocation invocation,
-      Saving saving) {
-    if (!Metastore.isOn(workspace)) {
+      Invocation invocation, Saving saving) throws IOException { if (!Metastore.isOn(workspace)) {
       throw new ScriptException(
           invocation.path().position(),
           "Spark was started without a metastore, so this table would be gone when Weir ends",
@@ -120,9 +120,12 @@ public final class HiveSink implements DataSink {
     } else if (saving.mode() == SaveMode.Overwrite
         && !keepsPartitions(workspace, target, invocation, saving)) {
       // Spark's own overwrite drops the table before it writes.
-      target.draft().drop(spark);
-      create(rows, target.draft(), invocation, saving);
-      target.takeOverDraft(spark);
+      try (Claim turn = target.claims(workspace).take(invocation.caller()::notice)) {
+        target.draft().drop(spark);
+        create(rows, target.draft(), invocation, saving);
+        turn.verify();
+        target.takeOverDraft(spark);
+      }
     } else if (saving.mode() != SaveMode.Ignore) {
       insert(workspace, rows, target, invocation.options(), saving);
     }

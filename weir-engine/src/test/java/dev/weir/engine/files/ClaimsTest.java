@@ -108,7 +108,12 @@ class ClaimsTest {
   }
 
   @Test
-  void oneWhoStoodStillPastTheLeaseLearnsThatItIsOver() throws Exception {
+  void aFolderThatCannotBeMadeIsAnError() throws IOException {
+    Files.createSymbolicLink(folder.resolve("tickets"), folder.resolve("nowhere"));
+    assertThatThrownBy(claims(Store.LOCAL)::tryToTake).hasMessageContaining("cannot write to");
+  }
+
+  @Test void oneWhoStoodStillPastTheLeaseLearnsThatItIsOver() throws Exception {
     try (Claim slow = claims(Store.REMOTE).tryToTake().orElseThrow();
         Claim next = claims(Store.REMOTE, "tickets", Duration.ofMillis(300)).tryToTake().orElseThrow()) {
       Waiting.until(() -> catchThrowable(slow::verify) != null);

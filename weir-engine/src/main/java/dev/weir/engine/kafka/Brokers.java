@@ -1,5 +1,6 @@
 package dev.weir.engine.kafka;
 
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -81,6 +82,13 @@ final class Brokers {
   /** Returns the options for Kafka's clients, as Spark takes them. */
   Map<String, String> options() {
     return Map.copyOf(options);
+  }
+
+  /** Kafka's own default also gives the records of transactions that were aborted. */
+  Map<String, String> optionsForReading() {
+    Map<String, String> all = new HashMap<>(options);
+    all.putIfAbsent(PREFIX + ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
+    return all;
   }
 
   /** Adds the use of a topic to a step's needs. */

@@ -178,9 +178,7 @@ public abstract class KafkaSource implements DataSource {
     SPARK_OPTIONS.stream()
         .filter(given::containsKey)
         .forEach(name -> options.put(name, given.get(name)));
-    options.putAll(brokers.options());
- // Kafka's own default also gives the records of transactions that were aborted.
- options.putIfAbsent(Brokers.PREFIX + "isolation.level", "read_committed");
+    options.putAll(brokers.optionsForReading());
     options.put(subscription.option(), subscription.value());
     Step step =
         Step.of(

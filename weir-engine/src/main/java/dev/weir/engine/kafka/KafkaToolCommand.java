@@ -98,7 +98,7 @@ public final class KafkaToolCommand implements Command {
         .spark()
         .read()
         .format("kafka")
-        .options(brokers.options())
+        .options(brokers.optionsForReading())
         .option("subscribe", topic.text())
         .option("startingOffsets", offsets.toString())
         .load()

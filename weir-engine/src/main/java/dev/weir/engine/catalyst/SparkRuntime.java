@@ -134,6 +134,8 @@ public final class SparkRuntime implements AutoCloseable {
     if (master.startsWith("local")) {
       defaults.put("spark.driver.host", "127.0.0.1");
       defaults.put("spark.driver.bindAddress", "127.0.0.1");
+      // A task that runs out of memory would end its executor, which here is the whole process.
+      defaults.put("spark.executor.killOnFatalError.depth", "0");
       defaults.put("spark.databricks.delta.snapshotPartitions", "1");
       // One task a core, where the data allows: each further one repeats every group's partial
       // state.

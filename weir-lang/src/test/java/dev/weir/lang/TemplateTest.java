@@ -162,6 +162,12 @@ class TemplateTest {
   }
 
   @Test
+  void aLongChainOfOperatorsIsRefused() {
+    assertThatThrownBy(() -> render("select #set($n = 1" + " + 1".repeat(100_000) + ")$n"))
+        .hasMessageContaining("past the limit of 500 operators");
+  }
+
+  @Test
   void inCodeOnlyADefinedBracedNameIsReplaced() {
     String code = "s\"$v ${v} ${v.size} ${no} ${a + b} \\${v}\" #if(x) #[[${v}]]#";
     assertThat(render("set c='''" + code + "'''; !code c").text())
@@ -185,6 +191,13 @@ class TemplateTest {
       select #if(true) 1                       => this #if has no #end
       select #foreach($c in $v)#end            => #foreach needs a list
       select #foreach($a in [1..9999])#foreach($b in [1..9999])#end#end => past the limit
+      select #set($k = 9)#foreach($a in [1..99])#set($k = $k * $k)#end => past the limit of 1,000 digits
+      select #set($k = 0.1)#foreach($a in [1..99])#set($k = $k * $k)#end => past the limit of 1,000 digits
+      select #if($n.repeat(9000000) > 1)#end   => past the limit of 1,000 digits
+      select #set($k = [1])#foreach($a in [1..99])#set($k = [$k, $k])#end$k => past the limit
+      select #set($k = [])#foreach($a in [1..999999])#set($k = [$k])#end$k => past the limit
+      select #foreach($a in [1..999999])#set($k = [1..999999])#end => past the limit
+      select ${v.repeat(999999999)}            => past the limit
       set s="x" where visible="un_select"; set t="${s.trim()}"; select ${t} => undefined variable 's' in a query
       set s="x" where type="txt"               => unknown type 'txt'; did you mean 'text'?
       set s="x" where scop="session"           => unknown option 'scop'; did you mean 'scope'?

@@ -21,7 +21,9 @@ public final class Schemas {
   private static final Pattern FIELD =
       Pattern.compile("\\s*field\\s*\\(([^,]+),(.*)\\)\\s*", Pattern.DOTALL);
 
-  private Schemas() {}
+  private static final int DEEPEST_NESTING = 100;
+
+ private Schemas() {}
 
   /** Declares an option that holds a type. */
   public static Option<DataType> typeOption(String name, String description) {
@@ -43,6 +45,11 @@ public final class Schemas {
   }
 
   private static DataType parse(String text) {
+    int depth = 0;
+    for (int at = 0; at < text.length(); at++) {
+      depth += "(<".indexOf(text.charAt(at)) >= 0 ? 1 : ")>".indexOf(text.charAt(at)) >= 0 ? -1 : 0;
+      Preconditions.checkArgument(depth <= DEEPEST_NESTING);
+    }
     Matcher notation = NOTATION.matcher(text);
     if (!notation.matches()) {
       try {

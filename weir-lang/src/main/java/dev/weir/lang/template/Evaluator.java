@@ -19,6 +19,7 @@ import java.util.stream.LongStream;
  */
 final class Evaluator {
   private static final int MOST_ROUNDS = 1_000_000;
+ private static final int MOST_ITEMS = 2 * MOST_ROUNDS;
   private static final Piece.Unknown UNKNOWN = new Piece.Unknown();
 
   /** A reference's value, and what follows it that turned out to be text, as in "$name.csv". */
@@ -30,6 +31,7 @@ final class Evaluator {
   private Optional<Piece> hiddenVariableUsed = Optional.empty();
   private boolean speculating;
   private int rounds;
+ private long itemsMade;
 
   Evaluator(Names names, Function<String, Optional<Object>> lookup) {
     this.names = names;
@@ -68,6 +70,23 @@ final class Evaluator {
   void countRound(Position position) {
     if (++rounds > MOST_ROUNDS) {
       throw tooManyRounds(position);
+    }
+  }
+
+  /** Lists that hold each other grow far faster than the loop that makes them. */
+  private void countItems(List<?> list, Position position) {
+    for (Object item : list) {
+      countMade(1, position);
+      if (item instanceof List<?> inner) {
+        countItems(inner, position);
+      }
+    }
+  }
+
+  private void countMade(long items, Position position) {
+    itemsMade += items;
+    if (itemsMade > MOST_ITEMS) {
+      throw new ScriptException(position, String.format(Locale.ROOT, "this template's lists go past the limit of %,d items", MOST_ITEMS));
     }
   }
 
@@ -174,7 +193,8 @@ final class Evaluator {
     }
     if (expression instanceof Expr.ListOf list) {
       List<Object> items = values(list.items());
-      return items.contains(UNKNOWN) ? UNKNOWN : items;
+      countItems(items, list.span().position());
+ return items.contains(UNKNOWN) ? UNKNOWN : items;
     }
     if (expression instanceof Expr.Range range) {
       return range(range);
@@ -208,9 +228,8 @@ final class Evaluator {
     }
     long first = Values.number(ends.get(0), range.span()).longValue();
     long last = Values.number(ends.get(1), range.span()).longValue();
-    if (Math.abs(last - first) > MOST_ROUNDS) {
-      throw tooManyRounds(range.span().position());
-    }
+    if (Math.abs((double) last - (double) first) > MOST_ROUNDS) { throw tooManyRounds(range.span().position()); }
+ countMade(Math.abs(last - first), range.span().position());
     return LongStream.rangeClosed(0, Math.abs(last - first))
         .mapToObj(step -> first <= last ? first + step : first - step)
         .toList();

@@ -37,7 +37,12 @@ final class ExpressionParser {
           "or", "||", "and", "&&", "eq", "==", "ne", "!=", "lt", "<", "le", "<=", "gt", ">", "ge",
           ">=");
 
+  /** Each is a level of the tree, which is evaluated by recursion. */
+  private static final int MOST_OPERATORS = 500;
+
   private final Cursor cursor;
+  private int openExpressions;
+  private int operators;
 
   ExpressionParser(Cursor cursor) {
     this.cursor = cursor;
@@ -88,7 +93,14 @@ final class ExpressionParser {
   }
 
   Expr expression() {
-    return cursor.nested(() -> binary(0));
+    if (openExpressions++ == 0) {
+      operators = 0;
+    }
+    try {
+      return cursor.nested(() -> binary(0));
+    } finally {
+      openExpressions--;
+    }
   }
 
   private Expr binary(int level) {
@@ -103,6 +115,9 @@ final class ExpressionParser {
         return left;
       }
       Span operator = cursor.since(start);
+      if (++operators > MOST_OPERATORS) {
+        throw new ScriptException(operator.position(), "this expression goes past the limit of " + MOST_OPERATORS + " operators");
+      }
       left =
           new Expr.Binary(
               operator,

@@ -1,4 +1,6 @@
 package dev.weir.lang.template;
+import java.util.Locale;
+import java.util.regex.Pattern;
 
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.text.Span;
@@ -9,7 +11,12 @@ import org.apache.commons.lang3.math.NumberUtils;
 
 /** The operators of the template language. */
 final class Values {
-  private Values() {}
+  /** Longer numbers take very long to read and to print. */
+ private static final int MOST_DIGITS = 1000;
+
+ private static final Pattern NUMBER = Pattern.compile("-?(\\d+(\\.\\d+)?|\\.\\d+)");
+
+ private Values() {}
 
   static String text(Object value) {
     return value instanceof BigDecimal number ? number.toPlainString() : value.toString();
@@ -18,10 +25,13 @@ final class Values {
   /** Variables are text, so text that spells a number counts as one. */
   static Optional<BigDecimal> asNumber(Object value) {
     String text = text(value).strip();
-    return NumberUtils.isParsable(text) ? Optional.of(new BigDecimal(text)) : Optional.empty();
+    return text.length() <= MOST_DIGITS && NUMBER.matcher(text).matches() ? Optional.of(new BigDecimal(text)) : Optional.empty();
   }
 
   static BigDecimal number(Object value, Span use) {
+    if (text(value).length() > MOST_DIGITS) {
+      throw new ScriptException(use.position(), String.format(Locale.ROOT, "this goes past the limit of %,d digits for a number", MOST_DIGITS));
+    }
     return asNumber(value)
         .orElseThrow(
             () -> new ScriptException(use.position(), "'" + text(value) + "' is not a number"));

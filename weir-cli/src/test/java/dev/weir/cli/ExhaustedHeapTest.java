@@ -24,8 +24,7 @@ class ExhaustedHeapTest {
           java  # public class UDF { java.util.List<long[]> all = new java.util.LinkedList<>(); public long apply(long n) { while (n >= 0) { all.add(new long[100]); } return n; } }
           scala # def apply(n: Long): Long = Iterator.continually(new Array[Long](100)).toList.size
           """)
-  void theErrorNamesTheRemedy(String language, String code, @TempDir Path folder)
-      throws Exception {
+  void theErrorNamesTheRemedy(String language, String code, @TempDir Path folder) throws Exception {
     Weir.build();
     Path typed =
         Files.writeString(
@@ -41,7 +40,9 @@ class ExhaustedHeapTest {
         Weir.command(
                 Weir.CHECKOUT.resolve("bin/weir"),
                 folder,
-                Map.of("WEIR_JAVA_OPTS", "-Xmx600m -XX:TieredStopAtLevel=1 -Djava.io.tmpdir=" + folder),
+                Map.of(
+                    "WEIR_JAVA_OPTS",
+                    "-Xmx600m -XX:TieredStopAtLevel=1 -Djava.io.tmpdir=" + folder),
                 "shell")
             .redirectInput(typed.toFile())
             .redirectErrorStream(true)
@@ -53,7 +54,9 @@ class ExhaustedHeapTest {
       shell.destroyForcibly();
     }
     assertThat(Files.readString(shown))
-        .containsPattern("error: (function 'hoard' failed: java.lang.OutOfMemoryError|out of memory)")
-.containsPattern("WEIR_JAVA_OPTS.*-Xmx").contains("42\n(1 row)");
+        .containsPattern(
+            "error: (function 'hoard' failed: java.lang.OutOfMemoryError|out of memory)")
+        .containsPattern("WEIR_JAVA_OPTS.*-Xmx")
+        .contains("42\n(1 row)");
   }
 }

@@ -1,6 +1,4 @@
 package dev.weir.cli;
-import org.junit.jupiter.api.BeforeEach;
-import java.sql.SQLException;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -17,6 +15,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,6 +25,7 @@ import java.util.concurrent.Callable;
 import java.util.function.IntFunction;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
@@ -119,7 +119,9 @@ class KilledAtRandomTest {
   @Test
   void anUpsertIntoDelta() throws Exception {
     killInEachPart(
-        round -> ROWS.formatted(round) + "save append t as delta.`out` where idCols='id' partitionBy part;",
+        round ->
+            ROWS.formatted(round)
+                + "save append t as delta.`out` where idCols='id' partitionBy part;",
         "load delta.`out`" + ROUND,
         this::pathsOfTarget);
   }
@@ -132,7 +134,8 @@ class KilledAtRandomTest {
     String table = "jdbc.`db." + unique + "`";
     try (Connection watcher = DriverManager.getConnection(POSTGRESQL)) {
       killInEachPart(
-          round -> connect + ROWS.formatted(round) + "save append t as " + table + " where idCols='id';",
+          round ->
+              connect + ROWS.formatted(round) + "save append t as " + table + " where idCols='id';",
           connect + "load " + table + ROUND,
           () -> statementsOfWriter(watcher));
     }
@@ -206,7 +209,8 @@ class KilledAtRandomTest {
     String stream =
         "load json.`in` where stream='true' as t; save append t as json.`out` where checkpointLocation='ck' %s;";
     String rerun =
-        stream.formatted("and until='end'") + "load json.`out` as t; select sum(n) as n from t as t;";
+        stream.formatted("and until='end'")
+            + "load json.`out` as t; select sum(n) as n from t as t;";
     try (Victim first = new Victim(folder, stream.formatted(""))) {
       first.awaitSigns(1, () -> Victim.pathsUnder(folder.resolve("ck/_checkpoint/offsets")));
       assertThatThrownBy(() -> rows(rerun))

@@ -6,7 +6,6 @@ import dev.weir.engine.Engine;
 import dev.weir.engine.Session;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Tag;
@@ -26,10 +25,12 @@ class SimultaneousOverwritesTest {
         Session bob = engine.openSession("bob", Optional.of(home.toString()))) {
       ann.run(SAVE.formatted(0));
       for (int round = 0; round < 3; round++) {
-        CompletableFuture<Void> other = CompletableFuture.runAsync(() -> bob.run(SAVE.formatted(1)));
+        CompletableFuture<Void> other =
+            CompletableFuture.runAsync(() -> bob.run(SAVE.formatted(1)));
         ann.run(SAVE.formatted(2));
         other.join();
-        ann.run("load hive.`shared` as t; select count(distinct writer), count(*) from t as summary;");
+        ann.run(
+            "load hive.`shared` as t; select count(distinct writer), count(*) from t as summary;");
         assertThat(ann.table("summary").head().mkString(" ")).isEqualTo("1 500");
       }
     }

@@ -81,7 +81,8 @@ class StoredFormatsTest {
   void addUser() throws Exception {
     Weir.build();
     state = folder.resolve("state");
-    Files.writeString(folder.resolve("weir.toml"), "[roles.engineer]\nmay = [\"code\", \"share\"]\n");
+    Files.writeString(
+        folder.resolve("weir.toml"), "[roles.engineer]\nmay = [\"code\", \"share\"]\n");
     token = weir("", "user", "add", "ann", "--role", "engineer", "--config", "weir.toml");
   }
 
@@ -110,7 +111,8 @@ class StoredFormatsTest {
     assertThat(rows("select '${unit}' as unit, kind_label(0) as few, kind_label(3) as many as t;"))
         .isEqualTo("{\"unit\":\"km\",\"few\":\"short\",\"many\":\"long\"}");
     awaitCommit(3);
-    assertThat(rows("load json.`minutes` as t; select start, km, kinds, longest from t order by 1;"))
+    assertThat(
+            rows("load json.`minutes` as t; select start, km, kinds, longest from t order by 1;"))
         .isEqualTo(
             """
             {"start":0,"km":3,"kinds":1,"longest":3}
@@ -147,9 +149,12 @@ class StoredFormatsTest {
 
   private Map<String, String> environment(String as) {
     return Map.of(
-        "XDG_STATE_HOME", folder.resolve("own").toString(),
-        "WEIR_TOKEN", as,
-        "WEIR_JAVA_OPTS", "-Xmx1g -XX:TieredStopAtLevel=1 -Djava.io.tmpdir=" + folder);
+        "XDG_STATE_HOME",
+        folder.resolve("own").toString(),
+        "WEIR_TOKEN",
+        as,
+        "WEIR_JAVA_OPTS",
+        "-Xmx1g -XX:TieredStopAtLevel=1 -Djava.io.tmpdir=" + folder);
   }
 
   private void serve() throws IOException {

@@ -7,7 +7,6 @@ import dev.weir.engine.catalyst.SparkFailure;
 import dev.weir.engine.catalyst.SparkRuntime;
 import dev.weir.engine.catalyst.SqlSession;
 import dev.weir.engine.core.Catalog;
-
 import dev.weir.engine.core.Lake;
 import dev.weir.engine.core.SharedFunctions;
 import dev.weir.engine.core.UserJars;
@@ -53,7 +52,7 @@ public final class Engine implements Closeable {
   private final Catalog catalog = Catalog.load();
   private final VariableStore applicationVariables = new VariableStore();
   private final Secrets secrets = new Secrets();
-  
+
   private final SharedFunctions sharedFunctions = new SharedFunctions();
   private final UserJars jars;
   private @Nullable SparkRuntime spark;

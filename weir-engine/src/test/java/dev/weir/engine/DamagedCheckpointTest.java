@@ -1,10 +1,10 @@
 package dev.weir.engine;
-import java.io.UncheckedIOException;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.lang.errors.ScriptException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -14,12 +14,13 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Damages one part of a checkpoint at a time. Its stream must say so, or go on as if it had not. */
+/**
+ * Damages one part of a checkpoint at a time. Its stream must say so, or go on as if it had not.
+ */
 class DamagedCheckpointTest {
   private static final String STREAM =
       """

@@ -65,7 +65,8 @@ class FullDiskTest {
 
   /** Returns a query of numbers that are all the same, and of text to fill some blocks. */
   private static String table(int value) {
-    return "select id, %d as v, md5(string(id)) as pad from range(0, 200, 1, 1) as t;".formatted(value);
+    return "select id, %d as v, md5(string(id)) as pad from range(0, 200, 1, 1) as t;"
+        .formatted(value);
   }
 
   @ParameterizedTest
@@ -101,7 +102,8 @@ class FullDiskTest {
         select array(id) as features, %d * id as label from range(0, 5, 1, 1) as t;
         train t as LinearRegression.`model` where keepVersion="false";
         """;
-    String check = "register LinearRegression.`model` as f; select int(round(f(array(1)))) as y as t;";
+    String check =
+        "register LinearRegression.`model` as f; select int(round(f(array(1)))) as y as t;";
     rows(train.formatted(2));
     int blocks = 0;
     for (; !fitsIn(blocks, train.formatted(3)); blocks++) {
@@ -126,8 +128,7 @@ class FullDiskTest {
       fits = fitsIn(blocks, stream);
       String check =
           "load parquet.`run/out` as t; select count(*) as changes, sum(if(_op = '-U', -total, total)) as total from t as t;";
-      assertThat(rows(stream + check))
-          .containsExactly("{\"changes\":12,\"total\":190}");
+      assertThat(rows(stream + check)).containsExactly("{\"changes\":12,\"total\":190}");
       rows("!fs -rm -r run;");
     }
     assertThat(blocks).isGreaterThan(10);

@@ -1,7 +1,5 @@
 package dev.weir.engine;
 
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.clients.producer.KafkaProducer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,6 +12,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
@@ -52,7 +52,8 @@ class KafkaTest {
   @Test
   void theRecordsOfAnAbortedTransactionAreNoRows() throws Exception {
     TestBroker.create(1, "paid");
-    try (KafkaProducer<String, String> producer = TestBroker.producer(Map.of("transactional.id", "till"));
+    try (KafkaProducer<String, String> producer =
+            TestBroker.producer(Map.of("transactional.id", "till"));
         Session session = TestEngine.session(home)) {
       producer.initTransactions();
       producer.beginTransaction();
@@ -65,8 +66,13 @@ class KafkaTest {
       String values = " as t; select string(value) as value from t as v;";
       // The broker marks the commit a moment after it has answered.
       Waiting.until(() -> !TestEngine.rows(session, load + values).isEmpty());
-      String stream = " and stream='true'" + values + "save append v as memory.`m` where until='end'; select * from m as v;"; for (String script : List.of(values, stream)) {
-        assertThat(TestEngine.rows(session, load + script)).containsExactly("{\"value\":\"committed\"}");
+      String stream =
+          " and stream='true'"
+              + values
+              + "save append v as memory.`m` where until='end'; select * from m as v;";
+      for (String script : List.of(values, stream)) {
+        assertThat(TestEngine.rows(session, load + script))
+            .containsExactly("{\"value\":\"committed\"}");
       }
     }
   }

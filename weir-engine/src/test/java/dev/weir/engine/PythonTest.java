@@ -158,7 +158,8 @@ class PythonTest {
       assertThat(TestEngine.error(session, "select unruly('crash');"))
           .contains("the Python process ended by signal 9");
       awaitEnd(second);
- assertThat(TestEngine.error(session, "select unruly('hoard');")).contains("function 'unruly' failed: MemoryError", "keep less in memory");
+      assertThat(TestEngine.error(session, "select unruly('hoard');"))
+          .contains("function 'unruly' failed: MemoryError", "keep less in memory");
       last = processesOf(session);
     }
     awaitEnd(last);

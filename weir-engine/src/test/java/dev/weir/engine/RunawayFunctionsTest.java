@@ -1,5 +1,4 @@
 package dev.weir.engine;
-import java.io.IOException;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -7,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.weir.engine.script.Cancellation;
 import dev.weir.engine.script.Progress;
 import dev.weir.lang.text.Source;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -55,7 +55,8 @@ class RunawayFunctionsTest {
         .flatMap(Stream::of)
         .anyMatch(
             frame ->
-                frame.getClassName().startsWith("weirfn.") && frame.getMethodName().equals("apply"));
+                frame.getClassName().startsWith("weirfn.")
+                    && frame.getMethodName().equals("apply"));
   }
 
   private void assertCancelled(String query) throws Exception {

@@ -1,16 +1,15 @@
 package dev.weir.engine;
-import java.io.IOException;
-import java.sql.SQLException;
-import dev.weir.lang.errors.ScriptException;
-import java.io.UncheckedIOException;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.lang.errors.ScriptException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -45,7 +44,8 @@ class SimultaneousSavesTest {
     return IntStream.range(0, WRITERS)
         .mapToObj(
             writer ->
-                CompletableFuture.supplyAsync(() -> rows(ROWS.formatted(writer) + save), OWN_THREAD))
+                CompletableFuture.supplyAsync(
+                    () -> rows(ROWS.formatted(writer) + save), OWN_THREAD))
         .toList();
   }
 
@@ -59,7 +59,8 @@ class SimultaneousSavesTest {
         try {
           assertThat(rows("load parquet.`out`" + SUMMARY)).containsExactly(ONE_SAVE);
         } catch (ScriptException replacedSinceTheLoad) {
-          assertThat(replacedSinceTheLoad).hasMessageContaining("replaced or removed since it was loaded");
+          assertThat(replacedSinceTheLoad)
+              .hasMessageContaining("replaced or removed since it was loaded");
         }
       }
       saves.forEach(CompletableFuture::join);
@@ -75,7 +76,8 @@ class SimultaneousSavesTest {
     }
   }
 
-  @Test void onlyOneCreatesAPath() {
+  @Test
+  void onlyOneCreatesAPath() {
     assertThat(start("save t as parquet.`out`;"))
         .extracting(save -> save.handle((rows, failure) -> String.valueOf(failure)).join())
         .filteredOn(failure -> failure.contains("the path 'out' already exists"))
@@ -85,7 +87,8 @@ class SimultaneousSavesTest {
 
   @Test
   void aWorkbookKeepsEveryAppend() {
-    start("save append t as excel.`out.xlsx` where header='true';").forEach(CompletableFuture::join);
+    start("save append t as excel.`out.xlsx` where header='true';")
+        .forEach(CompletableFuture::join);
     assertThat(rows("load excel.`out.xlsx` where header='true'" + SUMMARY))
         .containsExactly("{\"writers\":3,\"n\":6000}");
   }

@@ -1,9 +1,5 @@
 package dev.weir.engine;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.HashMap;
 
-import org.apache.kafka.common.serialization.StringSerializer;
-import org.apache.kafka.clients.producer.KafkaProducer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -15,9 +11,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
@@ -25,9 +23,11 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
 
@@ -36,8 +36,8 @@ import org.apache.kafka.metadata.storage.Formatter;
  */
 final class TestBroker {
   private static final KafkaConfig CONFIG = configure();
- private static final AtomicReference<KafkaRaftServer> SERVER = new AtomicReference<>(start());
- static final String ADDRESS = CONFIG.getString("listeners").replaceAll("^PLAINTEXT://|,.*", "");
+  private static final AtomicReference<KafkaRaftServer> SERVER = new AtomicReference<>(start());
+  static final String ADDRESS = CONFIG.getString("listeners").replaceAll("^PLAINTEXT://|,.*", "");
 
   private static final Map<String, Object> CLIENT = Map.of("bootstrap.servers", ADDRESS);
 

@@ -1,5 +1,4 @@
 package dev.weir.engine.catalyst;
-import java.util.stream.Stream;
 
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
@@ -9,6 +8,7 @@ import io.delta.sql.DeltaSparkSessionExtension;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -52,7 +52,9 @@ final class DeltaRules {
 
   private static Kind<Rule<LogicalPlan>> exactly(Kind<Rule<LogicalPlan>> kind) {
     return (delta, session) ->
-        seq(Stream.concat(Stream.of(new DeltaAssignments()), list(kind.of(delta, session)).stream()).toList());
+        seq(
+            Stream.concat(Stream.of(new DeltaAssignments()), list(kind.of(delta, session)).stream())
+                .toList());
   }
 
   private static <T> Supplier<List<T>> whenOn(SparkSession session, Kind<T> kind) {

@@ -27,12 +27,12 @@ public final class HeldChunks implements Closeable {
   /** Runs the job, and then returns its chunks in order. */
   public Iterator<byte[]> compute() {
     chunks.count();
- return fromStart();
- }
+    return fromStart();
+  }
 
- /** Returns the chunks once more. */
- public Iterator<byte[]> fromStart() {
- inHand.forEachRemaining(unread -> {});
+  /** Returns the chunks once more. */
+  public Iterator<byte[]> fromStart() {
+    inHand.forEachRemaining(unread -> {});
     Iterator<Integer> partitions = IntStream.range(0, chunks.getNumPartitions()).iterator();
     return Iterators.concat(Iterators.transform(partitions, this::read));
   }

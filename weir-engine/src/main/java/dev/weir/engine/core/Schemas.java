@@ -23,7 +23,7 @@ public final class Schemas {
 
   private static final int DEEPEST_NESTING = 100;
 
- private Schemas() {}
+  private Schemas() {}
 
   /** Declares an option that holds a type. */
   public static Option<DataType> typeOption(String name, String description) {

@@ -17,7 +17,8 @@ public final class StagedSave implements Closeable {
   private boolean stillRead;
 
   /** Waits for any other save to the same path. */
-  public StagedSave(Workspace workspace, Destination destination, Caller caller) throws IOException {
+  public StagedSave(Workspace workspace, Destination destination, Caller caller)
+      throws IOException {
     this.workspace = workspace;
     this.staged = destination.stage(caller::notice);
   }

@@ -46,30 +46,21 @@ public final class Workspace implements Closeable {
   private final Map<String, Rendered> codeByPackage = new ConcurrentHashMap<>();
   private final Map<String, Dataset<Row>> rehearsedSaves = new ConcurrentHashMap<>();
   private final Set<String> rehearsedTrainings = ConcurrentHashMap.newKeySet();
-  
+
   private final RunningStreams streams = new RunningStreams();
   private final Queue<Closeable> leftovers = new ConcurrentLinkedQueue<>();
   private final Map<String, Closeable> keptOpen = new ConcurrentHashMap<>();
   private Workspace original = this;
 
-  public Workspace(
-      SqlSession sql,
-      Locations locations,
-      UserJars jars,
-      SharedFunctions shared) {
+  public Workspace(SqlSession sql, Locations locations, UserJars jars, SharedFunctions shared) {
     this(sql, locations, jars, new Functions(sql, shared));
   }
 
-  private Workspace(
-      SqlSession sql,
-      Locations locations,
-      UserJars jars,
-      Functions functions) {
+  private Workspace(SqlSession sql, Locations locations, UserJars jars, Functions functions) {
     this.functions = functions;
     this.sql = sql;
     this.locations = locations;
     this.jars = jars;
-    
   }
 
   private static Cache<String, Rendered> recent() {
@@ -108,8 +99,6 @@ public final class Workspace implements Closeable {
   public RunningStreams streams() {
     return streams;
   }
-
-  
 
   public UserJars jars() {
     return jars;

@@ -35,13 +35,21 @@ final class WorkbookSave {
       throws IOException {
     Dataset<Row> table = Tables.whole(workspace, saving.table());
     Destination destination =
-        invocation.locations().destination(invocation.path(), FileFormat.hadoop(workspace, invocation));
+        invocation
+            .locations()
+            .destination(invocation.path(), FileFormat.hadoop(workspace, invocation));
     try (StagedSave save = new StagedSave(workspace, destination, invocation.caller())) {
       write(table, invocation, saving, destination, save);
     }
   }
 
-  private static void write(Dataset<Row> table, Invocation invocation, DataSink.Saving saving, Destination destination, StagedSave save) throws IOException {
+  private static void write(
+      Dataset<Row> table,
+      Invocation invocation,
+      DataSink.Saving saving,
+      Destination destination,
+      StagedSave save)
+      throws IOException {
     Rendered path = invocation.path();
     boolean exists = destination.holdsAnything();
     if (exists && saving.mode() == SaveMode.Ignore) {

@@ -1,21 +1,19 @@
 package dev.weir.engine.files;
 
-import java.util.function.Consumer;
-import java.util.Objects;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileSystemException;
-import java.nio.file.FileAlreadyExistsException;
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
@@ -34,7 +32,7 @@ public final class Claims {
 
   private static final int MOST_LOST_TICKETS = 20;
 
- private final FileSystem files;
+  private final FileSystem files;
   private final Path subject;
   private final List<Path> folders;
   private final Duration lease;
@@ -97,7 +95,9 @@ public final class Claims {
         failure instanceof AccessDeniedException
             ? "permission denied"
             : Objects.requireNonNullElse(failure.getReason(), "its folder cannot be made");
-    return new IOException("cannot write to %s: %s".formatted(Locations.withoutFileScheme(subject.toString()), reason));
+    return new IOException(
+        "cannot write to %s: %s"
+            .formatted(Locations.withoutFileScheme(subject.toString()), reason));
   }
 
   private Ticket issue() throws IOException {
@@ -119,7 +119,9 @@ public final class Claims {
   private Outcome contest(Ticket ticket, Map<String, Long> seen) throws IOException {
     Map<String, FileStatus> listed = tickets();
     FileStatus own = listed.remove(ticket.file().getName());
-    if (own == null) { throw new NoSuchFileException(ticket.file().toString(), null, "its folder cannot be listed"); }
+    if (own == null) {
+      throw new NoSuchFileException(ticket.file().toString(), null, "its folder cannot be listed");
+    }
     Outcome outcome = Outcome.WON;
     for (FileStatus other : listed.values()) {
       Ticket.Owner owner = ticket.ownerOf(other, own);

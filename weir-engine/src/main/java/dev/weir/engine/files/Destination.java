@@ -1,10 +1,5 @@
 package dev.weir.engine.files;
 
-import org.apache.commons.io.IOUtils;
-import java.util.concurrent.TimeUnit;
-import org.apache.hadoop.util.ShutdownHookManager;
-import org.apache.commons.io.function.IORunnable;
-import java.util.function.Consumer;
 import static java.util.stream.Collectors.toSet;
 
 import java.io.Closeable;
@@ -24,14 +19,19 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IORunnable;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.util.ShutdownHookManager;
 
 /**
  * A folder that a save changes all or nothing, on a file system with no atomic rename.
@@ -44,7 +44,7 @@ import org.apache.hadoop.fs.Path;
 public final class Destination {
   private static final String WORK = ".weir-save-";
   private static final ShutdownHookManager HOOKS = ShutdownHookManager.get();
- private static final String CLAIMS = "claims";
+  private static final String CLAIMS = "claims";
   private static final Duration ABANDONED_AFTER = Duration.ofDays(7);
 
   /** Which of the existing files the new ones replace. */
@@ -144,8 +144,6 @@ public final class Destination {
     }
   }
 
-  
-
   private Claims claims() throws IOException {
     return new Claims(files, target, hiddenPlaces(CLAIMS));
   }
@@ -210,7 +208,9 @@ public final class Destination {
   long lastSave() throws IOException {
     try {
       return files.getFileStatus(new Path(target, "_SUCCESS")).getModificationTime();
-    } catch (FileNotFoundException | AccessDeniedException | org.apache.hadoop.security.AccessControlException none) {
+    } catch (FileNotFoundException
+        | AccessDeniedException
+        | org.apache.hadoop.security.AccessControlException none) {
       return 0;
     }
   }
@@ -258,7 +258,10 @@ public final class Destination {
         && Files.isSymbolicLink(local.pathToFile(path).toPath());
   }
 
-  /** A save in progress, which holds the claim until it commits. Closing it removes the work folder, unless its moves are unfinished. */
+  /**
+   * A save in progress, which holds the claim until it commits. Closing it removes the work folder,
+   * unless its moves are unfinished.
+   */
   public final class Staged implements Closeable {
     private final Claim claim;
     private final Path work;
@@ -343,8 +346,9 @@ public final class Destination {
     public void commit(Journal plan) throws IOException {
       try (claim) {
         // This fails if the process is ending.
- HOOKS.removeShutdownHook(atExit);
- claim.verify(); files.cancelDeleteOnExit(work);
+        HOOKS.removeShutdownHook(atExit);
+        claim.verify();
+        files.cancelDeleteOnExit(work);
         plan.write(files, work);
         plan.replay(files, work, target);
         files.deleteOnExit(work);
@@ -353,8 +357,15 @@ public final class Destination {
 
     @Override
     public void close() throws IOException {
-      try (claim) {if (!HOOKS.isShutdownInProgress()) { HOOKS.removeShutdownHook(atExit); }
- if (Journal.read(files, work).isEmpty()) { files.delete(work, true); files.cancelDeleteOnExit(work); }}
+      try (claim) {
+        if (!HOOKS.isShutdownInProgress()) {
+          HOOKS.removeShutdownHook(atExit);
+        }
+        if (Journal.read(files, work).isEmpty()) {
+          files.delete(work, true);
+          files.cancelDeleteOnExit(work);
+        }
+      }
     }
   }
 }

@@ -1,6 +1,5 @@
 package dev.weir.engine.files;
 
-import java.util.ArrayList;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.text.Position;
 import dev.weir.lang.text.Rendered;
@@ -9,6 +8,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.URL;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;

@@ -1,6 +1,7 @@
 package dev.weir.engine.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -60,7 +61,7 @@ final class LockedTicket implements Ticket {
     java.nio.file.Path theirs = java.nio.file.Path.of(other.getPath().toUri().getPath());
     try {
       // Opening and closing a file would drop this process's own lock on it.
-      if (other.getPath().getName().startsWith(ownPrefixIn(theirs.getParent()))) {
+      if (other.getPath().getName().startsWith(ownPrefixIn(requireNonNull(theirs.getParent())))) {
         return Owner.ALIVE;
       }
       try (FileChannel probe = FileChannel.open(theirs, StandardOpenOption.READ)) {

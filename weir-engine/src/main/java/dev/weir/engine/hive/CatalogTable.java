@@ -1,22 +1,22 @@
 package dev.weir.engine.hive;
-import java.io.IOException;
-import java.util.List;
-import java.util.Locale;
-import dev.weir.engine.core.Workspace;
 
-import dev.weir.engine.files.Claims;
-import org.apache.spark.sql.AnalysisException;
-import org.apache.hadoop.fs.Path;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Lake;
 import dev.weir.engine.core.Tables;
+import dev.weir.engine.core.Workspace;
+import dev.weir.engine.files.Claims;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.options.Option;
 import dev.weir.lang.text.Rendered;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.SparkSession;
 
 /** The table of the catalog that a path names. */
@@ -68,7 +68,8 @@ record CatalogTable(Rendered written, String database, String table) {
   Claims claims(Workspace workspace) throws IOException {
     Path folder;
     try {
-      folder = new Path(workspace.spark().catalog().getDatabase(Tables.quoted(database)).locationUri());
+      folder =
+          new Path(workspace.spark().catalog().getDatabase(Tables.quoted(database)).locationUri());
     } catch (AnalysisException dropped) {
       throw new IOException(dropped);
     }

@@ -1,7 +1,5 @@
 package dev.weir.engine.hive;
 
-import dev.weir.engine.files.Claim;
-import java.io.IOException;
 import com.google.common.collect.ImmutableMap;
 import dev.weir.engine.access.Access;
 import dev.weir.engine.catalyst.SqlSession;
@@ -13,12 +11,14 @@ import dev.weir.engine.core.SaveOptions;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Tables;
 import dev.weir.engine.core.Workspace;
+import dev.weir.engine.files.Claim;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.options.Option;
 import dev.weir.lang.options.OptionSet;
 import dev.weir.lang.options.Options;
 import dev.weir.lang.text.Position;
 import dev.weir.lang.text.Rendered;
+import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -103,7 +103,10 @@ public final class HiveSink implements DataSink {
       Workspace workspace,
       Dataset<Row> rows,
       CatalogTable target,
-      Invocation invocation, Saving saving) throws IOException { if (!Metastore.isOn(workspace)) {
+      Invocation invocation,
+      Saving saving)
+      throws IOException {
+    if (!Metastore.isOn(workspace)) {
       throw new ScriptException(
           invocation.path().position(),
           "Spark was started without a metastore, so this table would be gone when Weir ends",

@@ -1,11 +1,11 @@
 package dev.weir.engine.jdbc;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 
 import com.google.common.base.Stopwatch;
 import dev.weir.engine.runtime.jdbc.Database;
 import dev.weir.engine.runtime.jdbc.DatabaseException;
 import java.io.IOException;
 import java.time.Duration;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** Lets a stream's batch outlast a restart of its database. */
 final class Outages {

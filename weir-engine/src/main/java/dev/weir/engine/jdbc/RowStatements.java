@@ -76,10 +76,10 @@ record RowStatements(
 
   /** A batch table has no stream's id, and nothing to resume. */
   private boolean isRecorded(String streamId) {
- return !streamId.isEmpty() && writing.isTransactional();
- }
+    return !streamId.isEmpty() && writing.isTransactional();
+  }
 
- private boolean writeOnce(Link link, Values rows, String streamId, long batch)
+  private boolean writeOnce(Link link, Values rows, String streamId, long batch)
       throws SQLException {
     if (!isRecorded(streamId)) {
       writing.begin(link);

@@ -83,7 +83,7 @@ final class StreamWrite implements StreamRun.BatchWriter {
     Commits commits = new Commits(link, target.name(), streamId);
     if (isNew) {
       commits.forget();
- isNew = false;
+      isNew = false;
     }
     save.writing().begin(link);
     Commits.Progress before = commits.lock();

@@ -1,17 +1,17 @@
 package dev.weir.engine.runtime;
 
-import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.apache.hadoop.fs.Syncable;
-import org.apache.hadoop.fs.FSError;
-import java.io.OutputStream;
 import java.io.File;
 import java.io.FilterOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.attribute.PosixFilePermissions;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.hadoop.fs.FSError;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.fs.Syncable;
 import org.apache.hadoop.fs.permission.FsPermission;
 
 /**
@@ -44,7 +44,9 @@ public final class LocalFiles extends LocalFileSystem {
       try {
         out.write(bytes, from, length);
       } catch (FSError failure) {
-        throw new IOException("cannot write %s: %s".formatted(file, ExceptionUtils.getRootCause(failure).getMessage()));
+        throw new IOException(
+            "cannot write %s: %s"
+                .formatted(file, ExceptionUtils.getRootCause(failure).getMessage()));
       }
     }
 
@@ -61,8 +63,10 @@ public final class LocalFiles extends LocalFileSystem {
 
   private static final class Raw extends RawLocalFileSystem {
     @Override
-    protected OutputStream createOutputStreamWithMode(Path path, boolean append, FsPermission permission) throws IOException {
-      return new Output(super.createOutputStreamWithMode(path, append, permission), pathToFile(path));
+    protected OutputStream createOutputStreamWithMode(
+        Path path, boolean append, FsPermission permission) throws IOException {
+      return new Output(
+          super.createOutputStreamWithMode(path, append, permission), pathToFile(path));
     }
 
     @Override

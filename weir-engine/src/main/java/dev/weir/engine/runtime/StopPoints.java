@@ -3,7 +3,6 @@ package dev.weir.engine.runtime;
 import java.lang.invoke.CallSite;
 import java.lang.invoke.ConstantCallSite;
 import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandleProxies;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.MutableCallSite;
@@ -19,7 +18,8 @@ import org.apache.spark.TaskKilledException;
  * <p>Asking the thread at each turn of a loop is a volatile read, which would keep the JIT from
  * unrolling and hoisting. So all stop points share one call site that does nothing, and compiles to
  * nothing. Only while an interrupted thread is in a user's code does a watcher point it at the real
- * check, and the JVM then leaves the compiled loops. The site belongs to the JVM, as that code does.
+ * check, and the JVM then leaves the compiled loops. The site belongs to the JVM, as that code
+ * does.
  */
 public final class StopPoints {
   private static final Duration BETWEEN_LOOKS = Duration.ofMillis(500);
@@ -36,7 +36,9 @@ public final class StopPoints {
 
   private StopPoints() {}
 
-  /** Links a stop point, which takes nothing, or the start of a catch, which takes what it caught. */
+  /**
+   * Links a stop point, which takes nothing, or the start of a catch, which takes what it caught.
+   */
   public static CallSite link(MethodHandles.Lookup caller, String name, MethodType type) {
     return type.parameterCount() == 0 ? SITE : new ConstantCallSite(ownMethod("caught", type));
   }

@@ -73,7 +73,8 @@ public record UserCode(
                     cause instanceof ConversionException ? cause.getMessage() : cause.toString())
             .collect(joining("; caused by "));
     // The cause is kept as text: the driver may not be able to load its class.
-    UserCodeException failure = new UserCodeException(this, line, asWritten(causes), remedyFor(thrown));
+    UserCodeException failure =
+        new UserCodeException(this, line, asWritten(causes), remedyFor(thrown));
     failure.setStackTrace(thrown.getStackTrace());
     return failure;
   }

@@ -1,19 +1,19 @@
 package dev.weir.engine.script;
 
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.CompletableFuture;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 
 /** Stops a script from another thread: its Spark jobs at once, and itself at the next statement. */
 public final class Cancellation {
   private static final Duration BEFORE_INTERRUPT = Duration.ofSeconds(3);
 
- private final List<Runnable> actions = new ArrayList<>();
+  private final List<Runnable> actions = new ArrayList<>();
   private volatile boolean cancelled;
- private boolean hasEnded;
- private boolean hasInterrupted;
+  private boolean hasEnded;
+  private boolean hasInterrupted;
 
   /** Interrupts the calling thread if the script outlasts its cancel, as in a function's loop. */
   void scriptStarted() {
@@ -58,8 +58,11 @@ public final class Cancellation {
   }
 
   /** There is nothing left to stop, and the thread's next work must not get the interrupt. */
- synchronized void scriptEnded() { actions.clear();
- hasEnded = true;
- if (hasInterrupted) { Thread.interrupted(); }
+  synchronized void scriptEnded() {
+    actions.clear();
+    hasEnded = true;
+    if (hasInterrupted) {
+      Thread.interrupted();
+    }
   }
 }

@@ -145,7 +145,10 @@ final class Failures {
           .withNote("save the stream with until=\"caughtUp\", and use what was saved");
     }
     if (failure.condition().equals("FAILED_READ_FILE.FILE_NOT_EXIST")) {
-      return new Diagnostic(place, "the file %s has been replaced or removed since it was loaded".formatted(unquoted(failure, "path").replaceFirst("^file:(//)?", "")))
+      return new Diagnostic(
+              place,
+              "the file %s has been replaced or removed since it was loaded"
+                  .formatted(unquoted(failure, "path").replaceFirst("^file:(//)?", "")))
           .withNote("load its table again");
     }
     return switch (StringUtils.substringBefore(failure.condition(), ".")) {

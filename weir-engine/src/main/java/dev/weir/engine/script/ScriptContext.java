@@ -108,8 +108,13 @@ public final class ScriptContext {
 
   /** Checks the script, then runs it and hands its last statement's result to the sink. */
   public void run(ResultSink sink) {
-    progress.scriptStarted(cancellation); try { prepare(); progress.scriptChecked(); Workspace workspace = session.workspace().get(); cancellation.whenCancelled(() -> workspace.sql().cancel(id()));
- cancellation.scriptStarted();
+    progress.scriptStarted(cancellation);
+    try {
+      prepare();
+      progress.scriptChecked();
+      Workspace workspace = session.workspace().get();
+      cancellation.whenCancelled(() -> workspace.sql().cancel(id()));
+      cancellation.scriptStarted();
       new Interpreter(environment, new Runner(this, workspace, sink, progress)).run(script);
     } finally {
       cancellation.scriptEnded();

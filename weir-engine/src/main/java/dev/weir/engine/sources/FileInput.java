@@ -1,6 +1,5 @@
 package dev.weir.engine.sources;
 
-import java.util.function.Supplier;
 import dev.weir.engine.catalyst.stream.Dimension;
 import dev.weir.engine.core.FileFormat;
 import dev.weir.engine.core.Invocation;
@@ -15,6 +14,7 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.DataFrameReader;

@@ -1,14 +1,9 @@
 package dev.weir.engine.streams;
 
-import dev.weir.engine.runtime.stream.StreamException;
-import org.apache.hadoop.conf.Configuration;
-import dev.weir.engine.catalyst.stream.Checkpoint;
-import dev.weir.engine.files.Locations;
-import dev.weir.engine.files.Claims;
-import dev.weir.engine.files.Claim;
 import com.google.common.io.Closer;
 import dev.weir.engine.catalyst.ResultRows;
 import dev.weir.engine.catalyst.kafka.KafkaPlans;
+import dev.weir.engine.catalyst.stream.Checkpoint;
 import dev.weir.engine.catalyst.stream.OutputMode;
 import dev.weir.engine.catalyst.stream.StreamRun;
 import dev.weir.engine.catalyst.stream.StreamSettings;
@@ -16,13 +11,18 @@ import dev.weir.engine.catalyst.stream.StreamSources;
 import dev.weir.engine.core.Caller;
 import dev.weir.engine.core.RunningStream;
 import dev.weir.engine.core.Workspace;
+import dev.weir.engine.files.Claim;
+import dev.weir.engine.files.Claims;
+import dev.weir.engine.files.Locations;
+import dev.weir.engine.runtime.stream.StreamException;
 import dev.weir.lang.results.ResultSink;
 import java.io.IOException;
 import java.nio.file.Files;
-import org.apache.hadoop.fs.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
@@ -92,14 +92,14 @@ public final class StreamSaves {
     Closer held = Closer.create();
     try {
       // The claim is the last to go.
- Closer claims = held.register(Closer.create());
+      Closer claims = held.register(Closer.create());
       Announcer announcer =
           held.register(new Announcer(List.copyOf(caller.listenersOfNextStream())));
       caller.listenersOfNextStream().clear();
       StreamRun run =
           held.register(new StreamRun(workspace.sql(), table, options.settings(), caller::notice));
       Claim claim = claims.register(claim(checkpoint, workspace.sql().hadoop()));
- run.open(checkpoint, claim::verify);
+      run.open(checkpoint, claim::verify);
       RunningStream stream = workspace.streams().add(run, held, caller);
       announcer.listenTo(stream.job().name(), run.columns().sparkSession());
       held = Closer.create();
@@ -122,7 +122,9 @@ public final class StreamSaves {
   }
 
   private static String temporaryFolder(Workspace workspace) throws IOException {
-    return Files.createTempDirectory(workspace.sql().scratchFolder(), "checkpoint").toUri().toString();
+    return Files.createTempDirectory(workspace.sql().scratchFolder(), "checkpoint")
+        .toUri()
+        .toString();
   }
 
   /**

@@ -1,5 +1,4 @@
 package dev.weir.engine.files;
-import java.util.Collections;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -11,6 +10,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -113,9 +113,11 @@ class ClaimsTest {
     assertThatThrownBy(claims(Store.LOCAL)::tryToTake).hasMessageContaining("cannot write to");
   }
 
-  @Test void oneWhoStoodStillPastTheLeaseLearnsThatItIsOver() throws Exception {
+  @Test
+  void oneWhoStoodStillPastTheLeaseLearnsThatItIsOver() throws Exception {
     try (Claim slow = claims(Store.REMOTE).tryToTake().orElseThrow();
-        Claim next = claims(Store.REMOTE, "tickets", Duration.ofMillis(300)).tryToTake().orElseThrow()) {
+        Claim next =
+            claims(Store.REMOTE, "tickets", Duration.ofMillis(300)).tryToTake().orElseThrow()) {
       Waiting.until(() -> catchThrowable(slow::verify) != null);
       assertThatThrownBy(slow::verify).hasMessageContaining("taken over by another process");
       next.verify();

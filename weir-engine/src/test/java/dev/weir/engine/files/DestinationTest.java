@@ -9,7 +9,6 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
@@ -65,7 +64,8 @@ class DestinationTest {
       java.nio.file.Path table = folder.resolve("table" + changes);
       write(table, "old", "_SUCCESS", "p=1/a", "p=2/same");
       Path target = real.makeQualified(new Path(table.toUri()));
-      try (Destination.Staged staged = new Destination(new Dying(real, changes), target).stage(notice -> {})) {
+      try (Destination.Staged staged =
+          new Destination(new Dying(real, changes), target).stage(notice -> {})) {
         write(
             java.nio.file.Path.of(staged.folder().toUri()), "new", "_SUCCESS", "p=2/same", "p=3/b");
         staged.commit(staged.plan(Destination.Replace.EVERYTHING));

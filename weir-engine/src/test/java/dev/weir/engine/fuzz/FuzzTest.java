@@ -1,18 +1,18 @@
 package dev.weir.engine.fuzz;
-import java.util.stream.Collectors;
-import java.io.File;
-import java.util.regex.Pattern;
-import com.google.common.base.Splitter;
-import java.io.UncheckedIOException;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Splitter;
+import java.io.File;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Tag;
@@ -81,9 +81,8 @@ class FuzzTest {
                 "com.code_intelligence.jazzer.Jazzer",
                 "--target_class=" + target.getName(),
                 "--instrumentation_includes=dev.weir.**",
-                
                 "--custom_hook_excludes=scala.**:org.**:com.**",
- // A template may hold patterns of its own.
+                // A template may hold patterns of its own.
                 "--disabled_hooks=com.code_intelligence.jazzer.sanitizers.RegexInjection",
                 "--reproducer_path=" + folder,
                 "-artifact_prefix=target/",
@@ -107,7 +106,10 @@ class FuzzTest {
   private static String classPath() {
     return Splitter.on(File.pathSeparator)
         .splitToStream(System.getProperty("java.class.path"))
-        .filter(entry -> !entry.endsWith(".jar") || NEEDED_JARS.matcher(new File(entry).getName()).lookingAt())
+        .filter(
+            entry ->
+                !entry.endsWith(".jar")
+                    || NEEDED_JARS.matcher(new File(entry).getName()).lookingAt())
         .collect(Collectors.joining(File.pathSeparator));
   }
 

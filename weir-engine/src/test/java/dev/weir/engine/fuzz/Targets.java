@@ -1,6 +1,7 @@
 package dev.weir.engine.fuzz;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.weir.engine.core.Schemas;
 import dev.weir.lang.errors.DiagnosticPrinter;
@@ -52,7 +53,7 @@ public final class Targets {
       Source source = new Source("fuzz", new String(input, UTF_8));
       Rendered text =
           new Rendered.Builder(source.at(0)).computed(source.content(), source.at(0)).build();
-      refusing(() -> Schemas.typeOption("type", "").parser().apply(text));
+      refusing(() -> requireNonNull(Schemas.typeOption("type", "").parser().apply(text)));
     }
   }
 

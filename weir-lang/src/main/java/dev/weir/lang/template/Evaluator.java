@@ -19,7 +19,7 @@ import java.util.stream.LongStream;
  */
 final class Evaluator {
   private static final int MOST_ROUNDS = 1_000_000;
- private static final int MOST_ITEMS = 2 * MOST_ROUNDS;
+  private static final int MOST_ITEMS = 2 * MOST_ROUNDS;
   private static final Piece.Unknown UNKNOWN = new Piece.Unknown();
 
   /** A reference's value, and what follows it that turned out to be text, as in "$name.csv". */
@@ -31,7 +31,7 @@ final class Evaluator {
   private Optional<Piece> hiddenVariableUsed = Optional.empty();
   private boolean speculating;
   private int rounds;
- private long itemsMade;
+  private long itemsMade;
 
   Evaluator(Names names, Function<String, Optional<Object>> lookup) {
     this.names = names;
@@ -86,7 +86,10 @@ final class Evaluator {
   private void countMade(long items, Position position) {
     itemsMade += items;
     if (itemsMade > MOST_ITEMS) {
-      throw new ScriptException(position, String.format(Locale.ROOT, "this template's lists go past the limit of %,d items", MOST_ITEMS));
+      throw new ScriptException(
+          position,
+          String.format(
+              Locale.ROOT, "this template's lists go past the limit of %,d items", MOST_ITEMS));
     }
   }
 
@@ -194,7 +197,7 @@ final class Evaluator {
     if (expression instanceof Expr.ListOf list) {
       List<Object> items = values(list.items());
       countItems(items, list.span().position());
- return items.contains(UNKNOWN) ? UNKNOWN : items;
+      return items.contains(UNKNOWN) ? UNKNOWN : items;
     }
     if (expression instanceof Expr.Range range) {
       return range(range);
@@ -228,8 +231,10 @@ final class Evaluator {
     }
     long first = Values.number(ends.get(0), range.span()).longValue();
     long last = Values.number(ends.get(1), range.span()).longValue();
-    if (Math.abs((double) last - (double) first) > MOST_ROUNDS) { throw tooManyRounds(range.span().position()); }
- countMade(Math.abs(last - first), range.span().position());
+    if (Math.abs((double) last - (double) first) > MOST_ROUNDS) {
+      throw tooManyRounds(range.span().position());
+    }
+    countMade(Math.abs(last - first), range.span().position());
     return LongStream.rangeClosed(0, Math.abs(last - first))
         .mapToObj(step -> first <= last ? first + step : first - step)
         .toList();

@@ -116,7 +116,9 @@ final class ExpressionParser {
       }
       Span operator = cursor.since(start);
       if (++operators > MOST_OPERATORS) {
-        throw new ScriptException(operator.position(), "this expression goes past the limit of " + MOST_OPERATORS + " operators");
+        throw new ScriptException(
+            operator.position(),
+            "this expression goes past the limit of " + MOST_OPERATORS + " operators");
       }
       left =
           new Expr.Binary(

@@ -145,11 +145,13 @@ final class Methods {
   private static Object invoke(
       Method method, Object receiver, List<Object> arguments, Span member) {
     // These two would fill the heap before their result could be measured.
-    if (receiver instanceof String text && Set.of("repeat", "indent").contains(method.getName())
+    if (receiver instanceof String text
+        && Set.of("repeat", "indent").contains(method.getName())
         && (long) text.length() * (Integer) arguments.get(0) > Pieces.MOST_CHARACTERS) {
       throw Pieces.tooLong(member.position());
     }
-    try { Object result = method.invoke(receiver, arguments.toArray());
+    try {
+      Object result = method.invoke(receiver, arguments.toArray());
       if (result instanceof String text && text.length() > Pieces.MOST_CHARACTERS) {
         throw Pieces.tooLong(member.position());
       }

@@ -1,22 +1,21 @@
 package dev.weir.lang.template;
-import java.util.Locale;
-import java.util.regex.Pattern;
 
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.text.Span;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.Locale;
 import java.util.Optional;
-import org.apache.commons.lang3.math.NumberUtils;
+import java.util.regex.Pattern;
 
 /** The operators of the template language. */
 final class Values {
   /** Longer numbers take very long to read and to print. */
- private static final int MOST_DIGITS = 1000;
+  private static final int MOST_DIGITS = 1000;
 
- private static final Pattern NUMBER = Pattern.compile("-?(\\d+(\\.\\d+)?|\\.\\d+)");
+  private static final Pattern NUMBER = Pattern.compile("-?(\\d+(\\.\\d+)?|\\.\\d+)");
 
- private Values() {}
+  private Values() {}
 
   static String text(Object value) {
     return value instanceof BigDecimal number ? number.toPlainString() : value.toString();
@@ -25,12 +24,17 @@ final class Values {
   /** Variables are text, so text that spells a number counts as one. */
   static Optional<BigDecimal> asNumber(Object value) {
     String text = text(value).strip();
-    return text.length() <= MOST_DIGITS && NUMBER.matcher(text).matches() ? Optional.of(new BigDecimal(text)) : Optional.empty();
+    return text.length() <= MOST_DIGITS && NUMBER.matcher(text).matches()
+        ? Optional.of(new BigDecimal(text))
+        : Optional.empty();
   }
 
   static BigDecimal number(Object value, Span use) {
     if (text(value).length() > MOST_DIGITS) {
-      throw new ScriptException(use.position(), String.format(Locale.ROOT, "this goes past the limit of %,d digits for a number", MOST_DIGITS));
+      throw new ScriptException(
+          use.position(),
+          String.format(
+              Locale.ROOT, "this goes past the limit of %,d digits for a number", MOST_DIGITS));
     }
     return asNumber(value)
         .orElseThrow(

@@ -18,7 +18,7 @@ public final class StateFolder implements Closeable {
 
   private static final String HOMES = "homes";
 
- private final Path folder;
+  private final Path folder;
   private final FileChannel lock;
 
   public StateFolder(Path folder) throws IOException {
@@ -42,7 +42,9 @@ public final class StateFolder implements Closeable {
 
   /** Returns a recipe whose home, if it lies in this folder, moves with it. */
   public Recipe portable(Recipe recipe) {
-    return recipe.home().startsWith(homes() + "/") ? withHome(recipe, recipe.home().substring((folder + "/").length())) : recipe;
+    return recipe.home().startsWith(homes() + "/")
+        ? withHome(recipe, recipe.home().substring((folder + "/").length()))
+        : recipe;
   }
 
   /** Undoes {@link #portable}. */

@@ -72,7 +72,11 @@ public final class Kept implements Host.Keeper {
     awaited.put(
         kind + " " + key,
         new Awaited(
-            "the %s '%s' of %s".formatted(kind, name, recipe.owner()), job, state.here(recipe), forget, ""));
+            "the %s '%s' of %s".formatted(kind, name, recipe.owner()),
+            job,
+            state.here(recipe),
+            forget,
+            ""));
   }
 
   /** Tries those that are not back yet. What they need, such as a broker, may come up later. */

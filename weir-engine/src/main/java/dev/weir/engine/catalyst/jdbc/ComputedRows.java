@@ -8,7 +8,6 @@ import dev.weir.engine.runtime.jdbc.Values;
 import dev.weir.engine.runtime.rows.BlockReader;
 import java.io.Closeable;
 import java.io.IOException;
-import java.util.Iterator;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -32,10 +31,13 @@ public final class ComputedRows implements Closeable {
           SQLExecution.withNewExecutionId(
               query,
               scala.Option.apply("save"),
-              () ->
-                  { HeldChunks chunks = held.register(new HeldChunks(Blocks.of(query.toRdd().toJavaRDD(), table.schema())));
- chunks.compute();
- return chunks; });
+              () -> {
+                HeldChunks chunks =
+                    held.register(
+                        new HeldChunks(Blocks.of(query.toRdd().toJavaRDD(), table.schema())));
+                chunks.compute();
+                return chunks;
+              });
     } catch (Exception failure) { // Spark throws checked exceptions without declaring them.
       held.close();
       throw failure;

@@ -1,17 +1,12 @@
 package dev.weir.engine.catalyst.stream;
 
-
-import org.apache.commons.io.function.IORunnable;
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.weir.engine.runtime.stream.StreamException;
-import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import org.apache.commons.io.function.IORunnable;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.execution.streaming.checkpointing.CheckpointFileManager;
@@ -45,12 +40,12 @@ public final class Checkpoint {
   }
 
   private final CheckedRecords records;
- private final Seal seal;
- private final IORunnable stillOwned;
+  private final Seal seal;
+  private final IORunnable stillOwned;
   private final Path root;
   private final Description description;
   private final boolean resumes;
- private long batchInHand = -1;
+  private long batchInHand = -1;
 
   /**
    * Returns the folder that holds a checkpoint's files. They say what a resumed stream reads, so a
@@ -61,27 +56,31 @@ public final class Checkpoint {
   }
 
   /** Opens or starts a checkpoint, and refuses one whose state is not the wanted. */
-  Checkpoint(Path location, Configuration hadoop, IORunnable stillOwned, Description wanted) throws IOException {
+  Checkpoint(Path location, Configuration hadoop, IORunnable stillOwned, Description wanted)
+      throws IOException {
     this.root = filesIn(location);
     this.stillOwned = stillOwned;
- CheckpointFileManager files = CheckpointFileManager.create(root, hadoop);
- this.records = new CheckedRecords(files);
- this.seal = new Seal(files, root);
+    CheckpointFileManager files = CheckpointFileManager.create(root, hadoop);
+    this.records = new CheckedRecords(files);
+    this.seal = new Seal(files, root);
     if (files.exists(new Path(location, "offsets"))) {
       throw new StreamException("this checkpoint was not written by Weir" + WAY_FORWARD);
     }
     this.resumes = seal.hasBatches();
- Path file = new Path(root, "weir/stream.json");
+    Path file = new Path(root, "weir/stream.json");
     if (resumes) {
       Description stored = description(file);
- seal.verify();
- this.description = fitting(stored, wanted);
+      seal.verify();
+      this.description = fitting(stored, wanted);
     } else {
       this.description = wanted;
       // A start that failed may have left half a file, for which Spark would refuse the folder.
       files.delete(new Path(root, "offsets"));
       // Where a topic's "latest" lay at that start still holds, but only for the same sources.
-      if (!records.read(file, Description.class).map(Description::sources).equals(Optional.of(wanted.sources))) {
+      if (!records
+          .read(file, Description.class)
+          .map(Description::sources)
+          .equals(Optional.of(wanted.sources))) {
         files.delete(new Path(root, "sources"));
       }
       files.delete(file.getParent());
@@ -89,7 +88,10 @@ public final class Checkpoint {
     }
   }
 
-  private Description description(Path file) throws IOException { JsonNode text = records.readUnchecked(file)
+  private Description description(Path file) throws IOException {
+    JsonNode text =
+        records
+            .readUnchecked(file)
             .orElseThrow(
                 () ->
                     new StreamException(
@@ -99,9 +101,9 @@ public final class Checkpoint {
       throw new StreamException("this checkpoint was written by a newer Weir; run that one");
     }
     return records.read(file, Description.class).orElseThrow();
- }
+  }
 
- private static Description fitting(Description stored, Description wanted) {
+  private static Description fitting(Description stored, Description wanted) {
     if (!stored.groupings.equals(wanted.groupings)) {
       throw new StreamException(
           "this checkpoint holds the state of %s, and the query needs %s%s, or undo the change"
@@ -180,12 +182,10 @@ public final class Checkpoint {
 
   void saveStanding(String operator, long batch, Standing standing) throws IOException {
     records.write(standingFile(operator, batch), standing);
- records.delete(standingFile(operator, batch - STANDINGS_KEPT));
+    records.delete(standingFile(operator, batch - STANDINGS_KEPT));
   }
 
   private Path standingFile(String operator, long batch) {
     return new Path(root, "weir/watermarks/" + operator + "/" + batch);
   }
-
-  
 }

@@ -110,8 +110,11 @@ final class Seal {
     List<String> log = sourceLogs.computeIfAbsent(source, first -> new ArrayList<>());
     long next =
         log.isEmpty()
-            ? namesIn(source).filter(name -> name.matches("\\d+\\" + COMPACT))
-                .mapToLong(Seal::numberOf).max().orElse(0)
+            ? namesIn(source)
+                .filter(name -> name.matches("\\d+\\" + COMPACT))
+                .mapToLong(Seal::numberOf)
+                .max()
+                .orElse(0)
             : numberOf(log.get(log.size() - 1)) + 1;
     for (; ; next++) {
       String entry = source + "/" + next;

@@ -94,7 +94,7 @@ final class Stateful {
     Checkpoint checkpoint = context.checkpoint();
     long batchNumber = context.batchNumber();
     checkpoint.begin(batchNumber);
- boolean keepsStanding = closesWindows() || isLookup();
+    boolean keepsStanding = closesWindows() || isLookup();
     Optional<Standing> last =
         keepsStanding ? checkpoint.standing(name, batchNumber - 1) : Optional.empty();
     if (closesWindows() && batchNumber > 0 && last.isEmpty()) {

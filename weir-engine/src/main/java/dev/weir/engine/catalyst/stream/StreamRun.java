@@ -1,10 +1,9 @@
 package dev.weir.engine.catalyst.stream;
 
-import com.google.common.base.Stopwatch;
-import org.apache.commons.io.function.IORunnable;
 import static dev.weir.engine.runtime.Scala.seq;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.weir.engine.catalyst.SqlSession;
 import dev.weir.engine.runtime.stream.Batch;
@@ -20,6 +19,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.IORunnable;
 import org.apache.commons.lang3.time.DurationFormatUtils;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.api.java.function.VoidFunction2;
@@ -44,8 +44,8 @@ import org.jspecify.annotations.Nullable;
 public final class StreamRun implements Closeable {
   private static final Duration TURN = Duration.ofMillis(10);
 
- /** A batch may never end, as when a function loops. */
- private static final Duration FOR_LAST_BATCH = Duration.ofSeconds(30);
+  /** A batch may never end, as when a function loops. */
+  private static final Duration FOR_LAST_BATCH = Duration.ofSeconds(30);
 
   /**
    * Adaptive execution would run the operators' stages again whenever it changed its plan. The
@@ -103,7 +103,9 @@ public final class StreamRun implements Closeable {
     return sink.shape(session().createDataFrame(List.<Row>of(), control.schema()), 0);
   }
 
-  /** The checkpoint must be this run's alone, which {@code stillOwned} makes sure of in each batch. */
+  /**
+   * The checkpoint must be this run's alone, which {@code stillOwned} makes sure of in each batch.
+   */
   public void open(String location, IORunnable stillOwned) throws IOException {
     Path root = new Path(location).getFileSystem(own.hadoop()).makeQualified(new Path(location));
     if (root.toUri().getScheme().equals("file")) {
@@ -123,7 +125,9 @@ public final class StreamRun implements Closeable {
     Checkpoint checkpoint =
         new Checkpoint(
             root,
-            own.hadoop(), stillOwned, Checkpoint.Description.fresh(
+            own.hadoop(),
+            stillOwned,
+            Checkpoint.Description.fresh(
                 session().sparkContext().defaultParallelism(),
                 session().conf().getAll().getOrElse(storeSetting, () -> ""),
                 sources,
@@ -179,7 +183,7 @@ public final class StreamRun implements Closeable {
     VoidFunction2<Dataset<Row>, Long> eachBatch =
         (batch, number) -> {
           context().checkpoint().begin(number);
- writer.write(sink.shape(batch, number), id(), number);
+          writer.write(sink.shape(batch, number), id(), number);
           endBatch();
         };
     try {
@@ -270,14 +274,15 @@ public final class StreamRun implements Closeable {
   }
 
   /**
-   * Lets the present batch end, unless that takes too long, and starts no other. Any thread may call this, and it returns once
-   * the stream has stopped.
+   * Lets the present batch end, unless that takes too long, and starts no other. Any thread may
+   * call this, and it returns once the stream has stopped.
    */
   public void stop() throws IOException {
     control.hold();
     StreamingQuery running = query;
- Stopwatch waited = Stopwatch.createStarted();
- while (running != null && waited.elapsed().compareTo(FOR_LAST_BATCH) < 0
+    Stopwatch waited = Stopwatch.createStarted();
+    while (running != null
+        && waited.elapsed().compareTo(FOR_LAST_BATCH) < 0
         && running.isActive()
         && running.status().isTriggerActive()
         && !control.isHeld()) {
@@ -302,8 +307,12 @@ public final class StreamRun implements Closeable {
   @Override
   public void close() throws IOException {
     try (own;
-        RunContext opened = context) { interrupt();
- if (opened != null) { opened.checkpoint().end(); } }
+        RunContext opened = context) {
+      interrupt();
+      if (opened != null) {
+        opened.checkpoint().end();
+      }
+    }
     long late = lateRows.getAndSet(0);
     if (late > 0) {
       notices.accept("the stream has stopped; late rows %s: %d".formatted(lateFate(), late));

@@ -7,20 +7,10 @@ import com.google.common.hash.Hashing;
 import dev.weir.engine.core.UserJars;
 import dev.weir.engine.core.Version;
 import dev.weir.engine.runtime.UserCode;
-import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
-import java.util.zip.ZipInputStream;
-import java.util.zip.ZipOutputStream;
 import org.apache.commons.lang3.StringUtils;
 
 /**
@@ -32,8 +22,7 @@ public final class Compiler {
   private static final int CACHE_FORMAT = 2;
 
   private static final int PACKAGE_HASH_LENGTH = 24;
- private static final long MOST_CACHED_BYTES = 32 << 20;
-  
+  private static final long MOST_CACHED_BYTES = 32 << 20;
 
   private final UserJars jars;
   private final ClassCache cache;
@@ -68,18 +57,19 @@ public final class Compiler {
             .toString()
             .substring(0, PACKAGE_HASH_LENGTH);
     String packageName = UserCode.ROOT_PACKAGE + ".v" + hash;
-    
+
     Map<String, byte[]> classes = cache.read(hash);
     if (classes.isEmpty()) {
       Map<String, byte[]> compiled =
           unit.language() == Language.JAVA
               ? JavaCompilation.compile(unit, packageName, jars.classPath())
               : ScalaCompilation.compile(unit, packageName, jars.classPath());
-      classes = Map.copyOf(Maps.transformValues(compiled, bytes -> StoppableClasses.of(PublicClasses.of(bytes))));
+      classes =
+          Map.copyOf(
+              Maps.transformValues(
+                  compiled, bytes -> StoppableClasses.of(PublicClasses.of(bytes))));
       cache.write(hash, classes);
     }
     return new CompiledCode(packageName, classes);
   }
-
-  
 }

@@ -14,7 +14,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
 
 /** A training in the making. All its files appear together, or none of them. */
@@ -26,7 +25,6 @@ public final class Draft implements Closeable {
   private final StagedSave save;
   private final boolean numbered;
   private final Map<String, Part> parts = new LinkedHashMap<>();
-  
 
   Draft(ModelFolder target, StagedSave save, boolean numbered) {
     this.target = target;

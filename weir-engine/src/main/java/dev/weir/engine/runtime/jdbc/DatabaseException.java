@@ -1,11 +1,11 @@
 package dev.weir.engine.runtime.jdbc;
-import org.apache.commons.lang3.exception.ExceptionUtils;
-import java.util.regex.Pattern;
-import java.sql.SQLRecoverableException;
-import java.util.stream.Stream;
 
 import java.sql.BatchUpdateException;
 import java.sql.SQLException;
+import java.sql.SQLRecoverableException;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** A database refused something, or a value cannot pass between it and Weir unchanged. */
 public final class DatabaseException extends IllegalArgumentException {

@@ -188,7 +188,10 @@ public final class Worker implements AutoCloseable {
     }
     String message = "the Python process ended " + how;
     return status == KILLED
-        ? new PythonException(message, "the system may have run out of memory", "keep less in memory, or leave Python more: WEIR_JAVA_OPTS=-Xmx4g")
+        ? new PythonException(
+            message,
+            "the system may have run out of memory",
+            "keep less in memory, or leave Python more: WEIR_JAVA_OPTS=-Xmx4g")
         : new PythonException(message);
   }
 

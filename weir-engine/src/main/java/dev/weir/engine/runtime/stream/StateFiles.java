@@ -1,6 +1,5 @@
 package dev.weir.engine.runtime.stream;
 
-import java.nio.ByteBuffer;
 import com.google.common.primitives.Longs;
 import dev.weir.engine.runtime.rows.BlockWriter;
 import java.io.DataInputStream;
@@ -9,6 +8,7 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.StreamCorruptedException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.Iterator;
 import java.util.function.Consumer;
 import java.util.zip.CRC32C;
@@ -23,9 +23,9 @@ import org.apache.spark.sql.execution.streaming.checkpointing.CheckpointFileMana
  * The files of one partition's state, one for each batch. A file is a snapshot, or else the changes
  * since the batch before.
  *
- * <p>It starts with the format's version, the batch of the latest snapshot, and a CRC-32C of that and
- * its own batch. Then come blocks of records, each after its length and its CRC-32C, a length of zero,
- * and the sum of the lengths.
+ * <p>It starts with the format's version, the batch of the latest snapshot, and a CRC-32C of that
+ * and its own batch. Then come blocks of records, each after its length and its CRC-32C, a length
+ * of zero, and the sum of the lengths.
  */
 final class StateFiles {
   private static final int VERSION = 1;
@@ -69,16 +69,20 @@ final class StateFiles {
   long read(long batch, Consumer<byte[]> blocks) {
     long bytes = 0;
     try (DataInputStream in = files.open(fileOf(batch))) {
-      readHead(in, batch); for (int length = in.readInt(); length != 0; length = in.readInt()) {
+      readHead(in, batch);
+      for (int length = in.readInt(); length != 0; length = in.readInt()) {
         int checksum = in.readInt();
         byte[] block = in.readNBytes(Math.max(0, length));
         if (block.length != length || checksumOf(block) != checksum) {
           throw new StreamCorruptedException();
         }
         blocks.accept(block);
-        bytes += length; }
- if (in.readLong() != bytes) { throw new StreamCorruptedException(); }
- return bytes;
+        bytes += length;
+      }
+      if (in.readLong() != bytes) {
+        throw new StreamCorruptedException();
+      }
+      return bytes;
     } catch (IOException failure) {
       throw unreadable(batch, failure);
     }
@@ -87,7 +91,9 @@ final class StateFiles {
   private RuntimeException unreadable(long batch, IOException failure) {
     boolean missing = failure instanceof FileNotFoundException;
     if (missing || failure instanceof EOFException || failure instanceof StreamCorruptedException) {
-      return missing ? StreamException.missing(fileOf(batch)) : StreamException.damaged(fileOf(batch));
+      return missing
+          ? StreamException.missing(fileOf(batch))
+          : StreamException.damaged(fileOf(batch));
     }
     return new UncheckedIOException(failure);
   }
@@ -110,7 +116,7 @@ final class StateFiles {
     try {
       out.writeInt(VERSION);
       out.writeLong(snapshot);
- out.writeInt(checksumOf(batch, snapshot));
+      out.writeInt(checksumOf(batch, snapshot));
       long bytes = 0;
       BlockWriter writer = new BlockWriter((byte) 0);
       while (records.hasNext()) {
@@ -124,7 +130,7 @@ final class StateFiles {
         }
       }
       out.writeInt(0);
- out.writeLong(bytes);
+      out.writeLong(bytes);
       out.close();
       return bytes;
     } finally {

@@ -1,6 +1,7 @@
 package dev.weir.engine.runtime.stream;
 
 import org.apache.hadoop.fs.Path;
+
 /** A stream cannot be run correctly as it is written, or from its checkpoint. */
 public final class StreamException extends IllegalArgumentException {
   public StreamException(String reason) {

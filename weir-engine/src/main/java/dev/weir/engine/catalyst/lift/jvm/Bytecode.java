@@ -1,8 +1,7 @@
 package dev.weir.engine.catalyst.lift.jvm;
 
-import dev.weir.engine.runtime.StopPoints;
-import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import dev.weir.engine.catalyst.lift.terms.Refusal;
+import dev.weir.engine.runtime.StopPoints;
 import dev.weir.engine.runtime.UserCode;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,6 +21,7 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.MethodNode;
@@ -52,7 +52,8 @@ final class Bytecode {
       if (node instanceof LabelNode label) {
         places.put(label, instructions.size());
       } else if (node instanceof LineNumberNode number) {
-        line = number.line; } else if (!isStopPoint(node)) {
+        line = number.line;
+      } else if (!isStopPoint(node)) {
         instructions.add(node);
         lines.add(line);
       }

@@ -11,9 +11,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
@@ -21,9 +23,11 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
 
@@ -31,13 +35,28 @@ import org.apache.kafka.metadata.storage.Formatter;
  * The one Kafka broker of the test JVM: a real one, on loopback, which creates no topic unasked.
  */
 final class TestBroker {
-  static final String ADDRESS = start();
+  private static final KafkaConfig CONFIG = configure();
+  private static final AtomicReference<KafkaRaftServer> SERVER = new AtomicReference<>(start());
+  static final String ADDRESS = CONFIG.getString("listeners").replaceAll("^PLAINTEXT://|,.*", "");
 
   private static final Map<String, Object> CLIENT = Map.of("bootstrap.servers", ADDRESS);
 
   private TestBroker() {}
 
-  private static String start() {
+  private static KafkaRaftServer start() {
+    KafkaRaftServer server = new KafkaRaftServer(CONFIG, Time.SYSTEM);
+    server.startup();
+    return server;
+  }
+
+  /** Returns once the broker is back, with the records that it had. */
+  static void restart() {
+    SERVER.get().shutdown();
+    SERVER.get().awaitShutdown();
+    SERVER.set(start());
+  }
+
+  private static KafkaConfig configure() {
     try {
       String logs =
           Files.createTempDirectory(Path.of("target").toAbsolutePath(), "kafka").toString();
@@ -60,6 +79,11 @@ final class TestBroker {
               "log.cleaner.enable", "false",
               "log.index.size.max.bytes", "65536",
               "auto.create.topics.enable", "false"));
+      settings.putAll(
+          Map.of(
+              "transaction.state.log.num.partitions", "1",
+              "transaction.state.log.replication.factor", "1",
+              "transaction.state.log.min.isr", "1"));
       new Formatter()
           .setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8))
           .setNodeId(1)
@@ -68,8 +92,7 @@ final class TestBroker {
           .addDirectory(logs)
           .setMetadataLogDirectory(logs)
           .run();
-      new KafkaRaftServer(KafkaConfig.fromProps(settings), Time.SYSTEM).startup();
-      return broker;
+      return KafkaConfig.fromProps(settings);
     } catch (Exception failure) {
       throw new IllegalStateException("the broker did not start", failure);
     }
@@ -89,6 +112,12 @@ final class TestBroker {
           .get();
     }
     Stream.of(topics).forEach(TestBroker::records);
+  }
+
+  static KafkaProducer<String, String> producer(Map<String, Object> settings) {
+    Map<String, Object> all = new HashMap<>(CLIENT);
+    all.putAll(settings);
+    return new KafkaProducer<>(all, new StringSerializer(), new StringSerializer());
   }
 
   /** Returns all that a topic holds, in order within each partition. */

@@ -8,6 +8,7 @@ import io.delta.sql.DeltaSparkSessionExtension;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -38,15 +39,22 @@ final class DeltaRules {
     weir.injectHintResolutionRule(
         session -> rule(session, SparkSessionExtensions::buildHintResolutionRules));
     weir.injectResolutionRule(
-        session -> rule(session, SparkSessionExtensions::buildResolutionRules));
+        session -> rule(session, exactly(SparkSessionExtensions::buildResolutionRules)));
     weir.injectPostHocResolutionRule(
-        session -> rule(session, SparkSessionExtensions::buildPostHocResolutionRules));
+        session -> rule(session, exactly(SparkSessionExtensions::buildPostHocResolutionRules)));
     weir.injectPlanNormalizationRule(
         session -> rule(session, SparkSessionExtensions::buildPlanNormalizationRules));
     weir.injectOptimizerRule(session -> rule(session, SparkSessionExtensions::buildOptimizerRules));
     weir.injectPreCBORule(session -> rule(session, SparkSessionExtensions::buildPreCBORules));
     weir.injectCheckRule(DeltaRules::checks);
     weir.injectPlannerStrategy(DeltaRules::strategy);
+  }
+
+  private static Kind<Rule<LogicalPlan>> exactly(Kind<Rule<LogicalPlan>> kind) {
+    return (delta, session) ->
+        seq(
+            Stream.concat(Stream.of(new DeltaAssignments()), list(kind.of(delta, session)).stream())
+                .toList());
   }
 
   private static <T> Supplier<List<T>> whenOn(SparkSession session, Kind<T> kind) {

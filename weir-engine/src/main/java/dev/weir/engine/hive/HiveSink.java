@@ -11,12 +11,14 @@ import dev.weir.engine.core.SaveOptions;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Tables;
 import dev.weir.engine.core.Workspace;
+import dev.weir.engine.files.Claim;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.options.Option;
 import dev.weir.lang.options.OptionSet;
 import dev.weir.lang.options.Options;
 import dev.weir.lang.text.Position;
 import dev.weir.lang.text.Rendered;
+import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -102,7 +104,8 @@ public final class HiveSink implements DataSink {
       Dataset<Row> rows,
       CatalogTable target,
       Invocation invocation,
-      Saving saving) {
+      Saving saving)
+      throws IOException {
     if (!Metastore.isOn(workspace)) {
       throw new ScriptException(
           invocation.path().position(),
@@ -120,9 +123,12 @@ public final class HiveSink implements DataSink {
     } else if (saving.mode() == SaveMode.Overwrite
         && !keepsPartitions(workspace, target, invocation, saving)) {
       // Spark's own overwrite drops the table before it writes.
-      target.draft().drop(spark);
-      create(rows, target.draft(), invocation, saving);
-      target.takeOverDraft(spark);
+      try (Claim turn = target.claims(workspace).take(invocation.caller()::notice)) {
+        target.draft().drop(spark);
+        create(rows, target.draft(), invocation, saving);
+        turn.verify();
+        target.takeOverDraft(spark);
+      }
     } else if (saving.mode() != SaveMode.Ignore) {
       insert(workspace, rows, target, invocation.options(), saving);
     }

@@ -33,6 +33,7 @@ import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
@@ -81,6 +82,13 @@ final class Brokers {
   /** Returns the options for Kafka's clients, as Spark takes them. */
   Map<String, String> options() {
     return Map.copyOf(options);
+  }
+
+  /** Kafka's own default also gives the records of transactions that were aborted. */
+  Map<String, String> optionsForReading() {
+    Map<String, String> all = new HashMap<>(options);
+    all.putIfAbsent(PREFIX + ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
+    return all;
   }
 
   /** Adds the use of a topic to a step's needs. */

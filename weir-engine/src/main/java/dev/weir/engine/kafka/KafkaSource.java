@@ -178,7 +178,7 @@ public abstract class KafkaSource implements DataSource {
     SPARK_OPTIONS.stream()
         .filter(given::containsKey)
         .forEach(name -> options.put(name, given.get(name)));
-    options.putAll(brokers.options());
+    options.putAll(brokers.optionsForReading());
     options.put(subscription.option(), subscription.value());
     Step step =
         Step.of(

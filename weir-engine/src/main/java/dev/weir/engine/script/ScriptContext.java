@@ -114,6 +114,7 @@ public final class ScriptContext {
       progress.scriptChecked();
       Workspace workspace = session.workspace().get();
       cancellation.whenCancelled(() -> workspace.sql().cancel(id()));
+      cancellation.scriptStarted();
       new Interpreter(environment, new Runner(this, workspace, sink, progress)).run(script);
     } finally {
       cancellation.scriptEnded();

@@ -8,7 +8,6 @@ import dev.weir.engine.runtime.jdbc.Values;
 import dev.weir.engine.runtime.rows.BlockReader;
 import java.io.Closeable;
 import java.io.IOException;
-import java.util.Iterator;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -22,7 +21,7 @@ import org.apache.spark.sql.execution.SQLExecution;
 public final class ComputedRows implements Closeable {
   private final Closer held = Closer.create();
   private final int width;
-  private final Iterator<byte[]> blocks;
+  private final HeldChunks blocks;
 
   public ComputedRows(Dataset<Row> table) throws IOException {
     QueryExecution query = table.queryExecution();
@@ -32,10 +31,13 @@ public final class ComputedRows implements Closeable {
           SQLExecution.withNewExecutionId(
               query,
               scala.Option.apply("save"),
-              () ->
-                  held.register(
-                          new HeldChunks(Blocks.of(query.toRdd().toJavaRDD(), table.schema())))
-                      .compute());
+              () -> {
+                HeldChunks chunks =
+                    held.register(
+                        new HeldChunks(Blocks.of(query.toRdd().toJavaRDD(), table.schema())));
+                chunks.compute();
+                return chunks;
+              });
     } catch (Exception failure) { // Spark throws checked exceptions without declaring them.
       held.close();
       throw failure;
@@ -44,7 +46,7 @@ public final class ComputedRows implements Closeable {
 
   /** Returns the rows, which can be read once. */
   public Values as(List<ColumnFit> columns) {
-    return new Values(new BlockReader(width).rows(blocks), columns);
+    return new Values(new BlockReader(width).rows(blocks.fromStart()), columns);
   }
 
   @Override

@@ -93,6 +93,7 @@ final class Stateful {
     RunContext context = requireNonNull(run);
     Checkpoint checkpoint = context.checkpoint();
     long batchNumber = context.batchNumber();
+    checkpoint.begin(batchNumber);
     boolean keepsStanding = closesWindows() || isLookup();
     Optional<Standing> last =
         keepsStanding ? checkpoint.standing(name, batchNumber - 1) : Optional.empty();

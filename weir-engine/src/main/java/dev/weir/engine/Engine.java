@@ -1,4 +1,6 @@
 package dev.weir.engine;
+import java.util.concurrent.Callable;
+import dev.weir.engine.catalyst.SparkStart;
 
 import dev.weir.engine.access.Authorizer;
 import dev.weir.engine.access.Guard;
@@ -57,6 +59,7 @@ public final class Engine implements Closeable {
   private final SharedFunctions sharedFunctions = new SharedFunctions();
   private final UserJars jars;
   private @Nullable SparkRuntime spark;
+  private @Nullable SparkStart start;
   private boolean needsMetastore;
 
   public Engine(Config config) throws IOException {
@@ -106,6 +109,7 @@ public final class Engine implements Closeable {
     SessionContext context =
         new SessionContext(
             catalog,
+            jars,
             guard,
             locations,
             workspace::get,
@@ -136,9 +140,12 @@ public final class Engine implements Closeable {
     return applicationVariables;
   }
 
-  /** Notes what a script needs of Spark, in case it is the one that starts it. */
-  synchronized void expect(Script script) {
-    needsMetastore |= spark == null && Metastore.isNeededBy(script);
+  /** Has a local Spark start while its first script is checked. A cluster hears of no wrong one. */
+  synchronized void expect(Script script, Locations locations) {
+    needsMetastore |= start == null && Metastore.isNeededBy(script);
+    if (SparkStart.isLocal(config.master()) && script.syntaxErrors().isEmpty()) {
+      starting(() -> begin(locations));
+    }
   }
 
   private Workspace newWorkspace(Guard guard, Locations locations) {
@@ -151,28 +158,41 @@ public final class Engine implements Closeable {
     return new Workspace(sql, locations, jars, sharedFunctions);
   }
 
+  private SparkStart begin(Locations locations) throws IOException {
+    if (start == null) {
+      start = new SparkStart(config.master(), Metastore.settings(config.settings(), locations, needsMetastore));
+    }
+    return start;
+  }
+
   private synchronized SparkRuntime spark(Locations locations) {
     if (spark == null) {
-      try {
-        spark =
-            new SparkRuntime(
-                config.master(),
-                Metastore.settings(config.settings(), locations, needsMetastore),
-                BuiltIns.all());
-      } catch (Exception failure) { // Spark throws checked exceptions without declaring them.
-        throw new EngineException(
-            "Spark did not start: " + SparkFailure.of(failure).message(), failure);
-      }
+      spark = starting(() -> new SparkRuntime(begin(locations), BuiltIns.all()));
     }
     return spark;
+  }
+
+  /** After a failure, the next script tries again. */
+  private <T> T starting(Callable<T> work) {
+    try {
+      return work.call();
+    } catch (Exception failure) { // Spark throws checked exceptions without declaring them.
+      stopSpark();
+      throw new EngineException("Spark did not start: " + SparkFailure.of(failure).message(), failure);
+    }
+  }
+
+  private void stopSpark() {
+    if (start != null) {
+      start.close();
+      start = null;
+    }
   }
 
   @Override
   public synchronized void close() throws IOException {
     try (jars) {
-      if (spark != null) {
-        spark.close();
-      }
+      stopSpark();
     }
   }
 }

@@ -115,7 +115,7 @@ public final class Session implements Closeable {
   /** Runs a script, and hands the result of its last statement, if that has one, to the sink. */
   public void run(Request request, ResultSink sink) {
     ScriptContext script = contextOf(request);
-    engine.expect(script.script());
+    engine.expect(script.script(), context.locations());
     script.run(sink);
   }
 

@@ -1,4 +1,6 @@
 package dev.weir.engine.catalyst;
+import dev.weir.engine.catalyst.comet.ChooseNative;
+import dev.weir.engine.catalyst.comet.CometRules;
 
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
@@ -43,70 +45,27 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.internal.SessionState;
 import org.apache.spark.util.ShutdownHookManager;
 
-/** One running Spark: its start-only settings, Weir's rules in their order, and its sessions. */
-public final class SparkRuntime implements AutoCloseable {
-
-  /** The beginnings of the names of the jars that executors need, and that Spark lacks. */
-  private static final List<String> EXECUTOR_JARS =
-      List.of(
-          "weir-engine",
-          "weir-lang",
-          "flink",
-          "spark-sql-kafka",
-          "spark-token-provider-kafka",
-          "kafka-clients",
-          "commons-pool2",
-          "postgresql",
-          "h2",
-          "delta",
-          "httpclient5",
-          "httpcore5",
-          "spark-avro",
-          "fastcsv",
-          "poi",
-          "xmlbeans",
-          "SparseBitSet");
+/** One running Spark: Weir's rules in their order, and its sessions. */
+public final class SparkRuntime {
 
   private final Path scratch;
   private final SparkSession root;
   private final SessionState pristine;
 
-  public SparkRuntime(String master, Map<String, String> settings, List<BuiltIn> builtIns)
-      throws IOException {
-    scratch = Files.createTempDirectory("weir");
-    // Spark's own hook list, so that the folder also goes when the process is interrupted.
-    ShutdownHookManager.registerShutdownDeleteDir(scratch.toFile());
-    SparkConf conf = new SparkConf().setMaster(master).setIfMissing("spark.app.name", "Weir");
-    settings.forEach(conf::set);
-    defaults(master).forEach(conf::setIfMissing);
-    boolean hasMetastore = conf.get("spark.sql.catalogImplementation", "").equals("hive");
-    if (hasMetastore) {
-      // Any of its tables may be Delta's.
-      DeltaRules.switchOn(conf::setIfMissing);
-      // An embedded metastore would leave its log in the working directory.
-      System.getProperties()
-          .putIfAbsent("derby.stream.error.file", scratch.resolve("derby.log").toString());
-      conf.setIfMissing(
-          "spark.hadoop.hive.exec.scratchdir", scratch.resolve("hive").toUri().toString());
-    } else if (master.startsWith("local")) {
-      conf.setIfMissing("spark.sql.warehouse.dir", scratch.resolve("warehouse").toUri().toString());
-    }
-    if (!master.matches("local(\\[.*)?")) {
-      conf.set(
-          "spark.jars",
-          String.join(",", executorJars(), S3Connector.jars(), conf.get("spark.jars", "")));
-    }
-    SparkContext context = new SparkContext(conf);
+  public SparkRuntime(SparkStart start, List<BuiltIn> builtIns) {
+    scratch = start.scratch();
+    SparkSessionExtensions extensions = extensions();
+    SqlWarmUp.run(start.conf());
     root =
         new SparkSession(
-            context,
+            start.context(),
             scala.Option.empty(),
             scala.Option.empty(),
-            extensions(),
+            extensions,
             Scala.map(Map.of()),
             Scala.map(Map.of()));
     pristine =
-        hasMetastore
+        start.hasMetastore()
             ? SessionStates.Hive.first(root)
             : new SessionStates.Plain(root, scala.Option.empty()).build();
     builtIns.forEach(function -> function.addTo(pristine.functionRegistry()));
@@ -114,58 +73,7 @@ public final class SparkRuntime implements AutoCloseable {
     pristine
         .experimentalMethods()
         .extraOptimizations_$eq(
-            seq(List.of(new DeniedColumn.Refuse(), new CallsIntoProjections())));
-  }
-
-  /** Returns the settings in which Weir differs from Spark. A user's own win. */
-  private Map<String, String> defaults(String master) {
-    Map<String, String> defaults = new HashMap<>();
-    defaults.put("spark.ui.enabled", "false");
-    defaults.put("spark.driver.maxResultSize", "0");
-    // It needs a class that JDK 24 removed, and would then hide the error that it is to explain.
-    defaults.put("spark.serializer.extraDebugInfo", "false");
-    defaults.put("spark.hadoop.fs.file.impl", LocalFiles.class.getName());
-    defaults.put("spark.delta.logStore.file.impl", "dev.weir.engine.runtime.delta.LocalLogStore");
-    // A wide stream generates more than the default of 100 classes, and would compile them anew in
-    // each batch.
-    defaults.put("spark.sql.codegen.cache.maxEntries", "1000");
-    defaults.put("spark.sql.ansi.enabled", "true");
-    defaults.put("spark.sql.variable.substitute", "false");
-    defaults.put("spark.sql.legacy.javaCharsets", "true");
-    // Spark would read a view's text anew at each use, without its paths under the home.
-    defaults.put("spark.sql.legacy.storeAnalyzedPlanForView", "true");
-    // Streams clone the session, and would not find a script's classes otherwise.
-    defaults.put("spark.sql.artifact.isolation.alwaysApplyClassloader", "true");
-    if (master.startsWith("local")) {
-      defaults.put("spark.driver.host", "127.0.0.1");
-      defaults.put("spark.driver.bindAddress", "127.0.0.1");
-      // A task that runs out of memory would end its executor, which here is the whole process.
-      defaults.put("spark.executor.killOnFatalError.depth", "0");
-      defaults.put("spark.databricks.delta.snapshotPartitions", "1");
-      // One task a core, where the data allows: each further one repeats every group's partial
-      // state.
-      defaults.put("spark.sql.files.maxPartitionBytes", "512m");
-      // Adaptive execution merges small partitions, but each still costs every map task a file.
-      defaults.put(
-          "spark.sql.shuffle.partitions",
-          Integer.toString(4 * Runtime.getRuntime().availableProcessors()));
-    }
-
-    return defaults;
-  }
-
-  /** Executors have Spark already, and need only the engine and the libraries that Spark lacks. */
-  private static String executorJars() {
-    return Splitter.on(File.pathSeparator)
-        .splitToStream(System.getProperty("java.class.path"))
-        .map(File::new)
-        .filter(
-            jar ->
-                EXECUTOR_JARS.stream()
-                    .anyMatch(name -> jar.getName().matches(name + "[-_].*\\.jar")))
-        .map(jar -> jar.toURI().toString())
-        .distinct()
-        .collect(joining(","));
+            seq(List.of(new DeniedColumn.Refuse(), new CallsIntoProjections(), new ChooseNative(start.comet()))));
   }
 
   private static SparkSessionExtensions extensions() {
@@ -185,6 +93,7 @@ public final class SparkRuntime implements AutoCloseable {
     extensions.injectColumnar(session -> onFinishedPlans(new CallInBatches()));
     extensions.injectColumnar(session -> onFinishedPlans(new RepeatedTimes.Remember()));
     extensions.injectColumnar(session -> onFinishedPlans(new PlainScanRows()));
+    CometRules.injectInto(extensions);
     return extensions;
   }
 
@@ -224,9 +133,4 @@ public final class SparkRuntime implements AutoCloseable {
     return new SparkActivity(root.sparkContext());
   }
 
-  @Override
-  public void close() {
-    root.sparkContext().stop();
-    FileUtils.deleteQuietly(scratch.toFile());
-  }
 }

@@ -1,4 +1,5 @@
 package dev.weir.engine.core;
+import java.util.function.Consumer;
 
 import dev.weir.engine.files.Locations;
 import dev.weir.lang.run.Turn;
@@ -61,6 +62,9 @@ public interface Caller {
   Optional<Result> previousResult();
 
   void asserted(Assertion outcome);
+
+  /** Offers work that needs no Spark and that the statement would do anyway, such as compiling. */
+  void whileSparkStarts(Consumer<UserJars> work);
 
   /** Runs something when the script has ended, whether or not it failed. */
   void whenScriptEnds(Runnable cleanUp);

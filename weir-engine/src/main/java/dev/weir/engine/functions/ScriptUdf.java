@@ -1,4 +1,5 @@
 package dev.weir.engine.functions;
+import dev.weir.engine.core.UserJars;
 
 import com.google.common.collect.Iterables;
 import dev.weir.engine.access.Access;
@@ -113,6 +114,10 @@ public final class ScriptUdf implements FunctionSource {
       return step(
           name, workspace -> installFromJar(workspace, options.find(CLASS).orElseThrow(), wanted));
     }
+    if (!python) {
+      options.find(CODE).filter(Rendered::isKnown).ifPresent(source ->
+          invocation.caller().whileSparkStarts(jars -> compileAhead(jars, unitOf(source, options, wanted))));
+    }
     return step(
         name,
         python ? Access.Kind.RUN_PYTHON : Access.Kind.RUN_CODE,
@@ -169,16 +174,28 @@ public final class ScriptUdf implements FunctionSource {
                 new Rendered.Builder(table.position()).computed(content, table.position()).build());
   }
 
-  private static void installSource(
-      Workspace workspace, Rendered source, Options options, Wanted wanted) throws IOException {
+  private static CodeUnit unitOf(Rendered source, Options options, Wanted wanted) {
     boolean bareEntry =
         wanted.className().isEmpty() && wanted.kind().orElse(FunctionKind.UDF) == FunctionKind.UDF;
     Language language =
         options.find(LANGUAGE).equals(Optional.of(SourceLanguage.JAVA))
             ? Language.JAVA
             : Language.SCALA;
-    CompiledCode compiled =
-        compile(workspace, new CodeUnit(language, source.text(), bareEntry), source, wanted);
+    return new CodeUnit(language, source.text(), bareEntry);
+  }
+
+  /** The statement finds the classes in the cache. */
+  private static void compileAhead(UserJars jars, CodeUnit unit) {
+    try {
+      new Compiler(jars, Compiler.usersCache()).compile(unit);
+    } catch (CompileException | IOException | RuntimeException | StackOverflowError failure) {
+      // The statement meets it again, and reports it at its line.
+    }
+  }
+
+  private static void installSource(
+      Workspace workspace, Rendered source, Options options, Wanted wanted) throws IOException {
+    CompiledCode compiled = compile(workspace, unitOf(source, options, wanted), source, wanted);
     UserCode code =
         new UserCode(wanted.function(), compiled.packageName(), workspace.sql().ownSettings());
     workspace.rememberSource(code, source);

@@ -1,4 +1,7 @@
 package dev.weir.engine.script;
+import java.util.function.Consumer;
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.weir.engine.core.UserJars;
 
 import dev.weir.engine.access.Access;
 import dev.weir.engine.access.DeniedException;
@@ -44,6 +47,7 @@ public final class ScriptContext {
   private final Map<String, String> compileTimeValues = new HashMap<>();
   private final Set<String> undefinedTables = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
   private final IncludeReader includes = new IncludeReader(this);
+  private final List<Consumer<UserJars>> headStarts = new ArrayList<>();
   private final List<Runnable> cleanUps = new ArrayList<>();
   private final List<StreamListener> listenersOfNextStream = new ArrayList<>();
   private final Cancellation cancellation = new Cancellation();
@@ -112,7 +116,7 @@ public final class ScriptContext {
     try {
       prepare();
       progress.scriptChecked();
-      Workspace workspace = session.workspace().get();
+      Workspace workspace = session.started().get().isEmpty() ? startSpark() : session.workspace().get();
       cancellation.whenCancelled(() -> workspace.sql().cancel(id()));
       cancellation.scriptStarted();
       new Interpreter(environment, new Runner(this, workspace, sink, progress)).run(script);
@@ -120,6 +124,20 @@ public final class ScriptContext {
       cancellation.scriptEnded();
       cleanUps.forEach(Runnable::run);
     }
+  }
+
+  private Workspace startSpark() {
+    List<Consumer<UserJars>> offered = List.copyOf(headStarts);
+    Thread aside = new Thread(() -> offered.forEach(work -> work.accept(session.jars())), "head-start");
+    aside.setDaemon(true);
+    aside.start();
+    Workspace workspace = session.workspace().get();
+    Uninterruptibles.joinUninterruptibly(aside);
+    return workspace;
+  }
+
+  void whileSparkStarts(Consumer<UserJars> work) {
+    headStarts.add(work);
   }
 
   /**

@@ -1,4 +1,5 @@
 package dev.weir.engine.script;
+import dev.weir.engine.core.UserJars;
 
 import com.google.common.collect.Maps;
 import dev.weir.engine.access.Guard;
@@ -23,6 +24,7 @@ import java.util.function.Supplier;
  */
 public record SessionContext(
     Catalog catalog,
+    UserJars jars,
     Guard guard,
     Locations locations,
     Supplier<Workspace> workspace,
@@ -36,6 +38,7 @@ public record SessionContext(
       Supplier<Workspace> other, Supplier<Optional<Workspace>> otherIfStarted) {
     return new SessionContext(
         catalog,
+        jars,
         guard,
         locations,
         other,
@@ -49,6 +52,7 @@ public record SessionContext(
   SessionContext with(Connections others) {
     return new SessionContext(
         catalog,
+        jars,
         guard,
         locations,
         workspace,

@@ -1,4 +1,5 @@
 package dev.weir.engine.script;
+import dev.weir.engine.core.UserJars;
 
 import dev.weir.engine.catalyst.guard.TableScope;
 import dev.weir.engine.core.Assertion;
@@ -151,6 +152,11 @@ final class StatementCaller implements Caller {
   @Override
   public void asserted(Assertion outcome) {
     context.progress().asserted(outcome);
+  }
+
+  @Override
+  public void whileSparkStarts(Consumer<UserJars> work) {
+    context.whileSparkStarts(work);
   }
 
   @Override

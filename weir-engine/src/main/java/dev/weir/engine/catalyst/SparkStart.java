@@ -1,0 +1,199 @@
+package dev.weir.engine.catalyst;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import dev.weir.engine.catalyst.comet.NativeLibrary;
+import com.google.common.util.concurrent.Uninterruptibles;
+import static dev.weir.engine.runtime.Scala.list;
+import static dev.weir.engine.runtime.Scala.seq;
+import static java.util.stream.Collectors.joining;
+import com.google.common.base.Splitter;
+import dev.weir.engine.access.Guard;
+import dev.weir.engine.catalyst.aggregate.LiveAggregateStrategy;
+import dev.weir.engine.catalyst.coercion.TextJoinKeys;
+import dev.weir.engine.catalyst.guard.DeniedColumn;
+import dev.weir.engine.catalyst.guard.LateLinks;
+import dev.weir.engine.catalyst.guard.OnlyColumns;
+import dev.weir.engine.catalyst.guard.SqlGuard;
+import dev.weir.engine.catalyst.jdbc.KeyLookupExec;
+import dev.weir.engine.catalyst.kafka.PruneValueFields;
+import dev.weir.engine.catalyst.lift.LiftCalls;
+import dev.weir.engine.catalyst.python.CallInBatches;
+import dev.weir.engine.catalyst.python.CallsIntoProjections;
+import dev.weir.engine.catalyst.python.KeepCallsInPlace;
+import dev.weir.engine.catalyst.stream.Dimension;
+import dev.weir.engine.catalyst.stream.StreamState;
+import dev.weir.engine.runtime.LocalFiles;
+import dev.weir.engine.runtime.Scala;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.apache.spark.SparkConf;
+import org.apache.spark.SparkContext;
+import org.apache.spark.sql.ExperimentalMethods;
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.execution.ColumnarRule;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.internal.SessionState;
+import org.apache.spark.util.ShutdownHookManager;
+
+/** Spark's start-only settings, and its core, which starts on a thread of its own. */
+public final class SparkStart implements AutoCloseable {
+  /** The beginnings of the names of the jars that executors need, and that Spark lacks. */
+  private static final List<String> EXECUTOR_JARS =
+      List.of(
+          "weir-engine",
+          "weir-lang",
+          "flink",
+          "spark-sql-kafka",
+          "spark-token-provider-kafka",
+          "kafka-clients",
+          "commons-pool2",
+          "postgresql",
+          "h2",
+          "delta",
+          "httpclient5",
+          "httpcore5",
+          "spark-avro",
+          "fastcsv",
+          "poi",
+          "xmlbeans",
+          "SparseBitSet");
+
+  private final Path scratch;
+  private final SparkConf conf;
+  private final boolean hasMetastore;
+  private final NativeLibrary comet;
+  private final FutureTask<SparkContext> context;
+
+  public SparkStart(String master, Map<String, String> settings) throws IOException {
+    scratch = Files.createTempDirectory("weir");
+    // Spark's own hook list, so that the folder also goes when the process is interrupted.
+    ShutdownHookManager.registerShutdownDeleteDir(scratch.toFile());
+    conf = new SparkConf().setMaster(master).setIfMissing("spark.app.name", "Weir");
+    settings.forEach(conf::set);
+    defaults(master).forEach(conf::setIfMissing);
+    hasMetastore = conf.get("spark.sql.catalogImplementation", "").equals("hive");
+    if (hasMetastore) {
+      // Any of its tables may be Delta's.
+      DeltaRules.switchOn(conf::setIfMissing);
+      // An embedded metastore would leave its log in the working directory.
+      System.getProperties()
+          .putIfAbsent("derby.stream.error.file", scratch.resolve("derby.log").toString());
+      conf.setIfMissing(
+          "spark.hadoop.hive.exec.scratchdir", scratch.resolve("hive").toUri().toString());
+    } else if (master.startsWith("local")) {
+      conf.setIfMissing("spark.sql.warehouse.dir", scratch.resolve("warehouse").toUri().toString());
+    }
+    comet = new NativeLibrary(conf, isLocal(master), scratch);
+    if (!isLocal(master)) {
+      conf.set("spark.jars", String.join(",", executorJars(), S3Connector.jars(), conf.get("spark.jars", "")));
+    }
+    // Two threads that initialize classes which name each other can lock up. So the other thread
+    // touches none of SQL's, and making the settings has initialized those that both need.
+    context = new FutureTask<>(() -> new SparkContext(conf));
+    new Thread(context, "spark-start").start();
+  }
+
+  public static boolean isLocal(String master) {
+    return master.matches("local(\\[.*)?");
+  }
+
+  /** Waits for it, and throws what stopped its start. */
+  SparkContext context() {
+    try {
+      return Uninterruptibles.getUninterruptibly(context);
+    } catch (ExecutionException failure) {
+      throw ExceptionUtils.asRuntimeException(failure.getCause());
+    }
+  }
+
+  SparkConf conf() {
+    return conf;
+  }
+
+  Path scratch() {
+    return scratch;
+  }
+
+  boolean hasMetastore() {
+    return hasMetastore;
+  }
+
+  NativeLibrary comet() {
+    return comet;
+  }
+
+  /** Returns the settings in which Weir differs from Spark. A user's own win. */
+  private Map<String, String> defaults(String master) {
+    Map<String, String> defaults = new HashMap<>();
+    defaults.put("spark.ui.enabled", "false");
+    defaults.put("spark.driver.maxResultSize", "0");
+    // It needs a class that JDK 24 removed, and would then hide the error that it is to explain.
+    defaults.put("spark.serializer.extraDebugInfo", "false");
+    defaults.put("spark.hadoop.fs.file.impl", LocalFiles.class.getName());
+    defaults.put("spark.delta.logStore.file.impl", "dev.weir.engine.runtime.delta.LocalLogStore");
+    // A wide stream generates more than the default of 100 classes, and would compile them anew in
+    // each batch.
+    defaults.put("spark.sql.codegen.cache.maxEntries", "1000");
+    defaults.put("spark.sql.ansi.enabled", "true");
+    defaults.put("spark.sql.variable.substitute", "false");
+    defaults.put("spark.sql.legacy.javaCharsets", "true");
+    // Spark would read a view's text anew at each use, without its paths under the home.
+    defaults.put("spark.sql.legacy.storeAnalyzedPlanForView", "true");
+    // Streams clone the session, and would not find a script's classes otherwise.
+    defaults.put("spark.sql.artifact.isolation.alwaysApplyClassloader", "true");
+    if (master.startsWith("local")) {
+      defaults.put("spark.driver.host", "127.0.0.1");
+      defaults.put("spark.driver.bindAddress", "127.0.0.1");
+      // A task that runs out of memory would end its executor, which here is the whole process.
+      defaults.put("spark.executor.killOnFatalError.depth", "0");
+      defaults.put("spark.databricks.delta.snapshotPartitions", "1");
+      // One task a core, where the data allows: each further one repeats every group's partial
+      // state.
+      defaults.put("spark.sql.files.maxPartitionBytes", "512m");
+      // Adaptive execution merges small partitions, but each still costs every map task a file.
+      defaults.put(
+          "spark.sql.shuffle.partitions",
+          Integer.toString(4 * Runtime.getRuntime().availableProcessors()));
+    }
+
+    return defaults;
+  }
+
+  /** Executors have Spark already, and need only the engine and the libraries that Spark lacks. */
+  private String executorJars() {
+    List<String> names = Stream.concat(EXECUTOR_JARS.stream(), comet.mayLoad() ? Stream.of("comet-spark") : Stream.of()).toList();
+    return Splitter.on(File.pathSeparator)
+        .splitToStream(System.getProperty("java.class.path"))
+        .map(File::new)
+        .filter(
+            jar ->
+                names.stream()
+                    .anyMatch(name -> jar.getName().matches(name + "[-_].*\\.jar")))
+        .map(jar -> jar.toURI().toString())
+        .distinct()
+        .collect(joining(","));
+  }
+
+
+  @Override
+  public void close() {
+    try {
+      Uninterruptibles.getUninterruptibly(context).stop();
+    } catch (ExecutionException neverStarted) {
+      // Whoever needed Spark has been told.
+    } finally {
+      FileUtils.deleteQuietly(scratch.toFile());
+    }
+  }
+}

@@ -1,7 +1,8 @@
 import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.api.java.UDF2;
 
-class Numbers {
-  public double tariff(double price, long weight) {
+class Tariff implements UDF2<Double, Long, Double> {
+  public Double call(Double price, Long weight) {
     return weight < 10 ? price * 1.5 : weight < 50 ? price * 1.2 + weight : price + 2.0 * weight;
   }
 }

@@ -1,4 +1,10 @@
 package dev.weir.bench;
+import java.util.ArrayList;
+import java.util.Optional;
+import dev.weir.bench.breadth.BreadthBenchmarks;
+import dev.weir.bench.tpch.TpchBenchmarks;
+import java.nio.file.Path;
+import picocli.CommandLine.Option;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -26,12 +32,17 @@ import picocli.CommandLine.Parameters;
 @Command(name = "weir-bench", mixinStandardHelpOptions = true)
 public final class Benchmarks implements Callable<Integer> {
 
+  private static final String TARGETS = "function: |aggregate: |tpch: |files: .*inferred|start: .*result";
+
   @Parameters(
       arity = "0..1",
       paramLabel = "PATTERN",
       description =
-          "Picks benchmarks by name; all by default. Some start with databases:, events:, files:, models:, python:, server: or tables:.")
-  private String pattern = ".*";
+          "Picks benchmarks by name; all by default. They start with aggregate:, breadth:, databases:, events:, files:, function:, models:, python:, server:, sql:, start:, tables: or tpch:. The word targets picks those of the chart.")
+  private String names = ".*";
+
+  @Option(names = "--chart", paramLabel = "PNG", description = "Draws the batch queries, files and starts beside Spark.")
+  private Optional<Path> chart = Optional.empty();
 
   @Mixin private StreamBenchmarks streams = new StreamBenchmarks();
 
@@ -48,19 +59,18 @@ public final class Benchmarks implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
-    List<Workload> workloads = Workload.matching(pattern);
-    if (!workloads.isEmpty()) {
-      Jvm.run(List.of(), Readings.class);
-      compare(workloads, pattern);
-    }
+    String pattern = names.equals("targets") ? TARGETS : names;
+    List<Comparison> drawn = new ArrayList<>(QueryBenchmarks.run(pattern));
     if (Pattern.compile(pattern).matcher("memory").find()) {
       Jvm.run(List.of("-Xmx1g"), ManyKeys.class).forEach(System.out::println);
     }
-    if (Pattern.compile(pattern).matcher("check").find()) {
-      CheckTime.measure();
+    drawn.addAll(tpch.run(pattern));
+    drawn.addAll(FileBenchmarks.run(pattern));
+    drawn.addAll(StartTimes.run(pattern));
+    if (chart.isPresent()) {
+      Chart.write(drawn, chart.get());
     }
-    tpch.run(pattern);
-    FileBenchmarks.run(pattern);
+    BreadthBenchmarks.run(pattern);
     ModelBenchmarks.run(pattern);
     PythonBenchmarks.run(pattern);
     TableBenchmarks.run(pattern);
@@ -70,37 +80,4 @@ public final class Benchmarks implements Callable<Integer> {
     return 0;
   }
 
-  private static void compare(List<Workload> workloads, String pattern) throws Exception {
-    Map<String, List<Timing>> weir = timings(WeirContender.class, pattern);
-    Map<String, List<Timing>> spark = timings(SparkContender.class, pattern);
-    Map<String, List<Timing>> duck = timings(DuckContender.class, pattern);
-    System.out.println("| Work | Weir, ms | Spark, ms | Spark's fastest / Weir | DuckDB, ms |");
-    System.out.println("|---|---|---|---|---|");
-    for (Workload workload : workloads) {
-      List<Timing> ours = requireNonNull(weir.get(workload.name()));
-      List<Timing> theirs = requireNonNull(spark.get(workload.name()));
-      Timing limit = requireNonNull(duck.get(workload.name())).get(0);
-      Stream.concat(ours.stream(), theirs.stream())
-          .forEach(timing -> timing.requireAnswerOf(limit));
-      long fastest = theirs.stream().mapToLong(Timing::millis).min().orElseThrow();
-      String ratios =
-          ours.stream()
-              .map(timing -> String.format(Locale.ROOT, "%.2f", (double) fastest / timing.millis()))
-              .collect(joining(" / "));
-      System.out.printf(
-          "| %s | %s | %s | %s | %d |%n",
-          workload.name(), times(ours), times(theirs), ratios, limit.millis());
-    }
-  }
-
-  private static Map<String, List<Timing>> timings(Class<?> contender, String pattern)
-      throws Exception {
-    return Jvm.run(List.of("-Xmx8g"), contender, pattern).stream()
-        .map(Timing::parse)
-        .collect(Collectors.groupingBy(Timing::workload));
-  }
-
-  private static String times(List<Timing> timings) {
-    return timings.stream().map(timing -> Long.toString(timing.millis())).collect(joining(" / "));
-  }
 }

@@ -1,4 +1,5 @@
 package dev.weir.bench;
+import com.google.common.collect.Lists;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -61,6 +62,11 @@ public final class Jvm {
             main.getName()));
     command.addAll(List.of(arguments));
     return run(command);
+  }
+
+  /** Runs the checkout's {@code bin/weir}. */
+  public static List<String> weir(String... arguments) throws IOException, InterruptedException {
+    return run(Lists.asList(checkout().resolve("bin/weir").toString(), arguments));
   }
 
   public static List<String> run(List<String> command) throws IOException, InterruptedException {

@@ -1,4 +1,9 @@
 package dev.weir.bench;
+import org.apache.spark.sql.types.DataType;
+import java.util.stream.Stream;
+import java.lang.reflect.Method;
+import org.apache.spark.sql.catalyst.JavaTypeInference;
+import org.apache.spark.sql.api.java.UDF2;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.reflect.TypeToken;
@@ -46,7 +51,7 @@ public final class SparkContender {
               (name, folder) ->
                   spark.read().parquet(folder.toString()).createOrReplaceTempView(name));
       for (Workload workload : Workload.matching(arguments[0])) {
-        if (workload.sparkRunsBuiltIn()) {
+        if (workload.functions().isEmpty()) {
           Timing.measure(workload.name(), () -> answer(spark, workload.withBuiltIns()));
           continue;
         }
@@ -95,17 +100,15 @@ public final class SparkContender {
       Encoder<Object> input =
           (Encoder<Object>) function.getClass().getMethod("inputEncoder").invoke(function);
       spark.udf().register("f", functions.udaf((Aggregator<Object, ?, ?>) typed, input));
+    } else if (function instanceof UDF1<?, ?> ofOne) {
+      spark.udf().register("f", ofOne, resultOf(function));
     } else {
-      Class<?> result =
-          TypeToken.of(function.getClass())
-              .resolveType(UDF1.class.getTypeParameters()[1])
-              .getRawType();
-      spark
-          .udf()
-          .register(
-              "f",
-              (UDF1<?, ?>) function,
-              result == Boolean.class ? DataTypes.BooleanType : DataTypes.IntegerType);
+      spark.udf().register("f", (UDF2<?, ?, ?>) function, resultOf(function));
     }
+  }
+
+  private static DataType resultOf(Object function) {
+    Method call = Stream.of(function.getClass().getMethods()).filter(method -> method.getName().equals("call") && !method.isBridge()).findFirst().orElseThrow();
+    return JavaTypeInference.inferDataType(call.getReturnType())._1();
   }
 }

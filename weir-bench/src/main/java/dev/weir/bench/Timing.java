@@ -12,6 +12,7 @@ import java.util.concurrent.Callable;
 public record Timing(String workload, long millis, String answer) {
   private static final int WARM_UP_RUNS = 3;
   private static final Duration WARM_UP = Duration.ofSeconds(5);
+  private static final Duration LONG_RUN = Duration.ofSeconds(4);
   private static final int TIMED_RUNS = 5;
   private static final double TOLERANCE = 1e-9;
 
@@ -22,8 +23,10 @@ public record Timing(String workload, long millis, String answer) {
     return new Timing(workload, clock.elapsed().toMillis(), answer.toString());
   }
 
+  /** A long run has warmed up by its own end. */
   public static void measure(String workload, Callable<Double> query) throws Exception {
-    median(WARM_UP_RUNS, TIMED_RUNS, () -> of(workload, query)).print();
+    boolean isLong = of(workload, query).millis > LONG_RUN.toMillis();
+    median(isLong ? 0 : WARM_UP_RUNS, isLong ? 3 : TIMED_RUNS, () -> of(workload, query)).print();
   }
 
   /** For work whose length varies a hundredfold: warms up for a time, and then times three runs. */

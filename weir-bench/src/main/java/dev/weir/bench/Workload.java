@@ -12,15 +12,13 @@ import java.util.stream.Stream;
  * @param query holds {@code %s} where the call goes
  * @param functions the forms in which a user might write {@code f}; none for plain SQL
  * @param builtIn the same in SQL's own functions, which DuckDB runs
- * @param sparkRunsBuiltIn whether Spark, too, runs that instead of the user's code
  */
 record Workload(
     String name,
     String query,
     String call,
     List<UserFunction> functions,
-    String builtIn,
-    boolean sparkRunsBuiltIn) {
+    String builtIn) {
   private static final String TOTAL = "select sum(%s) as answer from readings";
 
   static List<Workload> matching(String pattern) {
@@ -46,32 +44,30 @@ record Workload(
         scalar(
             "polynomial",
             "Scalars.scala",
-            "polynomial",
+            "Polynomial",
             "f(value)",
             "(value * 0.5e0 + 3e0) * value - 7e0"));
     all.add(
         scalar(
             "tariff",
             "Scalars.java",
-            "tariff",
+            "Tariff",
             "f(value, weight)",
             "case when weight < 10 then value * 1.5e0 when weight < 50 then value * 1.2e0 + weight else value + 2e0 * weight end"));
     all.add(
         new Workload(
-            "text function",
+            "function: text",
             TOTAL,
             "f(site)",
             List.of(new UserFunction("Scalars.java", "SiteNumber", "call")),
-            "cast(substr(site, 6) as int)",
-            false));
+            "cast(substr(site, 6) as int)"));
     all.add(
         new Workload(
-            "selective filter",
+            "function: selective filter",
             "select sum(value) as answer from sorted_readings where %s",
             "f(id)",
             List.of(new UserFunction("Scalars.java", "InRange", "call")),
-            "id >= 12000000 and id < 12030000",
-            false));
+            "id >= 12000000 and id < 12030000"));
     all.add(plain("filter and sum", "select sum(value) as answer from readings where weight > 50"));
     all.add(plain("group by, 1M keys", grouped("device").formatted("avg(value)")));
     all.add(
@@ -96,7 +92,7 @@ record Workload(
             .map(form -> UserFunction.aggregate(file, form))
             .toList();
     return new Workload(
-        name + ", " + keys.getKey(), grouped(keys.getValue()), call, forms, builtIn, false);
+        "aggregate: " + name + ", " + keys.getKey(), grouped(keys.getValue()), call, forms, builtIn);
   }
 
   private static String grouped(String key) {
@@ -106,18 +102,16 @@ record Workload(
   }
 
   private static Workload scalar(
-      String name, String file, String method, String call, String builtIn) {
+      String name, String file, String className, String call, String builtIn) {
     return new Workload(
-        "numeric function, " + name,
+        "function: " + name,
         TOTAL,
         call,
-        List.of(new UserFunction(file, "Numbers", method)),
-        builtIn,
-        true);
+        List.of(new UserFunction(file, className, "call")), builtIn);
   }
 
   private static Workload plain(String name, String query) {
-    return new Workload("plain SQL, " + name, "%s", query, List.of(), query, true);
+    return new Workload("sql: " + name, "%s", query, List.of(), query);
   }
 
   String withFunction() {

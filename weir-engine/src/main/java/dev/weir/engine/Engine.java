@@ -1,12 +1,11 @@
 package dev.weir.engine;
-import java.util.concurrent.Callable;
-import dev.weir.engine.catalyst.SparkStart;
 
 import dev.weir.engine.access.Authorizer;
 import dev.weir.engine.access.Guard;
 import dev.weir.engine.catalyst.SparkActivity;
 import dev.weir.engine.catalyst.SparkFailure;
 import dev.weir.engine.catalyst.SparkRuntime;
+import dev.weir.engine.catalyst.SparkStart;
 import dev.weir.engine.catalyst.SqlSession;
 import dev.weir.engine.core.Catalog;
 import dev.weir.engine.core.Lake;
@@ -29,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceConfigurationError;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -160,7 +160,9 @@ public final class Engine implements Closeable {
 
   private SparkStart begin(Locations locations) throws IOException {
     if (start == null) {
-      start = new SparkStart(config.master(), Metastore.settings(config.settings(), locations, needsMetastore));
+      start =
+          new SparkStart(
+              config.master(), Metastore.settings(config.settings(), locations, needsMetastore));
     }
     return start;
   }
@@ -178,7 +180,8 @@ public final class Engine implements Closeable {
       return work.call();
     } catch (Exception failure) { // Spark throws checked exceptions without declaring them.
       stopSpark();
-      throw new EngineException("Spark did not start: " + SparkFailure.of(failure).message(), failure);
+      throw new EngineException(
+          "Spark did not start: " + SparkFailure.of(failure).message(), failure);
     }
   }
 

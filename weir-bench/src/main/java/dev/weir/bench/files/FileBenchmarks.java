@@ -1,4 +1,7 @@
 package dev.weir.bench.files;
+import java.util.ArrayList;
+import java.util.OptionalLong;
+import dev.weir.bench.Comparison;
 
 import dev.weir.bench.Jvm;
 import dev.weir.bench.Timing;
@@ -16,10 +19,10 @@ public final class FileBenchmarks {
 
   private FileBenchmarks() {}
 
-  public static void run(String pattern) throws IOException, InterruptedException {
+  public static List<Comparison> run(String pattern) throws IOException, InterruptedException {
     List<FileWork> works = FileWork.matching(pattern);
     if (works.isEmpty()) {
-      return;
+      return List.of();
     }
     Jvm.run(HEAP, FileInputs.class, pattern);
     Map<String, Timing> weir = timings(HEAP, WeirFiles.class, pattern);
@@ -30,12 +33,14 @@ public final class FileBenchmarks {
     Map<String, Timing> duck = timings(HEAP, DuckFiles.class, pattern);
     System.out.println(
         "| Work | Rows | Weir, ms | Spark, ms | Spark / Weir | DuckDB, ms |\n|---|---|---|---|---|---|");
+    List<Comparison> besideDuck = new ArrayList<>();
     for (FileWork work : works) {
       Timing ours = Objects.requireNonNull(weir.get(work.name()));
       Timing theirs = Objects.requireNonNull(spark.get(work.name()));
       Optional<Timing> limit = Optional.ofNullable(duck.get(work.name()));
       ours.requireAnswerOf(theirs);
       limit.ifPresent(ours::requireAnswerOf);
+      limit.ifPresent(timing -> besideDuck.add(new Comparison(work.name(), ours.millis(), theirs.millis(), OptionalLong.of(timing.millis()))));
       System.out.printf(
           Locale.ROOT,
           "| %s | %,d | %d | %s | %s |%n",
@@ -51,6 +56,7 @@ public final class FileBenchmarks {
               : " | ",
           limit.map(timing -> String.valueOf(timing.millis())).orElse(""));
     }
+    return besideDuck;
   }
 
   private static Map<String, Timing> timings(List<String> heap, Class<?> contender, String pattern)

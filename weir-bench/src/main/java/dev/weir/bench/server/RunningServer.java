@@ -19,13 +19,13 @@ import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.StringUtils;
 
 /** A {@code weir serve} in a process of its own, whose users may all run code. */
-final class RunningServer implements AutoCloseable {
+public final class RunningServer implements AutoCloseable {
   static final String TOKEN = "benchmark";
 
   private final Process process;
   private final String url;
 
-  RunningServer(Path folder) throws IOException {
+  public RunningServer(Path folder) throws IOException {
     FileUtils.deleteDirectory(folder.toFile());
     Files.createDirectories(folder);
     Files.writeString(folder.resolve("weir.toml"), "[roles.everyone]\nmay = [\"code\"]\n");
@@ -53,7 +53,7 @@ final class RunningServer implements AutoCloseable {
   }
 
   /** Takes names and values in turn, and returns the body of a reply with status 200. */
-  String post(String path, String... fields) throws IOException {
+  public String post(String path, String... fields) throws IOException {
     StringJoiner form = new StringJoiner("&").add("access_token=" + TOKEN);
     for (int at = 0; at < fields.length; at += 2) {
       form.add(fields[at] + "=" + URLEncoder.encode(fields[at + 1], UTF_8));

@@ -2,7 +2,7 @@ package dev.weir.bench.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.bench.CheckTime;
+import dev.weir.bench.StartTimes;
 import dev.weir.bench.Jvm;
 import dev.weir.bench.Timing;
 import java.io.IOException;
@@ -51,7 +51,7 @@ public final class ServerBenchmarks {
           return "";
         };
     long remote = Timing.median(5, 9, () -> Timing.of("weir run --server", client)).millis();
-    long start = CheckTime.ofSparksStart();
+    long start = StartTimes.ofSparksStart();
     System.out.printf(
         Locale.ROOT,
         "weir run --server: %,d ms; Spark's start: %,d ms; ratio %.3f%n",

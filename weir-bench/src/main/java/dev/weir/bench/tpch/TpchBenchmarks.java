@@ -43,7 +43,7 @@ public final class TpchBenchmarks {
       weir.get(index).requireAnswerOf(duck.get(index), DUCKS_TOLERANCE);
       rows.add(new Comparison(weir.get(index).workload(), weir.get(index).millis(), spark.get(index).millis(), OptionalLong.of(duck.get(index).millis())));
     }
-    Comparison total = new Comparison("TPC-H, %d queries".formatted(rows.size()), total(weir), total(spark), OptionalLong.of(total(duck)));
+    Comparison total = new Comparison("tpch: %d queries".formatted(rows.size()), total(weir), total(spark), OptionalLong.of(total(duck)));
     rows.add(total);
     Comparison.print(rows);
     return List.of(total);

@@ -1,4 +1,5 @@
 package dev.weir.engine.catalyst;
+
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import scala.Tuple2;
 

@@ -63,13 +63,16 @@ public record SparkFailure(
                 || root instanceof IllegalArgumentException
                 || root instanceof SparkThrowable);
     String remedy =
-        Stream.of(root.getStackTrace()).anyMatch(frame -> frame.getClassName().equals("org.apache.comet.Native"))
+        Stream.of(root.getStackTrace())
+                .anyMatch(frame -> frame.getClassName().equals("org.apache.comet.Native"))
             ? "; this came from native execution, which the setting weir.native=never turns off"
             : "";
     return new SparkFailure(
         "",
         Map.of(),
-        file.replace("cannot read : ", "") + (speaksForItself ? messageOf(root) : root.toString()) + remedy,
+        file.replace("cannot read : ", "")
+            + (speaksForItself ? messageOf(root) : root.toString())
+            + remedy,
         Optional.empty());
   }
 

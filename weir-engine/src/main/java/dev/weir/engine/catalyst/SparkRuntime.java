@@ -1,15 +1,13 @@
 package dev.weir.engine.catalyst;
-import dev.weir.engine.catalyst.comet.ChooseNative;
-import dev.weir.engine.catalyst.comet.CometRules;
 
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
-import static java.util.stream.Collectors.joining;
 
-import com.google.common.base.Splitter;
 import dev.weir.engine.access.Guard;
 import dev.weir.engine.catalyst.aggregate.LiveAggregateStrategy;
 import dev.weir.engine.catalyst.coercion.TextJoinKeys;
+import dev.weir.engine.catalyst.comet.ChooseNative;
+import dev.weir.engine.catalyst.comet.CometRules;
 import dev.weir.engine.catalyst.guard.DeniedColumn;
 import dev.weir.engine.catalyst.guard.LateLinks;
 import dev.weir.engine.catalyst.guard.OnlyColumns;
@@ -22,20 +20,12 @@ import dev.weir.engine.catalyst.python.CallsIntoProjections;
 import dev.weir.engine.catalyst.python.KeepCallsInPlace;
 import dev.weir.engine.catalyst.stream.Dimension;
 import dev.weir.engine.catalyst.stream.StreamState;
-import dev.weir.engine.runtime.LocalFiles;
 import dev.weir.engine.runtime.Scala;
-import java.io.File;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.commons.io.FileUtils;
-import org.apache.spark.SparkConf;
-import org.apache.spark.SparkContext;
 import org.apache.spark.sql.ExperimentalMethods;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.rules.Rule;
@@ -43,7 +33,6 @@ import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.execution.ColumnarRule;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.internal.SessionState;
-import org.apache.spark.util.ShutdownHookManager;
 
 /** One running Spark: Weir's rules in their order, and its sessions. */
 public final class SparkRuntime {
@@ -73,7 +62,11 @@ public final class SparkRuntime {
     pristine
         .experimentalMethods()
         .extraOptimizations_$eq(
-            seq(List.of(new DeniedColumn.Refuse(), new CallsIntoProjections(), new ChooseNative(start.comet()))));
+            seq(
+                List.of(
+                    new DeniedColumn.Refuse(),
+                    new CallsIntoProjections(),
+                    new ChooseNative(start.comet()))));
   }
 
   private static SparkSessionExtensions extensions() {
@@ -132,5 +125,4 @@ public final class SparkRuntime {
   public SparkActivity activity() {
     return new SparkActivity(root.sparkContext());
   }
-
 }

@@ -1,30 +1,13 @@
 package dev.weir.engine.catalyst;
-import org.apache.commons.lang3.exception.ExceptionUtils;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import dev.weir.engine.catalyst.comet.NativeLibrary;
-import com.google.common.util.concurrent.Uninterruptibles;
-import static dev.weir.engine.runtime.Scala.list;
-import static dev.weir.engine.runtime.Scala.seq;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+
 import static java.util.stream.Collectors.joining;
+
 import com.google.common.base.Splitter;
-import dev.weir.engine.access.Guard;
-import dev.weir.engine.catalyst.aggregate.LiveAggregateStrategy;
-import dev.weir.engine.catalyst.coercion.TextJoinKeys;
-import dev.weir.engine.catalyst.guard.DeniedColumn;
-import dev.weir.engine.catalyst.guard.LateLinks;
-import dev.weir.engine.catalyst.guard.OnlyColumns;
-import dev.weir.engine.catalyst.guard.SqlGuard;
-import dev.weir.engine.catalyst.jdbc.KeyLookupExec;
-import dev.weir.engine.catalyst.kafka.PruneValueFields;
-import dev.weir.engine.catalyst.lift.LiftCalls;
-import dev.weir.engine.catalyst.python.CallInBatches;
-import dev.weir.engine.catalyst.python.CallsIntoProjections;
-import dev.weir.engine.catalyst.python.KeepCallsInPlace;
-import dev.weir.engine.catalyst.stream.Dimension;
-import dev.weir.engine.catalyst.stream.StreamState;
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.weir.engine.catalyst.comet.NativeLibrary;
 import dev.weir.engine.runtime.LocalFiles;
-import dev.weir.engine.runtime.Scala;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -32,18 +15,13 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
-import org.apache.spark.sql.ExperimentalMethods;
-import org.apache.spark.sql.SparkSessionExtensions;
-import org.apache.spark.sql.catalyst.rules.Rule;
-import org.apache.spark.sql.classic.SparkSession;
-import org.apache.spark.sql.execution.ColumnarRule;
-import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.internal.SessionState;
 import org.apache.spark.util.ShutdownHookManager;
 
 /** Spark's start-only settings, and its core, which starts on a thread of its own. */
@@ -73,7 +51,7 @@ public final class SparkStart implements AutoCloseable {
   private final SparkConf conf;
   private final boolean hasMetastore;
   private final NativeLibrary comet;
-  private final FutureTask<SparkContext> context;
+  private final CompletableFuture<SparkContext> context;
 
   public SparkStart(String master, Map<String, String> settings) throws IOException {
     scratch = Files.createTempDirectory("weir");
@@ -96,12 +74,13 @@ public final class SparkStart implements AutoCloseable {
     }
     comet = new NativeLibrary(conf, isLocal(master), scratch);
     if (!isLocal(master)) {
-      conf.set("spark.jars", String.join(",", executorJars(), S3Connector.jars(), conf.get("spark.jars", "")));
+      conf.set(
+          "spark.jars",
+          String.join(",", executorJars(), S3Connector.jars(), conf.get("spark.jars", "")));
     }
     // Two threads that initialize classes which name each other can lock up. So the other thread
     // touches none of SQL's, and making the settings has initialized those that both need.
-    context = new FutureTask<>(() -> new SparkContext(conf));
-    new Thread(context, "spark-start").start();
+    context = CompletableFuture.supplyAsync(() -> new SparkContext(conf), work -> new Thread(work, "spark-start").start());
   }
 
   public static boolean isLocal(String master) {
@@ -110,11 +89,7 @@ public final class SparkStart implements AutoCloseable {
 
   /** Waits for it, and throws what stopped its start. */
   SparkContext context() {
-    try {
-      return Uninterruptibles.getUninterruptibly(context);
-    } catch (ExecutionException failure) {
-      throw ExceptionUtils.asRuntimeException(failure.getCause());
-    }
+    return context.join();
   }
 
   SparkConf conf() {
@@ -172,25 +147,25 @@ public final class SparkStart implements AutoCloseable {
 
   /** Executors have Spark already, and need only the engine and the libraries that Spark lacks. */
   private String executorJars() {
-    List<String> names = Stream.concat(EXECUTOR_JARS.stream(), comet.mayLoad() ? Stream.of("comet-spark") : Stream.of()).toList();
+    List<String> names =
+        Stream.concat(
+                EXECUTOR_JARS.stream(), comet.mayLoad() ? Stream.of("comet-spark") : Stream.of())
+            .toList();
     return Splitter.on(File.pathSeparator)
         .splitToStream(System.getProperty("java.class.path"))
         .map(File::new)
         .filter(
-            jar ->
-                names.stream()
-                    .anyMatch(name -> jar.getName().matches(name + "[-_].*\\.jar")))
+            jar -> names.stream().anyMatch(name -> jar.getName().matches(name + "[-_].*\\.jar")))
         .map(jar -> jar.toURI().toString())
         .distinct()
         .collect(joining(","));
   }
 
-
   @Override
   public void close() {
     try {
-      Uninterruptibles.getUninterruptibly(context).stop();
-    } catch (ExecutionException neverStarted) {
+      context.join().stop();
+    } catch (CompletionException neverStarted) {
       // Whoever needed Spark has been told.
     } finally {
       FileUtils.deleteQuietly(scratch.toFile());

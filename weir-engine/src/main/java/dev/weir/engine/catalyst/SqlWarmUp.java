@@ -1,11 +1,11 @@
 package dev.weir.engine.catalyst;
-import org.apache.spark.sql.internal.SQLConf;
-import org.apache.spark.sql.execution.SparkSqlParser;
-import org.apache.spark.sql.internal.StaticSQLConf;
 
 import org.apache.spark.SparkConf;
 import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.execution.SparkSqlParser;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.internal.StaticSQLConf;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 

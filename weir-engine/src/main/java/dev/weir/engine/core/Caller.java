@@ -1,5 +1,4 @@
 package dev.weir.engine.core;
-import java.util.function.Consumer;
 
 import dev.weir.engine.files.Locations;
 import dev.weir.lang.run.Turn;
@@ -7,6 +6,7 @@ import dev.weir.lang.text.Rendered;
 import dev.weir.lang.text.Span;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** The statement that asked for some work, and the way to tell its user how that goes. */
 public interface Caller {

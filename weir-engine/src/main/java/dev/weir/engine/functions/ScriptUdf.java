@@ -1,5 +1,4 @@
 package dev.weir.engine.functions;
-import dev.weir.engine.core.UserJars;
 
 import com.google.common.collect.Iterables;
 import dev.weir.engine.access.Access;
@@ -8,6 +7,7 @@ import dev.weir.engine.core.FunctionSource;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Schemas;
 import dev.weir.engine.core.Step;
+import dev.weir.engine.core.UserJars;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.functions.compile.CodeUnit;
 import dev.weir.engine.functions.compile.CompileException;
@@ -115,8 +115,15 @@ public final class ScriptUdf implements FunctionSource {
           name, workspace -> installFromJar(workspace, options.find(CLASS).orElseThrow(), wanted));
     }
     if (!python) {
-      options.find(CODE).filter(Rendered::isKnown).ifPresent(source ->
-          invocation.caller().whileSparkStarts(jars -> compileAhead(jars, unitOf(source, options, wanted))));
+      options
+          .find(CODE)
+          .filter(Rendered::isKnown)
+          .ifPresent(
+              source ->
+                  invocation
+                      .caller()
+                      .whileSparkStarts(
+                          jars -> compileAhead(jars, unitOf(source, options, wanted))));
     }
     return step(
         name,

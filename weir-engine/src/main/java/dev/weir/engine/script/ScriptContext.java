@@ -1,8 +1,6 @@
 package dev.weir.engine.script;
-import java.util.function.Consumer;
-import com.google.common.util.concurrent.Uninterruptibles;
-import dev.weir.engine.core.UserJars;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.weir.engine.access.Access;
 import dev.weir.engine.access.DeniedException;
 import dev.weir.engine.core.Catalog;
@@ -11,6 +9,7 @@ import dev.weir.engine.core.Job;
 import dev.weir.engine.core.Result;
 import dev.weir.engine.core.RunningStream;
 import dev.weir.engine.core.StreamListener;
+import dev.weir.engine.core.UserJars;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.files.Locations;
 import dev.weir.lang.errors.ScriptException;
@@ -34,6 +33,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.function.Consumer;
 
 /** One run or check of a script. */
 public final class ScriptContext {
@@ -116,7 +116,8 @@ public final class ScriptContext {
     try {
       prepare();
       progress.scriptChecked();
-      Workspace workspace = session.started().get().isEmpty() ? startSpark() : session.workspace().get();
+      Workspace workspace =
+          session.started().get().isEmpty() ? startSpark() : session.workspace().get();
       cancellation.whenCancelled(() -> workspace.sql().cancel(id()));
       cancellation.scriptStarted();
       new Interpreter(environment, new Runner(this, workspace, sink, progress)).run(script);
@@ -128,7 +129,8 @@ public final class ScriptContext {
 
   private Workspace startSpark() {
     List<Consumer<UserJars>> offered = List.copyOf(headStarts);
-    Thread aside = new Thread(() -> offered.forEach(work -> work.accept(session.jars())), "head-start");
+    Thread aside =
+        new Thread(() -> offered.forEach(work -> work.accept(session.jars())), "head-start");
     aside.setDaemon(true);
     aside.start();
     Workspace workspace = session.workspace().get();

@@ -1,10 +1,10 @@
 package dev.weir.engine.script;
-import dev.weir.engine.core.UserJars;
 
 import com.google.common.collect.Maps;
 import dev.weir.engine.access.Guard;
 import dev.weir.engine.core.Catalog;
 import dev.weir.engine.core.Recipe;
+import dev.weir.engine.core.UserJars;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.files.Locations;
 import java.util.HashMap;

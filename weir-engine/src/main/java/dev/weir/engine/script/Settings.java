@@ -1,10 +1,9 @@
 package dev.weir.engine.script;
-import dev.weir.engine.catalyst.comet.ChooseNative;
-import java.util.Locale;
 
 import dev.weir.engine.catalyst.FastPaths;
 import dev.weir.engine.catalyst.SqlSession;
 import dev.weir.engine.catalyst.aggregate.LiveAggregateStrategy;
+import dev.weir.engine.catalyst.comet.ChooseNative;
 import dev.weir.engine.core.Workspace;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.errors.Suggestions;
@@ -12,6 +11,7 @@ import dev.weir.lang.text.Rendered;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.Collection;
+import java.util.Locale;
 import java.util.stream.Stream;
 
 /** The rules for {@code set ... where type="conf"}. */
@@ -28,8 +28,10 @@ final class Settings {
     if (key.text().equals(FastPaths.SETTING) && !value.text().matches("(?i)true|false")) {
       throw new ScriptException(value.position(), FastPaths.SETTING + " takes true or false");
     }
-    if (key.text().equals(ChooseNative.SETTING) && !ChooseNative.CHOICES.contains(value.text().toLowerCase(Locale.ROOT))) {
-      throw new ScriptException(value.position(), ChooseNative.SETTING + " takes auto, always or never");
+    if (key.text().equals(ChooseNative.SETTING)
+        && !ChooseNative.CHOICES.contains(value.text().toLowerCase(Locale.ROOT))) {
+      throw new ScriptException(
+          value.position(), ChooseNative.SETTING + " takes auto, always or never");
     }
     if (key.text().equals(TIME_ZONE)) {
       try {
@@ -47,7 +49,8 @@ final class Settings {
     Collection<String> known =
         Stream.concat(
                 SqlSession.settingNames().stream(),
-                Stream.of(FastPaths.SETTING, ChooseNative.SETTING, LiveAggregateStrategy.MEMORY_SETTING))
+                Stream.of(
+                    FastPaths.SETTING, ChooseNative.SETTING, LiveAggregateStrategy.MEMORY_SETTING))
             .toList();
     if (key.text().matches("(spark\\.sql|weir)\\..*")
         && !known.contains(key.text())

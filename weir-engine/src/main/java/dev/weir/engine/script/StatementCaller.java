@@ -1,5 +1,4 @@
 package dev.weir.engine.script;
-import dev.weir.engine.core.UserJars;
 
 import dev.weir.engine.catalyst.guard.TableScope;
 import dev.weir.engine.core.Assertion;
@@ -11,6 +10,7 @@ import dev.weir.engine.core.NestedScript;
 import dev.weir.engine.core.Result;
 import dev.weir.engine.core.RunningStream;
 import dev.weir.engine.core.StreamListener;
+import dev.weir.engine.core.UserJars;
 import dev.weir.engine.files.Locations;
 import dev.weir.lang.options.OptionSet;
 import dev.weir.lang.options.Options;

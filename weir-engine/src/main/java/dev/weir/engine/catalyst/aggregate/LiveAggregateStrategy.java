@@ -1,6 +1,4 @@
 package dev.weir.engine.catalyst.aggregate;
-import dev.weir.engine.catalyst.comet.NativeOperators;
-
 import org.apache.spark.sql.catalyst.optimizer.NormalizeFloatingNumbers;
 
 import static dev.weir.engine.runtime.Scala.list;
@@ -9,6 +7,7 @@ import static dev.weir.engine.runtime.Scala.seq;
 import dev.weir.engine.catalyst.AggregateCall;
 import dev.weir.engine.catalyst.Expressions;
 import dev.weir.engine.catalyst.FastPaths;
+import dev.weir.engine.catalyst.comet.NativeOperators;
 import dev.weir.engine.catalyst.lift.LiftedAggregate;
 import dev.weir.engine.runtime.aggregate.Phase;
 import java.util.ArrayList;
@@ -59,7 +58,10 @@ public final class LiveAggregateStrategy extends SparkStrategy {
 
   @Override
   public Seq<SparkPlan> apply(LogicalPlan plan) {
-    if (!(plan instanceof Aggregate) || plan.isStreaming() || !FastPaths.areOn() || NativeOperators.areAll(plan)) {
+    if (!(plan instanceof Aggregate)
+        || plan.isStreaming()
+        || !FastPaths.areOn()
+        || NativeOperators.areAll(plan)) {
       return seq(List.of());
     }
     Tuple4<Seq<NamedExpression>, Seq<AggregateExpression>, Seq<NamedExpression>, LogicalPlan>

@@ -1,25 +1,28 @@
 package dev.weir.engine.catalyst.comet;
-import org.apache.spark.sql.execution.FileSourceScanExec;
-import org.apache.comet.rules.CometRule;
-import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.comet.rules.CometReuseSubquery$;
-import org.apache.spark.sql.execution.ColumnarRule;
-import org.apache.comet.rules.CometCoalesceShufflePartitions$;
-import org.apache.comet.rules.CometPlanAdaptiveDynamicPruningFilters$;
-import org.apache.comet.rules.CometScanRule;
-import scala.runtime.BoxedUnit;
-import java.util.List;
-import org.apache.spark.sql.catalyst.rules.Rule;
 
 import static dev.weir.engine.runtime.Scala.list;
 
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.apache.comet.rules.CometCoalesceShufflePartitions$;
+import org.apache.comet.rules.CometPlanAdaptiveDynamicPruningFilters$;
+import org.apache.comet.rules.CometReuseSubquery$;
+import org.apache.comet.rules.CometRule;
+import org.apache.comet.rules.CometScanRule;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.execution.ColumnarRule;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
-import java.util.function.UnaryOperator;
+import scala.runtime.BoxedUnit;
 
-/** Comet's rules, which are loaded for and applied to only the plans that {@link ChooseNative} marked. */
+/**
+ * Comet's rules, which are loaded for and applied to only the plans that {@link ChooseNative}
+ * marked.
+ */
 public final class CometRules {
   private CometRules() {}
 
@@ -36,7 +39,8 @@ public final class CometRules {
 
               @Override
               public Rule<SparkPlan> postColumnarTransitions() {
-                return ifNative(plan -> applyAll(list(CometRule.postColumnarRules(session, false)), plan));
+                return ifNative(
+                    plan -> applyAll(list(CometRule.postColumnarRules(session, false)), plan));
               }
             });
   }
@@ -84,7 +88,12 @@ public final class CometRules {
     }
 
     static SparkPlan optimizeStage(SparkPlan plan) {
-      return applyAll(List.of(CometPlanAdaptiveDynamicPruningFilters$.MODULE$, CometReuseSubquery$.MODULE$, CometCoalesceShufflePartitions$.MODULE$), plan);
+      return applyAll(
+          List.of(
+              CometPlanAdaptiveDynamicPruningFilters$.MODULE$,
+              CometReuseSubquery$.MODULE$,
+              CometCoalesceShufflePartitions$.MODULE$),
+          plan);
     }
   }
 }

@@ -1,32 +1,27 @@
 package dev.weir.engine.catalyst.comet;
-import org.apache.spark.sql.catalyst.optimizer.BooleanSimplification;
-import org.apache.spark.sql.catalyst.optimizer.SimplifyConditionals;
-import org.apache.spark.sql.catalyst.expressions.AttributeSet;
-import org.apache.spark.sql.catalyst.expressions.IsNull;
-import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.catalyst.plans.logical.Filter;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import java.util.Map;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.plans.logical.Join;
-import org.apache.spark.sql.catalyst.expressions.Alias;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.plans.logical.Project;
-import java.util.LinkedHashMap;
-import org.apache.spark.sql.catalyst.plans.logical.Union;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalQueryStage;
-import dev.weir.engine.catalyst.Expressions;
-import dev.weir.engine.runtime.Scala;
-import scala.collection.immutable.Seq;
-import org.apache.spark.sql.execution.datasources.LogicalRelation;
 
-import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.partial;
 import static dev.weir.engine.runtime.Scala.seq;
 
+import dev.weir.engine.catalyst.Expressions;
+import dev.weir.engine.runtime.Scala;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.IsNull;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.optimizer.BooleanSimplification;
+import org.apache.spark.sql.catalyst.optimizer.SimplifyConditionals;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalQueryStage;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.execution.datasources.LogicalRelation;
+import scala.collection.immutable.Seq;
 
 /** Rewrites groupings so that Comet can take more of them. */
 final class NativeGroupings {
@@ -38,7 +33,10 @@ final class NativeGroupings {
       input = input.children().head();
     }
     Footers.Facts facts = input instanceof LogicalRelation ? scans.get(input) : null;
-    LogicalPlan plain = facts == null || isTrusted(grouping) ? grouping : withoutNullTests(grouping, facts.neverNull());
+    LogicalPlan plain =
+        facts == null || isTrusted(grouping)
+            ? grouping
+            : withoutNullTests(grouping, facts.neverNull());
     return plain instanceof Aggregate still ? withResultsApart(still) : plain;
   }
 
@@ -47,38 +45,58 @@ final class NativeGroupings {
     LogicalPlan plain =
         (LogicalPlan)
             grouping.transformExpressionsUp(
-                partial(part -> part instanceof IsNull test && test.child() instanceof Attribute column && neverNull.contains(column) ? Expressions.literal(false) : part));
+                partial(
+                    part ->
+                        part instanceof IsNull test
+                                && test.child() instanceof Attribute column
+                                && neverNull.contains(column)
+                            ? Expressions.literal(false)
+                            : part));
     return SimplifyConditionals.apply(BooleanSimplification.apply(plain));
   }
 
   static boolean isTrusted(LogicalPlan node) {
     return node instanceof LogicalQueryStage stage
-        ? stage.logicalPlan().find(each -> each instanceof Aggregate).exists(NativeGroupings::isTrusted)
+        ? stage
+            .logicalPlan()
+            .find(each -> each instanceof Aggregate)
+            .exists(NativeGroupings::isTrusted)
         : node.expressions().forall(Trusted::expression);
   }
 
-  /** Moves what is computed from a grouping's results above it, if only that keeps it from Comet. */
+  /**
+   * Moves what is computed from a grouping's results above it, if only that keeps it from Comet.
+   */
   private static LogicalPlan withResultsApart(Aggregate grouping) {
     if (isTrusted(grouping)) {
       return grouping;
     }
     Map<Expression, NamedExpression> parts = new LinkedHashMap<>();
     Seq<NamedExpression> results =
-        Scala.each(grouping.aggregateExpressions(), column -> (NamedExpression) replaced((Expression) column, grouping, parts));
-    Aggregate inner = new Aggregate(grouping.groupingExpressions(), seq(parts.values()), grouping.child(), grouping.hint());
+        Scala.each(
+            grouping.aggregateExpressions(),
+            column -> (NamedExpression) replaced((Expression) column, grouping, parts));
+    Aggregate inner =
+        new Aggregate(
+            grouping.groupingExpressions(), seq(parts.values()), grouping.child(), grouping.hint());
     return isTrusted(inner) ? new Project(results, inner) : grouping;
   }
 
-  private static Expression replaced(Expression expression, Aggregate grouping, Map<Expression, NamedExpression> parts) {
-    boolean isPart = expression instanceof AggregateExpression
-        || (!(expression instanceof Alias) && !expression.foldable() && grouping.groupingExpressions().exists(expression::semanticEquals));
+  private static Expression replaced(
+      Expression expression, Aggregate grouping, Map<Expression, NamedExpression> parts) {
+    boolean isPart =
+        expression instanceof AggregateExpression
+            || (!(expression instanceof Alias)
+                && !expression.foldable()
+                && grouping.groupingExpressions().exists(expression::semanticEquals));
     if (!isPart) {
       return expression.mapChildren(child -> replaced(child, grouping, parts));
     }
     return parts
         .computeIfAbsent(
             expression.canonicalized(),
-            first -> expression instanceof Attribute key ? key : Expressions.alias(expression, "part"))
+            first ->
+                expression instanceof Attribute key ? key : Expressions.alias(expression, "part"))
         .toAttribute();
   }
 }

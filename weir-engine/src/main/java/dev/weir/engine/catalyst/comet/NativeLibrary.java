@@ -1,16 +1,17 @@
 package dev.weir.engine.catalyst.comet;
-import java.util.Map;
+
 import com.sun.management.OperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
-
-import java.nio.file.Path;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
 import org.apache.comet.NativeBase;
 import org.apache.spark.SparkConf;
 
 /** Comet's native library. It is loaded once the queries so far would have repaid that. */
 public final class NativeLibrary {
-  private static final String SHUFFLES = "org.apache.spark.sql.comet.execution.shuffle.CometShuffleManager";
+  private static final String SHUFFLES =
+      "org.apache.spark.sql.comet.execution.shuffle.CometShuffleManager";
   private static final String OFF_HEAP = "spark.memory.offHeap.enabled";
   private static final String OFF_HEAP_BYTES = "spark.memory.offHeap.size";
 
@@ -18,7 +19,9 @@ public final class NativeLibrary {
   private static final long JVMS_OWN_BYTES = 512L << 20;
   private static final long FEWEST_BYTES = 256L << 20;
 
-  /** Of the memory beside the heap. The rest is for what Comet does not count, and for the system. */
+  /**
+   * Of the memory beside the heap. The rest is for what Comet does not count, and for the system.
+   */
   private static final double SHARE = 0.6;
 
   private final Path scratch;
@@ -60,12 +63,15 @@ public final class NativeLibrary {
 
   private static boolean isBuiltForThisMachine() {
     return System.getProperty("os.name").equals("Linux")
-        && NativeLibrary.class.getResource("/org/apache/comet/linux/" + System.getProperty("os.arch") + "/libcomet.so") != null;
+        && NativeLibrary.class.getResource(
+                "/org/apache/comet/linux/" + System.getProperty("os.arch") + "/libcomet.so")
+            != null;
   }
 
   private static long bytesBesideHeap() {
     long heap = Runtime.getRuntime().maxMemory();
-    long machine = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+    long machine =
+        ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
     return Math.min(heap, (long) (SHARE * (machine - heap - JVMS_OWN_BYTES)));
   }
 
@@ -82,7 +88,8 @@ public final class NativeLibrary {
     if (mayLoad && !isLoaded) {
       try {
         // It would greet on standard error. Its failures come back as exceptions.
-        Path silence = Files.writeString(scratch.resolve("comet-log.yaml"), "root:\n  level: \"off\"\n");
+        Path silence =
+            Files.writeString(scratch.resolve("comet-log.yaml"), "root:\n  level: \"off\"\n");
         System.getProperties().putIfAbsent("comet.log.file.path", silence.toString());
         isLoaded = NativeBase.isLoaded();
       } catch (Throwable unusable) { // Such as a C library that is too old. The JVM does the work.

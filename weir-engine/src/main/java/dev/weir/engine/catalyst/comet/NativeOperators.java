@@ -1,21 +1,21 @@
 package dev.weir.engine.catalyst.comet;
-import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
-import java.util.List;
-import org.apache.spark.sql.execution.datasources.LogicalRelation;
-import org.apache.spark.sql.internal.SQLConf;
-import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.catalyst.plans.logical.Union;
-import org.apache.spark.sql.catalyst.plans.logical.Join;
-import org.apache.spark.sql.catalyst.plans.logical.Filter;
-import org.apache.spark.sql.catalyst.plans.logical.Expand;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalQueryStage;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
-import org.apache.spark.sql.catalyst.plans.logical.Project;
 
 import static dev.weir.engine.runtime.Scala.list;
 
+import java.util.List;
 import java.util.function.Predicate;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.Expand;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.Join;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalQueryStage;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.Union;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
+import org.apache.spark.sql.execution.datasources.LogicalRelation;
+import org.apache.spark.sql.internal.SQLConf;
 
 /** Foresees, on a logical plan, what the {@link Fence} will leave to Comet. */
 public final class NativeOperators {
@@ -40,7 +40,10 @@ public final class NativeOperators {
           && inputs.stream().anyMatch(isNative)
           && inputs.stream().allMatch(isNative.or(NativeOperators::isSmallTableOfFiles));
     }
-    return (plan instanceof Aggregate || plan instanceof Union || plan instanceof Expand || passesRows(plan))
+    return (plan instanceof Aggregate
+            || plan instanceof Union
+            || plan instanceof Expand
+            || passesRows(plan))
         && plan.expressions().forall(Trusted::expression)
         && inputs.stream().allMatch(isNative);
   }
@@ -52,8 +55,11 @@ public final class NativeOperators {
   /** Comet converts the files that a join broadcasts, whatever their format. */
   private static boolean isSmallTableOfFiles(LogicalPlan plan) {
     if (plan instanceof LogicalRelation scan) {
-      return scan.relation() instanceof HadoopFsRelation files && files.sizeInBytes() <= SQLConf.get().autoBroadcastJoinThreshold();
+      return scan.relation() instanceof HadoopFsRelation files
+          && files.sizeInBytes() <= SQLConf.get().autoBroadcastJoinThreshold();
     }
-    return passesRows(plan) && plan.expressions().forall(Trusted::expression) && isSmallTableOfFiles(plan.children().head());
+    return passesRows(plan)
+        && plan.expressions().forall(Trusted::expression)
+        && isSmallTableOfFiles(plan.children().head());
   }
 }

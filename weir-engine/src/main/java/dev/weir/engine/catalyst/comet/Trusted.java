@@ -1,77 +1,77 @@
 package dev.weir.engine.catalyst.comet;
-import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
-import org.apache.spark.sql.catalyst.expressions.Length;
-import org.apache.spark.sql.catalyst.expressions.And;
-import org.apache.spark.sql.catalyst.expressions.LessThan;
-import org.apache.spark.sql.catalyst.expressions.In;
-import org.apache.spark.sql.catalyst.expressions.BitwiseAnd;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
-import org.apache.spark.sql.catalyst.expressions.Like;
-import org.apache.spark.sql.catalyst.expressions.Coalesce;
-import org.apache.spark.sql.types.DoubleType;
-import org.apache.spark.sql.catalyst.expressions.Not;
-import org.apache.spark.sql.catalyst.expressions.CaseWhen;
-import org.apache.spark.sql.catalyst.expressions.Abs;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
-import org.apache.spark.sql.catalyst.expressions.ScalarSubquery;
-import org.apache.spark.sql.catalyst.expressions.SortOrder;
-import org.apache.spark.sql.types.NumericType;
-import org.apache.spark.sql.catalyst.expressions.Concat;
-import org.apache.spark.sql.catalyst.expressions.IsNull;
-import org.apache.spark.sql.catalyst.expressions.DivModLike;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.catalyst.expressions.StartsWith;
-import org.apache.spark.sql.catalyst.expressions.AttributeReference;
-import org.apache.spark.sql.catalyst.expressions.UnscaledValue;
-import org.apache.spark.sql.catalyst.expressions.IntegralDivide;
-import org.apache.spark.sql.catalyst.expressions.BitwiseOr;
-import org.apache.spark.sql.types.IntegralType;
-import org.apache.spark.sql.catalyst.expressions.InSet;
-import org.apache.spark.sql.catalyst.expressions.Greatest;
-import org.apache.spark.sql.catalyst.expressions.Divide;
-import org.apache.spark.sql.catalyst.expressions.KnownFloatingPointNormalized;
-import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.catalyst.expressions.Alias;
-import org.apache.spark.sql.catalyst.expressions.Substring;
-import org.apache.spark.sql.catalyst.expressions.Least;
-import org.apache.spark.sql.types.FloatType;
-import org.apache.spark.sql.catalyst.expressions.EqualTo;
-import org.apache.spark.sql.catalyst.expressions.IsNotNull;
-import org.apache.spark.sql.catalyst.expressions.BitwiseXor;
-import org.apache.spark.sql.catalyst.expressions.GreaterThan;
-import org.apache.spark.sql.types.DecimalType;
-import org.apache.spark.sql.catalyst.expressions.UnaryMinus;
-import org.apache.spark.sql.catalyst.expressions.Year;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
-import org.apache.spark.sql.catalyst.expressions.Remainder;
-import org.apache.spark.sql.catalyst.expressions.PlanExpression;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.GreaterThanOrEqual;
-import org.apache.spark.sql.catalyst.expressions.Multiply;
-import org.apache.spark.sql.catalyst.expressions.Subtract;
-import org.apache.spark.sql.catalyst.expressions.IsNaN;
-import org.apache.spark.sql.catalyst.expressions.Contains;
-import org.apache.spark.sql.catalyst.expressions.LessThanOrEqual;
-import org.apache.spark.sql.catalyst.expressions.If;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.catalyst.expressions.Or;
-import org.apache.spark.sql.catalyst.expressions.Month;
-import org.apache.spark.sql.catalyst.expressions.Add;
-import org.apache.spark.sql.catalyst.expressions.BinaryArithmetic;
-import org.apache.spark.sql.catalyst.expressions.DayOfMonth;
-import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
-import org.apache.spark.sql.catalyst.expressions.MakeDecimal;
-import org.apache.spark.sql.catalyst.expressions.Cast;
-import org.apache.spark.sql.catalyst.expressions.EndsWith;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
-import org.apache.spark.sql.catalyst.optimizer.NormalizeNaNAndZero;
 
 import static dev.weir.engine.runtime.Scala.list;
 
 import java.util.List;
 import java.util.Set;
+import org.apache.spark.sql.catalyst.expressions.Abs;
+import org.apache.spark.sql.catalyst.expressions.Add;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.And;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeReference;
+import org.apache.spark.sql.catalyst.expressions.BinaryArithmetic;
+import org.apache.spark.sql.catalyst.expressions.BitwiseAnd;
+import org.apache.spark.sql.catalyst.expressions.BitwiseOr;
+import org.apache.spark.sql.catalyst.expressions.BitwiseXor;
+import org.apache.spark.sql.catalyst.expressions.CaseWhen;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.Coalesce;
+import org.apache.spark.sql.catalyst.expressions.Concat;
+import org.apache.spark.sql.catalyst.expressions.Contains;
+import org.apache.spark.sql.catalyst.expressions.DayOfMonth;
+import org.apache.spark.sql.catalyst.expressions.DivModLike;
+import org.apache.spark.sql.catalyst.expressions.Divide;
+import org.apache.spark.sql.catalyst.expressions.EndsWith;
+import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
+import org.apache.spark.sql.catalyst.expressions.EqualTo;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GreaterThan;
+import org.apache.spark.sql.catalyst.expressions.GreaterThanOrEqual;
+import org.apache.spark.sql.catalyst.expressions.Greatest;
+import org.apache.spark.sql.catalyst.expressions.If;
+import org.apache.spark.sql.catalyst.expressions.In;
+import org.apache.spark.sql.catalyst.expressions.InSet;
+import org.apache.spark.sql.catalyst.expressions.IntegralDivide;
+import org.apache.spark.sql.catalyst.expressions.IsNaN;
+import org.apache.spark.sql.catalyst.expressions.IsNotNull;
+import org.apache.spark.sql.catalyst.expressions.IsNull;
+import org.apache.spark.sql.catalyst.expressions.KnownFloatingPointNormalized;
+import org.apache.spark.sql.catalyst.expressions.Least;
+import org.apache.spark.sql.catalyst.expressions.Length;
+import org.apache.spark.sql.catalyst.expressions.LessThan;
+import org.apache.spark.sql.catalyst.expressions.LessThanOrEqual;
+import org.apache.spark.sql.catalyst.expressions.Like;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.MakeDecimal;
+import org.apache.spark.sql.catalyst.expressions.Month;
+import org.apache.spark.sql.catalyst.expressions.Multiply;
+import org.apache.spark.sql.catalyst.expressions.Not;
+import org.apache.spark.sql.catalyst.expressions.Or;
+import org.apache.spark.sql.catalyst.expressions.PlanExpression;
+import org.apache.spark.sql.catalyst.expressions.Remainder;
+import org.apache.spark.sql.catalyst.expressions.ScalarSubquery;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.expressions.StartsWith;
+import org.apache.spark.sql.catalyst.expressions.Substring;
+import org.apache.spark.sql.catalyst.expressions.Subtract;
+import org.apache.spark.sql.catalyst.expressions.UnaryMinus;
+import org.apache.spark.sql.catalyst.expressions.UnscaledValue;
+import org.apache.spark.sql.catalyst.expressions.Year;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
+import org.apache.spark.sql.catalyst.optimizer.NormalizeNaNAndZero;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.FloatType;
+import org.apache.spark.sql.types.IntegralType;
+import org.apache.spark.sql.types.NumericType;
 
 /**
  * What Comet computes exactly as Spark does. It can do more, but its compatibility guide lists
@@ -80,21 +80,70 @@ import java.util.Set;
 final class Trusted {
   private static final Set<Class<?>> ALWAYS =
       Set.of(
-          AttributeReference.class, Alias.class, Literal.class, SortOrder.class, And.class, Or.class, Not.class,
-          IsNull.class, IsNotNull.class, IsNaN.class, If.class, CaseWhen.class, Coalesce.class,
-          EqualTo.class, EqualNullSafe.class, LessThan.class, LessThanOrEqual.class, GreaterThan.class, GreaterThanOrEqual.class,
-          Add.class, Subtract.class, Multiply.class, Divide.class, UnaryMinus.class, Abs.class,
-          BitwiseAnd.class, BitwiseOr.class, BitwiseXor.class,
-          UnscaledValue.class, MakeDecimal.class, NormalizeNaNAndZero.class, KnownFloatingPointNormalized.class,
-          StartsWith.class, EndsWith.class, Contains.class, Concat.class,
-          Count.class, Sum.class, Average.class, AggregateExpression.class);
+          AttributeReference.class,
+          Alias.class,
+          Literal.class,
+          SortOrder.class,
+          And.class,
+          Or.class,
+          Not.class,
+          IsNull.class,
+          IsNotNull.class,
+          IsNaN.class,
+          If.class,
+          CaseWhen.class,
+          Coalesce.class,
+          EqualTo.class,
+          EqualNullSafe.class,
+          LessThan.class,
+          LessThanOrEqual.class,
+          GreaterThan.class,
+          GreaterThanOrEqual.class,
+          Add.class,
+          Subtract.class,
+          Multiply.class,
+          Divide.class,
+          UnaryMinus.class,
+          Abs.class,
+          BitwiseAnd.class,
+          BitwiseOr.class,
+          BitwiseXor.class,
+          UnscaledValue.class,
+          MakeDecimal.class,
+          NormalizeNaNAndZero.class,
+          KnownFloatingPointNormalized.class,
+          StartsWith.class,
+          EndsWith.class,
+          Contains.class,
+          Concat.class,
+          Count.class,
+          Sum.class,
+          Average.class,
+          AggregateExpression.class);
 
   private static final Set<Class<?>> UNLESS_FLOATING =
-      Set.of(In.class, InSet.class, Min.class, Max.class, Least.class, Greatest.class, Remainder.class, IntegralDivide.class);
+      Set.of(
+          In.class,
+          InSet.class,
+          Min.class,
+          Max.class,
+          Least.class,
+          Greatest.class,
+          Remainder.class,
+          IntegralDivide.class);
 
   private static final Set<DataType> PLAIN_TYPES =
-      Set.of(DataTypes.BooleanType, DataTypes.ByteType, DataTypes.ShortType, DataTypes.IntegerType, DataTypes.LongType,
-          DataTypes.FloatType, DataTypes.DoubleType, DataTypes.StringType, DataTypes.DateType, DataTypes.TimestampType,
+      Set.of(
+          DataTypes.BooleanType,
+          DataTypes.ByteType,
+          DataTypes.ShortType,
+          DataTypes.IntegerType,
+          DataTypes.LongType,
+          DataTypes.FloatType,
+          DataTypes.DoubleType,
+          DataTypes.StringType,
+          DataTypes.DateType,
+          DataTypes.TimestampType,
           DataTypes.TimestampNTZType);
 
   private Trusted() {}
@@ -118,7 +167,9 @@ final class Trusted {
   }
 
   private static boolean isTrusted(Expression expression, boolean skippable) {
-    if (!type(expression.dataType()) || !isKnown(expression) || (skippable && canFail(expression))) {
+    if (!type(expression.dataType())
+        || !isKnown(expression)
+        || (skippable && canFail(expression))) {
       return false;
     }
     if (expression instanceof PlanExpression<?>) {
@@ -133,12 +184,16 @@ final class Trusted {
     return true;
   }
 
-  /** Spark stops at the operand that settles the result, such as a null. Comet only keeps to branches. */
+  /**
+   * Spark stops at the operand that settles the result, such as a null. Comet only keeps to
+   * branches.
+   */
   private static boolean onlySparkSkips(Expression parent, int index) {
     if (parent instanceof AggregateExpression call) {
       return call.filter().isDefined();
     }
-    return !(parent instanceof If || parent instanceof CaseWhen) && (index > 0 || parent instanceof DivModLike);
+    return !(parent instanceof If || parent instanceof CaseWhen)
+        && (index > 0 || parent instanceof DivModLike);
   }
 
   private static boolean isKnown(Expression expression) {
@@ -146,16 +201,25 @@ final class Trusted {
       return keepsValue(cast.child().dataType(), cast.dataType());
     }
     if (expression instanceof Like like) {
-      return like.right() instanceof Literal pattern && !pattern.toString().contains("\\") && like.escapeChar() == '\\';
+      return like.right() instanceof Literal pattern
+          && !pattern.toString().contains("\\")
+          && like.escapeChar() == '\\';
     }
     if (expression instanceof Substring text) {
-      return text.pos() instanceof Literal start && start.value() instanceof Integer position && position > 0 && text.len() instanceof Literal;
+      return text.pos() instanceof Literal start
+          && start.value() instanceof Integer position
+          && position > 0
+          && text.len() instanceof Literal;
     }
-    if (expression instanceof Year || expression instanceof Month || expression instanceof DayOfMonth || expression instanceof Length) {
+    if (expression instanceof Year
+        || expression instanceof Month
+        || expression instanceof DayOfMonth
+        || expression instanceof Length) {
       return true;
     }
     if (UNLESS_FLOATING.contains(expression.getClass())) {
-      return !isFloating(expression.children().head().dataType()) && !(expression instanceof In in && in.list().isEmpty());
+      return !isFloating(expression.children().head().dataType())
+          && !(expression instanceof In in && in.list().isEmpty());
     }
     return ALWAYS.contains(expression.getClass())
         || expression instanceof ScalarSubquery
@@ -166,7 +230,9 @@ final class Trusted {
     if (from instanceof IntegralType) {
       return to instanceof NumericType;
     }
-    return from.equals(to) || (from instanceof FloatType && to instanceof DoubleType) || (from instanceof DecimalType && to instanceof DecimalType);
+    return from.equals(to)
+        || (from instanceof FloatType && to instanceof DoubleType)
+        || (from instanceof DecimalType && to instanceof DecimalType);
   }
 
   private static boolean canFail(Expression expression) {
@@ -177,15 +243,21 @@ final class Trusted {
     if (expression instanceof BinaryArithmetic arithmetic) {
       boolean mayDivideByZero =
           expression instanceof DivModLike
-              && !(arithmetic.right() instanceof Literal divisor && divisor.value() != null && Double.parseDouble(divisor.value().toString()) > 0);
+              && !(arithmetic.right() instanceof Literal divisor
+                  && divisor.value() != null
+                  && Double.parseDouble(divisor.value().toString()) > 0);
       boolean mayOverflow =
           type instanceof DecimalType decimal
               ? decimal.precision() == DecimalType.MAX_PRECISION()
-              : type instanceof IntegralType && (expression instanceof Add || expression instanceof Subtract || expression instanceof Multiply);
+              : type instanceof IntegralType
+                  && (expression instanceof Add
+                      || expression instanceof Subtract
+                      || expression instanceof Multiply);
       return arithmetic.failOnError() && (mayDivideByZero || mayOverflow);
     }
     return type instanceof IntegralType
-        && ((expression instanceof UnaryMinus minus && minus.failOnError()) || (expression instanceof Abs abs && abs.failOnError()));
+        && ((expression instanceof UnaryMinus minus && minus.failOnError())
+            || (expression instanceof Abs abs && abs.failOnError()));
   }
 
   private static boolean isFloating(DataType type) {

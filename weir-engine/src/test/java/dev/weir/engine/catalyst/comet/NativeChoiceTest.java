@@ -1,12 +1,12 @@
 package dev.weir.engine.catalyst.comet;
-import java.io.IOException;
-import java.util.List;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.engine.Session;
 import dev.weir.engine.TestEngine;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -56,19 +56,22 @@ class NativeChoiceTest {
     List<String> expected = TestEngine.rows(session, query);
     choose(where);
     assertThat(TestEngine.rows(session, query)).containsExactlyInAnyOrderElementsOf(expected);
-    return String.join("\n", TestEngine.rows(session, query + " as explained; !explain explained;"));
+    return String.join(
+        "\n", TestEngine.rows(session, query + " as explained; !explain explained;"));
   }
 
   @Test
   void onlyLargeJoinsAndGroupingsAreWorthIt() {
     store("select id, id % 3 as k, xxhash64(id) as v from range(0, 600000, 1, 4)");
-    session.run("set names='k,name\n1,one\n'; load csvStr.`names` where header='true' and inferSchema='true' as d; save d as json.`d`; load json.`d` as d;");
+    session.run(
+        "set names='k,name\n1,one\n'; load csvStr.`names` where header='true' and inferSchema='true' as d; save d as json.`d`; load json.`d` as d;");
     String grouping = "select k, max(v) m from t %s group by k";
     // That loads the library, as enough large queries would.
     assertThat(planOf("always", grouping.formatted(""))).contains("CometHashAggregate");
 
     assertThat(planOf("auto", grouping.formatted(""))).contains("CometHashAggregate");
-    assertThat(planOf("auto", "select name, count(*) n from t join d using (k) group by name")).contains("CometBroadcastHashJoin");
+    assertThat(planOf("auto", "select name, count(*) n from t join d using (k) group by name"))
+        .contains("CometBroadcastHashJoin");
     assertThat(planOf("auto", grouping.formatted("where id < 1000"))).doesNotContain("Comet");
     assertThat(planOf("auto", grouping.formatted("where hash(v) > 0"))).doesNotContain("Comet");
     assertThat(planOf("auto", "select max(v) m from t")).doesNotContain("Comet");
@@ -81,7 +84,9 @@ class NativeChoiceTest {
     session.run(MEAN);
     String query = "select k, mean(v) m from t group by k";
     store("select id % 3 as k, id as v from range(100)");
-    assertThat(planOf("always", query)).contains("CometHashAggregate").doesNotContain("LiveAggregate");
+    assertThat(planOf("always", query))
+        .contains("CometHashAggregate")
+        .doesNotContain("LiveAggregate");
 
     store("select id % 3 as k, nullif(id, 50) as v from range(100)");
     assertThat(TestEngine.error(session, query)).contains("mean", "NullPointerException");
@@ -92,7 +97,8 @@ class NativeChoiceTest {
     session.run("set spark.sql.parquet.datetimeRebaseModeInWrite='LEGACY' where type='conf';");
     store("select date'1001-01-01' as day, 1 as k");
 
-    assertThat(planOf("always", "select day, count(*) n from t group by day")).doesNotContain("Comet");
+    assertThat(planOf("always", "select day, count(*) n from t group by day"))
+        .doesNotContain("Comet");
     assertThat(planOf("always", "select k, count(*) n from t group by k")).contains("Comet");
   }
 
@@ -101,18 +107,26 @@ class NativeChoiceTest {
     store("select 1 as k, x'ff' as raw");
     session.run("load parquet.`t` where schema='k bigint, raw string' as t;");
     assertThat(planOf("always", "select k, count(*) n from t group by k")).doesNotContain("Comet");
-    assertThat(planOf("always", "select hex(raw) h, count(*) n from t group by raw")).doesNotContain("Comet");
+    assertThat(planOf("always", "select hex(raw) h, count(*) n from t group by raw"))
+        .doesNotContain("Comet");
 
     store("select 1 as k, array(1) as many");
-    assertThat(planOf("always", "select many, count(*) n from t group by many")).doesNotContain("Comet");
+    assertThat(planOf("always", "select many, count(*) n from t group by many"))
+        .doesNotContain("Comet");
   }
 
   @Test
   void partitionsArePrunedAndRead() {
-    session.run("select id, id % 4 as part from range(100) as made; save made as parquet.`t` partitionBy part; load parquet.`t` as t;");
+    session.run(
+        "select id, id % 4 as part from range(100) as made; save made as parquet.`t` partitionBy part; load parquet.`t` as t;");
 
-    assertThat(planOf("always", "select part, sum(id) n from t where part > 1 group by part")).contains("CometNativeScan");
-    assertThat(planOf("always", "select a.part, count(*) n from t a join t b on a.part = b.id where b.part = 2 group by 1")).contains("CometNativeScan");
+    assertThat(planOf("always", "select part, sum(id) n from t where part > 1 group by part"))
+        .contains("CometNativeScan");
+    assertThat(
+            planOf(
+                "always",
+                "select a.part, count(*) n from t a join t b on a.part = b.id where b.part = 2 group by 1"))
+        .contains("CometNativeScan");
   }
 
   @Test
@@ -120,6 +134,7 @@ class NativeChoiceTest {
     store("select string(x'ff') as text");
     choose("always");
 
-    assertThat(TestEngine.error(session, "select text, count(*) n from t group by text;")).contains("UTF-8", "weir.native");
+    assertThat(TestEngine.error(session, "select text, count(*) n from t group by text;"))
+        .contains("UTF-8", "weir.native");
   }
 }

@@ -1,4 +1,8 @@
 package dev.weir.engine.runtime.csv;
+import java.io.Closeable;
+import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
 
 import dev.weir.engine.runtime.grid.Cells;
 import dev.weir.engine.runtime.grid.Complaint;
@@ -18,8 +22,10 @@ import org.apache.commons.io.IOUtils;
 final class CsvGrid implements Grid {
   private final CsvText text;
   private final Layout layout;
-  private final Reader characters;
-  private final CsvRecords records;
+  private final Closeable source;
+  private @Nullable CsvBytes quick;
+  private @Nullable CsvRecords records;
+  private long linesBeforeRecords;
 
   private final boolean isRange;
 
@@ -54,30 +60,47 @@ final class CsvGrid implements Grid {
     TextInput input = text.input();
     this.text = text;
     this.layout = Layout.of(text);
-    // The layout can rule out ranges after they were planned. The first then takes the whole file.
-    if (input.isWhole() || !layout.dialect().readsRanges(text.options().charset())) {
-      this.isRange = false;
-      this.reachesEnd = true;
-      this.characters =
+    boolean splitsBytes = layout.dialect().splitsBytes(text.options());
+    this.isRange = !input.isWhole() && layout.dialect().readsRanges(text.options().charset());
+    if (!isRange && !splitsBytes) {
+      // The layout can rule out ranges after they were planned. The first then takes the whole file.
+      Reader characters =
           input.start() == 0
               ? text.after(layout.linesAbove(), layout.dialect())
               : Reader.nullReader();
+      this.reachesEnd = true;
+      this.source = characters;
       this.lines = new Lines(text, 0, layout.linesAbove());
+      this.records = recordsIn(characters);
     } else {
       long top = text.bytesOf(layout.linesAbove());
       long from = recordStart(input.start(), top);
       long to = recordStart(input.end(), top);
-      this.isRange = true;
+      
       if (from > to) {
         // Only a broken quote does this, and the next range could then start past it unawares.
         Layout.requireSoundQuotes(text, layout.linesAbove(), layout.dialect(), Long.MAX_VALUE);
         throw CsvRecords.FIELD_TOO_LONG.at(new Lines(text, to, -1).place(0));
       }
       this.reachesEnd = to == Long.MAX_VALUE;
-      this.characters = text.between(from, to);
+      InputStream bytes = text.between(from, to);
+      this.source = bytes;
       this.lines = new Lines(text, from, from == top ? layout.linesAbove() : -1);
+      if (splitsBytes) {
+        this.quick = new CsvBytes(bytes, layout.dialect(), layout.usesReturns());
+      } else {
+        this.records = recordsIn(text.decoding(bytes));
+      }
     }
-    this.records = new CsvRecords(characters, layout.dialect(), layout.usesReturns());
+  }
+
+  private CsvRecords recordsIn(Reader characters) {
+    return new CsvRecords(characters, layout.dialect(), layout.usesReturns());
+  }
+
+  /** Returns the line on which the latest record starts, counted from the start of the range. */
+  private long line() {
+    return records != null ? linesBeforeRecords + records.line() : requireNonNull(quick).line();
   }
 
   private long recordStart(long near, long top) throws IOException {
@@ -94,8 +117,17 @@ final class CsvGrid implements Grid {
   @Override
   public boolean next(Cells row) {
     try {
-      return records.next(row);
-    } catch (UncheckedIOException failure) {
+      if (records == null && quick != null) {
+        if (quick.next(row)) {
+          return true;
+        }
+        if (!quick.isDone()) {
+          linesBeforeRecords = quick.linesRead();
+          records = recordsIn(text.decoding(quick.rest()));
+        }
+      }
+      return records != null && records.next(row);
+    } catch (IOException | UncheckedIOException failure) {
       throw text.input().unreadable(failure, text.options().charset());
     } catch (CsvRecords.BrokenQuoteException broken) {
       requireSoundQuotesDownTo(Long.MAX_VALUE);
@@ -118,7 +150,7 @@ final class CsvGrid implements Grid {
 
   @Override
   public Place place() {
-    return lines.place(records.line());
+    return lines.place(line());
   }
 
   @Override
@@ -147,7 +179,7 @@ final class CsvGrid implements Grid {
   @Override
   public Complaint wrongWidth(Cells row, int width) {
     if (!text.options().diverts()) {
-      requireSoundQuotesDownTo(lines.inFile(records.line()));
+      requireSoundQuotesDownTo(lines.inFile(line()));
     }
     return new Complaint(
         "this row has %d %s where %d %s expected"
@@ -172,6 +204,6 @@ final class CsvGrid implements Grid {
 
   @Override
   public void close() {
-    IOUtils.closeQuietly(characters);
+    IOUtils.closeQuietly(source);
   }
 }

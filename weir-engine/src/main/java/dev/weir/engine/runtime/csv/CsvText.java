@@ -67,16 +67,20 @@ record CsvText(TextInput input, ReadOptions options) implements Serializable {
     return bytes;
   }
 
-  Reader between(long from, long to) throws IOException {
+  InputStream between(long from, long to) throws IOException {
     if (from >= to) {
-      return Reader.nullReader();
+      return InputStream.nullInputStream();
     }
     InputStream in = input.open();
     in.skipNBytes(from);
-    InputStream range =
-        BoundedInputStream.builder().setInputStream(in).setMaxCount(to - from).get();
+    return to == Long.MAX_VALUE
+        ? in
+        : BoundedInputStream.builder().setInputStream(in).setMaxCount(to - from).get();
+  }
+
+  Reader decoding(InputStream bytes) {
     return new InputStreamReader(
-        new BufferedInputStream(range, 1 << 17), options.charset().newDecoder());
+        new BufferedInputStream(bytes, 1 << 17), options.charset().newDecoder());
   }
 
   Place line(long number) {

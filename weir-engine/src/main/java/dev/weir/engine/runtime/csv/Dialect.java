@@ -65,6 +65,15 @@ record Dialect(
         && !(needsTranslation() || trimsLeading || trimsTrailing);
   }
 
+  /** Tells whether {@link CsvBytes} can split the text. */
+  boolean splitsBytes(ReadOptions options) {
+    return options.fastPaths()
+        && options.charset().equals(UTF_8)
+        && readsRanges(UTF_8)
+        && quote != NONE
+        && options.findCount("skipLastNLines").orElse(0) == 0;
+  }
+
   CsvReaderBuilder parser() {
     return de.siegmar.fastcsv.reader.CsvReader.builder()
         .fieldSeparator(separator)

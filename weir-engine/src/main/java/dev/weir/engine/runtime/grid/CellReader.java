@@ -54,6 +54,25 @@ public abstract class CellReader {
 
   /** Puts a cell's value into a row, or returns false if it does not fit. */
   public final boolean read(Cells cells, int place, InternalRow row, int ordinal) {
+    ByteCells bytes = cells.bytes();
+    if (bytes != null && place < bytes.count()) {
+      if (conventions.isNull(bytes, place)) {
+        row.setNullAt(ordinal);
+        return true;
+      }
+      if (convertUsual(bytes.bytes(), bytes.start(place), bytes.end(place), row, ordinal)) {
+        return true;
+      }
+    }
+    return readDecoded(cells, place, row, ordinal);
+  }
+
+  /** Converts a cell that is not null straight from its bytes, or leaves it to {@link #convert}. */
+  boolean convertUsual(byte[] bytes, int from, int to, InternalRow row, int ordinal) {
+    return false;
+  }
+
+  private boolean readDecoded(Cells cells, int place, InternalRow row, int ordinal) {
     if (conventions.isNull(cells, place)) {
       row.setNullAt(ordinal);
       return true;
@@ -106,6 +125,15 @@ public abstract class CellReader {
     return spells("true", text, from, to) || spells("false", text, from, to);
   }
 
+  static boolean isTruth(byte[] bytes, int from, int to) {
+    String word = to - from == "true".length() ? "true" : "false";
+    boolean same = to - from == word.length();
+    for (int at = from; same && at < to; at++) {
+      same = (bytes[at] | ' ') == word.charAt(at - from);
+    }
+    return same;
+  }
+
   /** Tells whether a text is a word, which is given in small letters, in any letter case. */
   static boolean spells(String word, char[] text, int from, int to) {
     boolean same = to - from == word.length();
@@ -124,6 +152,12 @@ public abstract class CellReader {
     }
 
     @Override
+    boolean convertUsual(byte[] bytes, int from, int to, InternalRow row, int ordinal) {
+      row.update(ordinal, from == to ? empty : UTF8String.fromBytes(bytes, from, to - from));
+      return true;
+    }
+
+    @Override
     boolean convert(Cells cells, int place, InternalRow row, int ordinal) {
       int length = cells.end(place) - cells.start(place);
       row.update(ordinal, length == 0 ? empty : Utf8.of(cells.text(), cells.start(place), length));
@@ -134,6 +168,12 @@ public abstract class CellReader {
   private static final class Truths extends CellReader {
     Truths(StructField column, Conventions conventions) {
       super(column, conventions);
+    }
+
+    @Override
+    boolean convertUsual(byte[] bytes, int from, int to, InternalRow row, int ordinal) {
+      row.setBoolean(ordinal, to - from == "true".length());
+      return isTruth(bytes, from, to);
     }
 
     @Override

@@ -1,4 +1,6 @@
 package dev.weir.engine.runtime.grid;
+import org.jspecify.annotations.Nullable;
+import dev.weir.engine.runtime.text.Utf8;
 
 import java.util.Arrays;
 import java.util.List;
@@ -22,6 +24,7 @@ public final class Cells {
   }
 
   private static final int FIRST_CAPACITY = 16;
+  private static final char[] FILLER = {'?'};
 
   private char[] text = new char[FIRST_CAPACITY * FIRST_CAPACITY];
   private int[] ends = new int[FIRST_CAPACITY];
@@ -32,12 +35,54 @@ public final class Cells {
   private int length;
   private int filled;
   private boolean deliberate;
+  private @Nullable ByteCells bytes;
+  private boolean undecoded;
+  private char[] scratch = new char[0];
 
   public void clear() {
     count = 0;
     length = 0;
     filled = 0;
     deliberate = false;
+    bytes = null;
+    undecoded = false;
+  }
+
+  /** Takes a row whose text is decoded only if someone asks for it. */
+  public void standFor(ByteCells row) {
+    bytes = row;
+    count = row.count();
+    undecoded = true;
+  }
+
+  /** Returns the row's bytes, if it has them. */
+  @Nullable ByteCells bytes() {
+    return bytes;
+  }
+
+  private void decode() {
+    if (undecoded && bytes != null) {
+      decode(bytes);
+    }
+  }
+
+  private void decode(ByteCells row) {
+    clear();
+    bytes = row;
+    for (int place = 0; place < row.count(); place++) {
+      int size = row.end(place) - row.start(place);
+      if (place < unwanted.length && unwanted[place] && row.startsFilled(place)) {
+        add(FILLER, 0, 1, Kind.WRITTEN);
+      } else {
+        scratch = size <= scratch.length ? scratch : new char[2 * size];
+        add(
+            scratch,
+            0,
+            Utf8.decode(row.bytes(), row.start(place), size, scratch),
+            size > 0 || row.isQuoted(place) ? Kind.WRITTEN : Kind.ABSENT);
+      }
+      deliberate |= row.isQuoted(place);
+    }
   }
 
   /** Stops keeping the text of a place, in the rows to come. */
@@ -79,6 +124,7 @@ public final class Cells {
 
   /** Gives the row this width, as far as that takes no cell with a value away. */
   public void fitTo(int width) {
+    decode();
     while (count > width && blank[count - 1]) {
       length = start(--count);
     }
@@ -118,31 +164,48 @@ public final class Cells {
 
   /** Returns how many cells are not blank. */
   int filled() {
+    decode();
     return filled;
   }
 
   /** Tells whether this is only a gap between rows. */
   public boolean isGap() {
-    return filled == 0 && !deliberate;
+    for (int place = 0; bytes != null && place < count; place++) {
+      if (bytes.startsFilled(place)) {
+        return false;
+      }
+    }
+    return filled() == 0 && !deliberate;
   }
 
   boolean isBlank(int place) {
-    return place >= count || blank[place];
+    if (place >= count) {
+      return true;
+    }
+    if (bytes != null && (bytes.startsFilled(place) || bytes.isEmpty(place))) {
+      return bytes.isEmpty(place);
+    }
+    decode();
+    return blank[place];
   }
 
   Kind kind(int place) {
+    decode();
     return place < count ? kinds[place] : Kind.ABSENT;
   }
 
   char[] text() {
+    decode();
     return text;
   }
 
   int start(int place) {
+    decode();
     return place == 0 ? 0 : ends[place - 1];
   }
 
   int end(int place) {
+    decode();
     return ends[place];
   }
 
@@ -156,6 +219,7 @@ public final class Cells {
   }
 
   int trimmedEnd(int place) {
+    decode();
     int at = ends[place];
     while (isSpace(text[at - 1])) {
       at--;
@@ -164,10 +228,12 @@ public final class Cells {
   }
 
   boolean holds(int place, char[] value) {
+    decode();
     return Arrays.equals(text, start(place), ends[place], value, 0, value.length);
   }
 
   String value(int place) {
+    decode();
     return new String(text, start(place), ends[place] - start(place));
   }
 

@@ -1,4 +1,7 @@
 package dev.weir.engine.runtime.grid;
+import java.util.regex.Pattern;
+import dev.weir.engine.runtime.bytes.IsoTime;
+import dev.weir.engine.runtime.bytes.PlainNumber;
 
 import dev.weir.engine.runtime.text.Place;
 import java.io.Serializable;
@@ -11,6 +14,10 @@ import org.apache.spark.sql.types.StructField;
 
 /** All the values of one column, from which its type follows. Mixed kinds give text. */
 public final class ColumnSurvey implements Serializable {
+  private static final Pattern NAME_OF_VERSIONS =
+      Pattern.compile(
+          "(?:(?<!\\p{L})|(?<=\\p{Ll})(?=\\p{Lu}))(?i:ver|version|release|revision|firmware)(?!\\p{Ll})|版本");
+
   private final NumberSurvey numbers = new NumberSurvey();
   private final TimeSurvey times = new TimeSurvey();
   private boolean hasTruths;
@@ -24,6 +31,8 @@ public final class ColumnSurvey implements Serializable {
     private final TimePattern timePattern;
     private final SpeltNumber number = new SpeltNumber();
     private final SpeltTime time = new SpeltTime();
+    private final PlainNumber plain = new PlainNumber();
+    private final IsoTime iso = new IsoTime();
 
     public Surveyor(Conventions conventions, Supplier<Place> where) {
       this.conventions = conventions;
@@ -33,6 +42,33 @@ public final class ColumnSurvey implements Serializable {
     }
 
     public void note(Cells cells, int place, ColumnSurvey column) {
+      ByteCells bytes = cells.bytes();
+      if (bytes == null || place >= bytes.count() || !noteUsual(bytes, place, column)) {
+        noteDecoded(cells, place, column);
+      }
+    }
+
+    /** Notes a usual value of the kind that the column has held so far, and leaves any other. */
+    private boolean noteUsual(ByteCells cells, int place, ColumnSurvey column) {
+      if (cells.isEmpty(place) || conventions.isNull(cells, place)) {
+        return true;
+      }
+      byte[] bytes = cells.bytes();
+      int from = cells.start(place);
+      int to = cells.end(place);
+      if (column.times.isEmpty()) {
+        return column.hasTruths
+            ? CellReader.isTruth(bytes, from, to)
+            : column.numbers.addUsual(bytes, from, to, plain);
+      }
+      boolean isIso = datePattern.isAbsent() && timePattern.isAbsent() && iso.read(bytes, from, to);
+      if (isIso) {
+        column.times.addMatched(iso.hasTime());
+      }
+      return isIso;
+    }
+
+    private void noteDecoded(Cells cells, int place, ColumnSurvey column) {
       if (column.hasText
           || cells.isBlank(place)
           || conventions.isNull(cells, place)
@@ -86,40 +122,58 @@ public final class ColumnSurvey implements Serializable {
     hasText |= later.hasText;
   }
 
-  Optional<Character> provenMark() {
-    return isText() ? Optional.empty() : numbers.provenMark();
+  /** Version 1.10 is not 1.1, and comes after 1.9. Only a column's name tells it from a price. */
+  private boolean holdsVersions(String name) {
+    return numbers.hasPoints() && NAME_OF_VERSIONS.matcher(name).find();
+  }
+
+  Optional<Character> provenMark(String name) {
+    return isText() || holdsVersions(name) ? Optional.empty() : numbers.provenMark();
   }
 
   void refuseEitherMark(String name) {
-    if (!isText()) {
+    if (!isText() && !holdsVersions(name)) {
       numbers.refuseEitherMark(name);
     }
+  }
+
+  void refuseLists(String name) {
+    if (!isText()) {
+      numbers.refuseLists(name);
+    }
+  }
+
+  boolean groupsByPoints() {
+    return !isText() && numbers.groupsByPoints();
   }
 
   Optional<Boolean> provenDayFirst() {
     return isText() ? Optional.empty() : times.provenDayFirst();
   }
 
-  /** Returns the column, given what its neighbours and its file suggest where it is unclear. */
+  /**
+   * Returns the column, given what its neighbours and its file suggest where it is unclear.
+   *
+   * @param markIfPlain takes the place of {@code likelyMark} if all values look like 12 or 48.137
+   */
   StructField column(
       String name,
       Conventions conventions,
       Optional<Character> likelyMark,
-      boolean plainIsPoint,
+      Optional<Character> markIfPlain,
       Optional<Boolean> likelyDayFirst) {
-    // Where the file suggests a point and the neighbours a comma, neither is taken.
     Optional<Character> mark =
-        plainIsPoint && !numbers.isSpelt()
-            ? Optional.of(likelyMark.orElse('.')).filter(found -> found == '.')
-            : likelyMark;
+        numbers.isSpelt()
+            ? likelyMark
+            : markIfPlain.filter(found -> found == '.' || numbers.hasUnmarked());
     return column(name, DataTypes.IntegerType, conventions, mark, likelyDayFirst);
   }
 
   /** Returns the type for a format that programs write: what is spelt unusually stays text. */
-  public DataType standardType(Conventions conventions) {
+  public DataType standardType(String name, Conventions conventions) {
     return numbers.isSpelt() || times.isSpelt()
         ? DataTypes.StringType
-        : column("", DataTypes.LongType, conventions, Optional.of('.'), Optional.empty())
+        : column(name, DataTypes.LongType, conventions, Optional.of('.'), Optional.empty())
             .dataType();
   }
 
@@ -130,7 +184,7 @@ public final class ColumnSurvey implements Serializable {
       Optional<Character> likelyMark,
       Optional<Boolean> likelyDayFirst) {
     StructField text = DataTypes.createStructField(name, DataTypes.StringType, true);
-    if (isText()) {
+    if (isText() || holdsVersions(name)) {
       return text;
     }
     if (hasTruths) {

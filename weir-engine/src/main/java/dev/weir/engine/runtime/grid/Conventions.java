@@ -1,4 +1,6 @@
 package dev.weir.engine.runtime.grid;
+import org.apache.spark.sql.catalyst.util.TimestampFormatter;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.engine.runtime.text.ReadOptions;
 import java.text.DecimalFormatSymbols;
@@ -33,6 +35,7 @@ public final class Conventions {
   private final ReadOptions options;
   private final CSVOptions spark;
   private final char @Nullable [] nullValue;
+  private final byte @Nullable [] nullBytes;
 
   public Conventions(ReadOptions options) {
     this.options = options;
@@ -41,6 +44,12 @@ public final class Conventions {
         options.find("treatEmptyValuesAsNulls").filter("false"::equalsIgnoreCase).isPresent();
     this.nullValue =
         emptyIsText && spark.nullValue().isEmpty() ? null : spark.nullValue().toCharArray();
+    this.nullBytes = nullValue == null ? null : spark.nullValue().getBytes(UTF_8);
+  }
+
+  boolean isNull(ByteCells row, int place) {
+    return (row.isEmpty(place) && !row.isQuoted(place))
+        || (nullBytes != null && row.holds(place, nullBytes));
   }
 
   boolean isNull(Cells row, int place) {

@@ -1,4 +1,6 @@
 package dev.weir.engine.runtime.grid;
+import dev.weir.engine.runtime.bytes.ByteWords;
+import dev.weir.engine.runtime.bytes.PlainNumber;
 
 import com.fasterxml.jackson.core.io.NumberInput;
 import com.google.common.base.CharMatcher;
@@ -21,18 +23,15 @@ import org.apache.spark.sql.types.StructField;
  * Converts cells to a numeric type. No whole number or decimal is rounded, and nothing overflows.
  */
 final class NumberReader extends CellReader {
-  private static final int DIGITS_OF_ANY_LONG = 18;
-
-  /**
-   * Up to here both the digits and the power of ten are exact doubles, so one division is right.
-   */
-  private static final int DIGITS_OF_ANY_DOUBLE = 15;
+  private static final int LONGEST_PLAIN = 21;
 
   private final DataType type;
   private final Conventions conventions;
   private final boolean markIsKnown;
   private final char writtenMark;
   private final SpeltNumber spelt = new SpeltNumber();
+  private final PlainNumber plain = new PlainNumber();
+  private final byte[] narrowed = new byte[LONGEST_PLAIN + ByteWords.PADDING];
 
   NumberReader(StructField column, Conventions conventions) {
     super(column, conventions);
@@ -59,50 +58,20 @@ final class NumberReader extends CellReader {
     return special.isPresent() && putFloating(special.get(), row, ordinal);
   }
 
-  /** Takes the usual number, a few digits with at most a minus and a mark, and leaves the rest. */
+  @Override
+  boolean convertUsual(byte[] bytes, int from, int to, InternalRow row, int ordinal) {
+    return plain.read(bytes, from, to, writtenMark) == to && plain.put(type, row, ordinal);
+  }
+
   private boolean convertShort(
       char[] text, int from, int to, char mark, InternalRow row, int ordinal) {
-    boolean negative = text[from] == '-';
-    int first = negative ? from + 1 : from;
-    int point = to;
-    long digits = 0;
-    for (int at = first; at < to; at++) {
-      char character = text[at];
-      if (character >= '0' && character <= '9') {
-        digits = digits * 10 + (character - '0');
-      } else if (character == mark && point == to && at > first && at < to - 1) {
-        point = at;
-      } else {
-        return false;
-      }
+    int length = to - from;
+    for (int at = 0; at < Math.min(length, LONGEST_PLAIN); at++) {
+      narrowed[at] = (byte) Math.min(text[from + at], Byte.MAX_VALUE);
     }
-    int whole = point - first;
-    int scale = Math.max(0, to - point - 1);
-    if (whole == 0 || whole + scale > DIGITS_OF_ANY_LONG) {
-      return false;
-    }
-    if (type instanceof DoubleType) {
-      double value = (double) digits / LongMath.pow(10, scale);
-      row.setDouble(ordinal, negative ? -value : value);
-      return whole + scale <= DIGITS_OF_ANY_DOUBLE;
-    }
-    long signed = negative ? -digits : digits;
-    if (!(type instanceof DecimalType decimal)) {
-      return scale == 0 && putWhole(signed, row, ordinal);
-    }
-    boolean fits =
-        decimal.precision() <= DIGITS_OF_ANY_LONG
-            && scale <= decimal.scale()
-            && whole <= decimal.precision() - decimal.scale();
-    if (fits) {
-      row.update(
-          ordinal,
-          Decimal.createUnsafe(
-              signed * LongMath.pow(10, decimal.scale() - scale),
-              decimal.precision(),
-              decimal.scale()));
-    }
-    return fits;
+    return length <= LONGEST_PLAIN
+        && plain.read(narrowed, 0, length, mark) == length
+        && plain.put(type, row, ordinal);
   }
 
   private boolean convertSpelt(InternalRow row, int ordinal) {
@@ -123,7 +92,7 @@ final class NumberReader extends CellReader {
       return fits;
     }
     try {
-      return putWhole(spelt.exact().longValueExact(), row, ordinal);
+      return PlainNumber.putWhole(spelt.exact().longValueExact(), type, row, ordinal);
     } catch (ArithmeticException fractionOrOverflow) {
       return false;
     }
@@ -134,21 +103,6 @@ final class NumberReader extends CellReader {
       row.setDouble(ordinal, value);
     } else if (type instanceof FloatType) {
       row.setFloat(ordinal, (float) value);
-    } else {
-      return false;
-    }
-    return true;
-  }
-
-  private boolean putWhole(long value, InternalRow row, int ordinal) {
-    if (type instanceof LongType) {
-      row.setLong(ordinal, value);
-    } else if (type instanceof IntegerType && value == (int) value) {
-      row.setInt(ordinal, (int) value);
-    } else if (type instanceof ShortType && value == (short) value) {
-      row.setShort(ordinal, (short) value);
-    } else if (type instanceof ByteType && value == (byte) value) {
-      row.setByte(ordinal, (byte) value);
     } else {
       return false;
     }

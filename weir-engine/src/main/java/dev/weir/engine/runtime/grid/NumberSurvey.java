@@ -1,4 +1,6 @@
 package dev.weir.engine.runtime.grid;
+import java.util.regex.Pattern;
+import dev.weir.engine.runtime.bytes.PlainNumber;
 
 import dev.weir.engine.runtime.text.NumberShape;
 import dev.weir.engine.runtime.text.Place;
@@ -15,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 final class NumberSurvey implements Serializable {
   static final String ADVICE =
       "decimalMark=\",\" reads 1.234,5, and decimalMark=\".\" reads 1,234.5";
+
+  private static final int DIGITS_OF_A_GROUP = 3;
+  private static final Pattern TWO_NUMBERS = Pattern.compile("\\d+,(0|[1-9]\\d*)");
 
   /** The numbers whose value depends on the mark, as one mark reads them. */
   private static final class Reading implements Serializable {
@@ -37,6 +42,12 @@ final class NumberSurvey implements Serializable {
   private boolean spelt;
 
   private @Nullable Example readsBothWays;
+
+  /** A value such as 1,2, and whether another with a comma is unlike two listed numbers. */
+  private @Nullable Example likeAList;
+
+  private boolean unlikeAList;
+  private boolean groupsByPoints;
 
   /** Notes a number, and returns false for other text. */
   boolean add(Cells cells, int place, SpeltNumber scratch, Supplier<Place> where) {
@@ -67,11 +78,31 @@ final class NumberSurvey implements Serializable {
     point.refuted |= !withPoint;
     comma.refuted |= !withComma;
     spelt |= !plain;
+    groupsByPoints |= !withPoint && pointAt < to;
+    if (!withPoint && !unlikeAList) {
+      String value = new String(text, from, to - from);
+      unlikeAList = !TWO_NUMBERS.matcher(value).matches();
+      likeAList = likeAList != null ? likeAList : new Example(value, where.get());
+    }
     seen = true;
     if (twoValues && withPoint && withComma && readsBothWays == null) {
       readsBothWays = new Example(new String(text, from, to - from), where.get());
     }
     return true;
+  }
+
+  /** Notes a plain number that leaves what is known of the mark as it is, and no other. */
+  boolean addUsual(byte[] bytes, int from, int to, PlainNumber number) {
+    if (!surelyNumbers || number.read(bytes, from, to, point.refuted ? ',' : '.') != to) {
+      return false;
+    }
+    if (number.scale() == 0) {
+      return unmarked.add(number);
+    }
+    if (point.refuted) {
+      return unlikeAList && number.scale() != DIGITS_OF_A_GROUP && comma.numbers.add(number);
+    }
+    return comma.refuted && point.numbers.add(number);
   }
 
   private boolean addTo(Reading reading, boolean isNumber, SpeltNumber number) {
@@ -117,11 +148,36 @@ final class NumberSurvey implements Serializable {
     seen |= later.seen;
     surelyNumbers |= later.surelyNumbers;
     spelt |= later.spelt;
+    likeAList = Example.earlier(likeAList, later.likeAList);
+    unlikeAList |= later.unlikeAList;
+    groupsByPoints |= later.groupsByPoints;
     readsBothWays = Example.earlier(readsBothWays, later.readsBothWays);
   }
 
   boolean isEmpty() {
     return !seen;
+  }
+
+  boolean groupsByPoints() {
+    return groupsByPoints && !comma.refuted;
+  }
+
+  boolean hasUnmarked() {
+    return !unmarked.isEmpty();
+  }
+
+  boolean hasPoints() {
+    return !spelt && !point.numbers.isEmpty();
+  }
+
+  /** Where commas separate the fields, those inside one may as well separate a list. */
+  void refuseLists(String column) {
+    if (likeAList != null && !unlikeAList && !comma.refuted) {
+      throw likeAList.bad(
+          column,
+          "may be a number with a decimal comma or a list, and no other value tells which",
+          "decimalMark=\",\" reads it as a number, and decimalMark=\".\" keeps it as text");
+    }
   }
 
   boolean isSpelt() {

@@ -1,4 +1,10 @@
 package dev.weir.engine.runtime.grid;
+import java.util.Arrays;
+import dev.weir.engine.runtime.bytes.ByteWords;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.primitives.Ints;
 import dev.weir.engine.runtime.text.Place;
@@ -24,6 +30,22 @@ final class TableRows {
           "合计",
           "总计",
           "合計");
+
+  private static final int SMALL_LETTERS = 0x20202020;
+
+  /** The first four bytes of the words, in every letter case. */
+  private static final int[] STARTS_OF_TOTALS =
+      TOTALS.stream()
+          .flatMap(
+              word ->
+                  Stream.of(
+                      word,
+                      word.toUpperCase(Locale.ROOT),
+                      StringUtils.capitalize(word),
+                      StringUtils.swapCase(StringUtils.capitalize(word))))
+          .mapToInt(TableRows::startOf)
+          .distinct()
+          .toArray();
 
   private static final int MOST_REMARKS = 5;
 
@@ -111,13 +133,31 @@ final class TableRows {
   /** The label may stand beside an empty id, and a few remarks may follow its row. */
   private void noteLabel() {
     int place = row.isBlank(firstLabel) ? labelPlaces.get(1) : firstLabel;
-    if (!row.isBlank(place) && isTotal(row.trimmedStart(place), row.trimmedEnd(place))) {
+    if (!row.isBlank(place) && mayBeTotal(row.bytes(), place) && isTotal(row.trimmedStart(place), row.trimmedEnd(place))) {
       total = grid.place();
       remarks = 0;
     } else if (total != null && (row.filled() > 1 || ++remarks > MOST_REMARKS)) {
       total = null;
     }
     count++;
+  }
+
+  /** Spares most rows their decoding: a label must start as one of the words does. */
+  private static boolean mayBeTotal(@Nullable ByteCells cells, int place) {
+    if (cells == null || !cells.startsFilled(place)) {
+      return true;
+    }
+    int start = (int) ByteWords.at(cells.bytes(), cells.start(place)) | SMALL_LETTERS;
+    for (int word : STARTS_OF_TOTALS) {
+      if (word == start) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static int startOf(String word) {
+    return (int) ByteWords.at(Arrays.copyOf(word.getBytes(UTF_8), Long.BYTES), 0) | SMALL_LETTERS;
   }
 
   private boolean isTotal(int from, int to) {

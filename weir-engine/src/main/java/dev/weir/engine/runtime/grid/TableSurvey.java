@@ -1,4 +1,5 @@
 package dev.weir.engine.runtime.grid;
+import java.util.function.IntFunction;
 
 import dev.weir.engine.runtime.text.TextReader;
 import java.util.List;
@@ -47,26 +48,40 @@ final class TableSurvey implements TextReader.Findings<TableSurvey> {
   }
 
   StructType schema(List<String> names, Conventions conventions) {
-    // Files of two dialects come from two programs, and one says nothing about the other's marks.
-    if (suggestsDecimalPoint
-        && suggestsNothing
-        && conventions.findDecimalMark(Metadata.empty()).isEmpty()) {
-      IntStream.range(0, columns.length)
-          .forEach(column -> columns[column].refuseEitherMark(names.get(column)));
+    if (suggestsDecimalPoint && conventions.findDecimalMark(Metadata.empty()).isEmpty()) {
+      for (int column = 0; column < columns.length; column++) {
+        columns[column].refuseLists(names.get(column));
+        // Files of two dialects come from two programs, and one says nothing of the other's marks.
+        if (suggestsNothing) {
+          columns[column].refuseEitherMark(names.get(column));
+        }
+      }
     }
-    Optional<Character> mark = agreed(ColumnSurvey::provenMark);
-    Optional<Boolean> dayFirst = agreed(ColumnSurvey::provenDayFirst);
+    Optional<Character> mark = agreed(column -> columns[column].provenMark(names.get(column)));
+    Optional<Character> markIfPlain = markIfPlain(mark);
+    Optional<Boolean> dayFirst = agreed(column -> columns[column].provenDayFirst());
     return DataTypes.createStructType(
         IntStream.range(0, columns.length)
             .mapToObj(
                 column ->
                     columns[column].column(
-                        names.get(column), conventions, mark, !suggestsNothing, dayFirst))
+                        names.get(column), conventions, mark, markIfPlain, dayFirst))
             .toList());
   }
 
-  private <T> Optional<T> agreed(Function<ColumnSurvey, Optional<T>> proof) {
-    List<T> proven = Stream.of(columns).map(proof).flatMap(Optional::stream).distinct().toList();
+  /**
+   * Programs write a latitude of 48.137 with a point even where all else has a comma. It takes
+   * neighbours such as 1.234,5 to make that a whole number.
+   */
+  private Optional<Character> markIfPlain(Optional<Character> neighbours) {
+    boolean grouped = suggestsNothing && Stream.of(columns).anyMatch(ColumnSurvey::groupsByPoints);
+    return neighbours.isEmpty() && !suggestsNothing
+        ? Optional.of('.')
+        : neighbours.filter(mark -> mark == '.' || grouped);
+  }
+
+  private <T> Optional<T> agreed(IntFunction<Optional<T>> proof) {
+    List<T> proven = IntStream.range(0, columns.length).mapToObj(proof).flatMap(Optional::stream).distinct().toList();
     return proven.size() == 1 ? Optional.of(proven.get(0)) : Optional.empty();
   }
 }

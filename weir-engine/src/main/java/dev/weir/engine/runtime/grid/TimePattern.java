@@ -7,6 +7,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A pattern for dates or timestamps that the options give, or the lack of one. */
 record TimePattern(@Nullable TimestampFormatter formatter) {
+  boolean isAbsent() {
+    return formatter == null;
+  }
+
   /** Returns the microseconds of a written cell that matches, and otherwise null. */
   @Nullable Long read(Cells cells, int place) {
     if (formatter == null || cells.kind(place) != Cells.Kind.WRITTEN) {

@@ -1,4 +1,6 @@
 package dev.weir.engine.runtime.grid;
+import dev.weir.engine.runtime.bytes.IsoTime;
+import dev.weir.engine.runtime.bytes.ZoneOffsets;
 
 import com.google.common.base.Suppliers;
 import dev.weir.engine.runtime.text.ReadOptions;
@@ -32,15 +34,11 @@ final class TimeReader extends CellReader {
   private final TimePattern pattern;
   private final TimePattern datePattern;
   private final Optional<Boolean> dayFirst;
-  private final ZoneRules zone;
+  private final ZoneOffsets zone;
   private final Supplier<CellReader> spark;
   private final SpeltTime spelt = new SpeltTime();
 
-  /** The local seconds between which the zone's offset is known to be {@link #offset}. */
-  private long steadyFrom = Long.MAX_VALUE;
-
-  private long steadyUntil;
-  private int offset;
+  private final IsoTime iso = new IsoTime();
 
   TimeReader(StructField column, Conventions conventions) {
     super(column, conventions);
@@ -48,8 +46,16 @@ final class TimeReader extends CellReader {
     this.pattern = type instanceof DateType ? new TimePattern(null) : conventions.patternOf(type);
     this.datePattern = conventions.patternOf(DataTypes.DateType);
     this.dayFirst = conventions.findDayFirst(column.metadata());
-    this.zone = conventions.zone().getRules();
+    this.zone = new ZoneOffsets(conventions.zone());
     this.spark = Suppliers.memoize(() -> new Others(column, conventions));
+  }
+
+  @Override
+  boolean convertUsual(byte[] bytes, int from, int to, InternalRow row, int ordinal) {
+    return pattern.isAbsent()
+        && datePattern.isAbsent()
+        && iso.read(bytes, from, to)
+        && iso.put(type, zone, row, ordinal);
   }
 
   @Override
@@ -91,30 +97,10 @@ final class TimeReader extends CellReader {
       row.setInt(ordinal, Math.toIntExact(Math.floorDiv(micros, MICROS_A_DAY)));
     } else if (type instanceof TimestampType) {
       row.setLong(
-          ordinal, micros - offsetAt(Math.floorDiv(micros, MICROS_A_SECOND)) * MICROS_A_SECOND);
+          ordinal, zone.instantOf(micros));
     } else {
       row.setLong(ordinal, micros);
     }
-  }
-
-  /** In a gap or an overlap this is the earlier offset, as in Spark. */
-  private int offsetAt(long localSecond) {
-    if (localSecond < steadyFrom || localSecond >= steadyUntil) {
-      offset =
-          zone.getOffset(LocalDateTime.ofEpochSecond(localSecond, 0, ZoneOffset.UTC))
-              .getTotalSeconds();
-      Instant instant = Instant.ofEpochSecond(localSecond - offset);
-      ZoneOffsetTransition before = zone.previousTransition(instant.plusSeconds(1));
-      ZoneOffsetTransition after = zone.nextTransition(instant);
-      boolean steady = zone.getOffset(instant).getTotalSeconds() == offset;
-      // Two days' distance from a change is more than any zone's offset and jump together.
-      steadyFrom =
-          !steady
-              ? Long.MAX_VALUE
-              : before == null ? Long.MIN_VALUE : before.toEpochSecond() + 2 * SECONDS_A_DAY;
-      steadyUntil = after == null ? Long.MAX_VALUE : after.toEpochSecond() - 2 * SECONDS_A_DAY;
-    }
-    return offset;
   }
 
   @Override

@@ -1,4 +1,13 @@
 package dev.weir.engine.runtime.text;
+import org.apache.spark.sql.catalyst.util.ArrayBasedMapData;
+import org.apache.spark.sql.catalyst.expressions.BaseGenericInternalRow;
+import java.util.LinkedHashMap;
+import org.apache.spark.sql.catalyst.util.MapData;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.unsafe.types.UTF8String;
+import dev.weir.engine.runtime.bytes.ByteWords;
+import org.sparkproject.jetty.util.Fields;
+import dev.weir.engine.runtime.bytes.ZoneOffsets;
 
 import static dev.weir.engine.runtime.Scala.seq;
 
@@ -40,21 +49,31 @@ public final class JsonDecoder {
   private final JacksonParser spark;
   private final JsonFields columns;
   private final InternalRow row;
+  private final QuickDecoder.@Nullable Fields quick;
+  private byte[] padded = new byte[0];
   private @Nullable String misfit;
 
   public JsonDecoder(ReadOptions options, StructType required) {
-    this.factory = factoryFor(options);
-    this.spark = new JacksonParser(required, sparkOptions(options), true, seq(List.of()));
+    JSONOptions json = sparkOptions(options);
+    this.factory = factoryFor(json);
+    this.spark = new JacksonParser(required, json, true, seq(List.of()));
     this.columns = new JsonFields(required, this::readerOf);
     this.row = new SpecificInternalRow(required);
+    this.quick =
+        options.readsJsonBytes()
+            ? new QuickDecoder.Fields(
+                required,
+                row,
+                new QuickDecoder.Setting(json, this::aloneOf, new ZoneOffsets(json.zoneId())))
+            : null;
   }
 
   static JSONOptions sparkOptions(ReadOptions options) {
     return new JSONOptions(options.forSpark(Map.of()), options.timeZone(), options.corruptColumn());
   }
 
-  static JsonFactory factoryFor(ReadOptions options) {
-    return sparkOptions(options)
+  static JsonFactory factoryFor(JSONOptions options) {
+    return options
         .buildJsonFactory()
         .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER.mappedFeature());
   }
@@ -65,6 +84,12 @@ public final class JsonDecoder {
    * @throws MalformedRecordException if they hold anything else, or a value does not fit its column
    */
   public InternalRow decode(byte[] bytes, int offset, int length) {
+    if (quick != null && length <= JsonRecords.LONGEST_QUICK_BLOCK) {
+      padded = ByteWords.padded(bytes, offset, length, padded);
+      if (padded[0] == '{' && quick.read(padded, 0) == length) {
+        return row;
+      }
+    }
     // Spark finds an object's own text by its distance from the start of the array.
     byte[] text = offset == 0 ? bytes : Arrays.copyOfRange(bytes, offset, offset + length);
     try (JsonParser json = factory.createParser(text, 0, length)) {
@@ -79,6 +104,29 @@ public final class JsonDecoder {
     } catch (IOException malformed) {
       throw new MalformedRecordException(reasonOf(malformed), null);
     }
+  }
+
+  /** Returns where the object ends whose values {@link #row} then holds, unless it is declined. */
+  int readQuickly(byte[] bytes, int at) {
+    return quick == null ? JsonBytes.DECLINED : quick.read(bytes, at);
+  }
+
+  InternalRow row() {
+    return row;
+  }
+
+  private QuickDecoder.Plain aloneOf(DataType type) {
+    JsonValues.Reader reader = readerOf(type);
+    return (value, into, ordinal) -> {
+      misfit = null;
+      try (JsonParser json = factory.createParser(value)) {
+        json.nextToken();
+        readValue(json, reader, into, ordinal);
+        return misfit == null;
+      } catch (IOException malformed) {
+        return false;
+      }
+    };
   }
 
   static JsonParseException notAnObject(JsonParser json) throws IOException {
@@ -138,20 +186,57 @@ public final class JsonDecoder {
         }
       };
     }
+    if (type instanceof MapType map) {
+      JsonValues.Reader value = readerOf(map.valueType());
+      return (json, parent, ordinal) -> {
+        if (json.currentToken() == JsonToken.START_OBJECT) {
+          parent.update(ordinal, readEntries(json, value));
+        } else {
+          plain.read(json, parent, ordinal);
+        }
+      };
+    }
     return plain;
   }
 
   private void readFields(JsonParser json, JsonFields fields, InternalRow into) throws IOException {
-    for (JsonFields.Field field = fields.after(fields.start(), json);
+    for (JsonFields.Field field = fields.after(fields.begin(), json);
         field != null;
         field = fields.after(field, json)) {
       json.nextToken();
       if (field.reader == null) {
         json.skipChildren();
+      } else if (fields.repeats(field)) {
+        Object earlier = ((BaseGenericInternalRow) into).genericGet(field.ordinal);
+        readValue(json, field.reader, into, field.ordinal);
+        if (!Objects.equals(earlier, ((BaseGenericInternalRow) into).genericGet(field.ordinal))) {
+          misfit = misfit == null ? repeated(field.name()) : misfit;
+          into.setNullAt(field.ordinal);
+        }
       } else {
         readValue(json, field.reader, into, field.ordinal);
       }
     }
+  }
+
+  private static String repeated(String key) {
+    return "one object has the key '%s' twice, with different values".formatted(key);
+  }
+
+  private MapData readEntries(JsonParser json, JsonValues.Reader value) throws IOException {
+    Map<UTF8String, @Nullable Object> entries = new LinkedHashMap<>();
+    GenericInternalRow cell = new GenericInternalRow(1);
+    for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+      json.nextToken();
+      readValue(json, value, cell, 0);
+      UTF8String key = UTF8String.fromString(name);
+      boolean differs = entries.containsKey(key) && !Objects.equals(entries.get(key), cell.genericGet(0));
+      misfit = misfit == null && differs ? repeated(name) : misfit;
+      entries.put(key, differs ? null : cell.genericGet(0));
+    }
+    return new ArrayBasedMapData(
+        new GenericArrayData(entries.keySet().toArray()),
+        new GenericArrayData(entries.values().toArray()));
   }
 
   private GenericArrayData readElements(JsonParser json, JsonValues.Reader element)

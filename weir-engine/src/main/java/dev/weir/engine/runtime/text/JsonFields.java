@@ -1,4 +1,5 @@
 package dev.weir.engine.runtime.text;
+import java.io.Reader;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class JsonFields {
   /** Names can be data, as in a map, so only this many that nobody wants are learnt. */
-  private static final int MOST_UNWANTED = 200;
+  private static final int MOST_UNWANTED = 5000;
 
   /** A field; one that is not wanted has no reader. */
   static final class Field {
@@ -27,16 +28,25 @@ final class JsonFields {
     private final SerializedString name;
     private Field next = this;
 
+    /** The number of the latest object that had this field. */
+    private long latestObject;
+
+
     private Field(String name, int ordinal, JsonValues.@Nullable Reader reader) {
       this.name = new SerializedString(name);
       this.ordinal = ordinal;
       this.reader = reader;
+    }
+
+    String name() {
+      return name.getValue();
     }
   }
 
   private final Map<String, Field> byName = new HashMap<>();
   private final Field start;
   private final int mostLearnt;
+  private long objects;
 
   JsonFields(StructType wanted, Function<DataType, JsonValues.Reader> readerOf) {
     for (int ordinal = 0; ordinal < wanted.length(); ordinal++) {
@@ -48,9 +58,17 @@ final class JsonFields {
     this.mostLearnt = byName.size() + MOST_UNWANTED;
   }
 
-  /** Returns what stands before an object's first field. */
-  Field start() {
+  /** Begins an object, and returns what stands before its first field. */
+  Field begin() {
+    objects++;
     return start;
+  }
+
+  /** Tells whether the object has had this field before, and notes that it has now. */
+  boolean repeats(Field field) {
+    boolean repeats = field.latestObject == objects;
+    field.latestObject = objects;
+    return repeats;
   }
 
   /** Moves the parser to the next field's name, or returns null at the object's end. */

@@ -37,12 +37,28 @@ public record JsonReader(ReadOptions options) implements TextReader {
     JSONOptions json = JsonDecoder.sparkOptions(options);
     JsonInferSchema spark = new JsonInferSchema(json);
     Shape shape = new Shape();
+    QuickShape quick = new QuickShape(shape, 0);
+    boolean strict = options.isStrict();
+    boolean notesUsually = !json.primitivesAsString() && !json.inferTimestamp();
+    Shape nothingMore = new Shape();
     JsonRecords.Handler<Shape> noting =
         new JsonRecords.Handler<>() {
           @Override
+          public int readQuickly(byte[] bytes, int at) {
+            return notesUsually && (strict || JsonBytes.isSoundLine(bytes, at))
+                ? quick.take(bytes, at)
+                : JsonBytes.DECLINED;
+          }
+
+          @Override
+          public Shape quickResult() {
+            return nothingMore;
+          }
+
+          @Override
           public Shape read(JsonParser record) throws IOException {
             // A record that turns out to be malformed must leave no trace in the types.
-            Shape own = options.isStrict() ? shape : new Shape();
+            Shape own = strict ? shape : new Shape();
             note(record, own, json, spark);
             return own;
           }
@@ -58,7 +74,7 @@ public record JsonReader(ReadOptions options) implements TextReader {
     new JsonRecords<>(input, options, noting)
         .forEachRemaining(
             own -> {
-              if (!options.isStrict()) {
+              if (!strict) {
                 shape.merge(own);
               }
             });
@@ -116,6 +132,16 @@ public record JsonReader(ReadOptions options) implements TextReader {
         input,
         options,
         new JsonRecords.Handler<>() {
+          @Override
+          public int readQuickly(byte[] bytes, int at) {
+            return decoder.readQuickly(bytes, at);
+          }
+
+          @Override
+          public InternalRow quickResult() {
+            return decoder.row();
+          }
+
           @Override
           public InternalRow read(JsonParser record) throws IOException {
             return decoder.read(record);

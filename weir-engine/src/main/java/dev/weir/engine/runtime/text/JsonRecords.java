@@ -1,4 +1,5 @@
 package dev.weir.engine.runtime.text;
+import dev.weir.engine.runtime.bytes.ByteWords;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -27,17 +28,26 @@ import org.jspecify.annotations.Nullable;
  * Finds the records in JSON: objects one after another, or in arrays. Where each keeps to its line,
  * a file is read in ranges and a bad line can be passed over; otherwise it is one document.
  *
- * <p>A parser for each line would cost more than the parsing, so one parser takes a whole block of
- * lines. At the first thing that is not a sound record on its own line, the block is read again
- * line by line.
+ * <p>A line is first offered to the fast path, {@link JsonBytes}. Jackson reads those that it
+ * declines, and alone says what is malformed.
  */
 final class JsonRecords<T> extends AbstractIterator<T> implements Closeable {
   private static final int HEAD_BYTES = 64 << 10;
+
+  /** A text in a longer one could be past Jackson's limit. */
+  static final int LONGEST_QUICK_BLOCK = 16 << 20;
+
   private static final int LONGEST_LITERAL = "-Infinity".length();
 
   /** What to make of each record. */
   interface Handler<T> {
-    /** Reads from a record's opening brace to its closing one. It may see a record twice. */
+    /** Reads a record from its opening brace, and returns where it ends unless it is declined. */
+    int readQuickly(byte[] bytes, int at);
+
+    /** Returns what stands for the record that was last read quickly. */
+    T quickResult();
+
+    /** Reads from a record's opening brace to its closing one. */
     T read(JsonParser record) throws IOException;
 
     /** Returns what stands for a malformed record that the mode lets pass, or null for nothing. */
@@ -50,21 +60,23 @@ final class JsonRecords<T> extends AbstractIterator<T> implements Closeable {
   private final Handler<T> handler;
   private final InputStream bytes;
   private final boolean document;
+  private final boolean quick;
   private final Text line = new Text();
   private final Supplier<Long> linesBeforeRange = Suppliers.memoize(this::countLinesBeforeRange);
   private @Nullable LineBlocks blocks;
-  private @Nullable JsonParser wholeBlock;
+  
   private @Nullable LineReader lines;
   private @Nullable JsonParser parser;
-  private int givenFromBlock;
+  private int nextInBlock;
   private long linesRead;
   private long recordLine = 1;
 
   JsonRecords(TextInput input, ReadOptions options, Handler<T> handler) {
     this.input = input;
     this.options = options;
-    this.factory = JsonDecoder.factoryFor(options);
+    this.factory = JsonDecoder.factoryFor(JsonDecoder.sparkOptions(options));
     this.handler = handler;
+    this.quick = options.readsJsonBytes();
     try {
       this.document =
           options.find("multiLine").isEmpty() ? startsAsDocument() : options.isSet("multiLine");
@@ -89,6 +101,9 @@ final class JsonRecords<T> extends AbstractIterator<T> implements Closeable {
     byte[] start;
     try (InputStream in = input.openAsUtf8(options.charset())) {
       start = in.readNBytes(HEAD_BYTES);
+    }
+    if (quick && isPlainlyLines(start)) {
+      return false;
     }
     boolean spansLines = false;
     try (JsonParser head = factory.createParser(start)) {
@@ -119,6 +134,25 @@ final class JsonRecords<T> extends AbstractIterator<T> implements Closeable {
     }
   }
 
+  /** Tells whether each line is one object, but for a last one that nothing follows. */
+  private static boolean isPlainlyLines(byte[] start) {
+    byte[] text = ByteWords.padded(start, 0, start.length, new byte[0]);
+    int last = start.length;
+    while (last > 0 && text[last - 1] != '\n' && text[last - 1] != '\r') {
+      last--;
+    }
+    int at = 0;
+    while (at >= 0 && at < last && text[at] == '{') {
+      at = JsonBytes.value(text, at);
+      at = at < 0 ? at : JsonBytes.lineEnd(text, at);
+    }
+    if (at < last) {
+      return false;
+    }
+    int end = text[last] == '{' ? JsonBytes.value(text, last) : last;
+    return end < 0 || end == start.length;
+  }
+
   private static int lineOf(JsonParser json) {
     return ((ParserBase) json).getTokenLineNr();
   }
@@ -126,13 +160,16 @@ final class JsonRecords<T> extends AbstractIterator<T> implements Closeable {
   @Override
   protected @Nullable T computeNext() {
     try {
-      do {
-        T record = wholeBlock != null ? nextInBlock(wholeBlock) : null;
+      while (true) {
+        T record = parser == null ? nextQuickly() : null;
+        if (record == null && parser == null && !nextLine()) {
+          break;
+        }
         record = record != null ? record : nextWithCare();
         if (record != null) {
           return record;
         }
-      } while (nextBlock());
+      }
       close();
       return endOfData();
     } catch (IOException failure) {
@@ -140,67 +177,44 @@ final class JsonRecords<T> extends AbstractIterator<T> implements Closeable {
     }
   }
 
-  private boolean nextBlock() throws IOException {
-    if (blocks == null || !blocks.next()) {
-      return false;
+  private boolean hasLineIn(LineBlocks block) throws IOException {
+    if (nextInBlock < block.length()) {
+      return true;
     }
-    givenFromBlock = 0;
-    if (options.hidesLineEnds()) {
-      readLinesOf(blocks);
-    } else {
-      wholeBlock = factory.createParser(blocks.bytes(), 0, blocks.length());
-    }
-    return true;
+    nextInBlock = 0;
+    return block.next();
   }
 
-  private void readLinesOf(LineBlocks block) {
-    lines = new LineReader(new ByteArrayInputStream(block.bytes(), 0, block.length()));
+  /** Returns null, and stays where it is, unless the next line is one usual record. */
+  private @Nullable T nextQuickly() throws IOException {
+    if (!quick || blocks == null || !hasLineIn(blocks) || blocks.length() > LONGEST_QUICK_BLOCK) {
+      return null;
+    }
+    byte[] block = blocks.bytes();
+    int start = JsonBytes.blanks(block, nextInBlock);
+    int end = block[start] == '{' ? handler.readQuickly(block, start) : JsonBytes.DECLINED;
+    end = end < 0 ? end : JsonBytes.restOfLine(block, end);
+    if (end < 0) {
+      return null;
+    }
+    nextInBlock = end;
+    linesRead++;
+    return handler.quickResult();
   }
 
-  /** Returns null at the end of the block, or if it must be read line by line. */
-  private @Nullable T nextInBlock(JsonParser json) throws IOException {
-    JsonToken token = JsonToken.NOT_AVAILABLE;
-    try {
-      token = json.nextToken();
-      if (token == JsonToken.START_OBJECT) {
-        int opened = lineOf(json);
-        T record = handler.read(json);
-        if (lineOf(json) == opened) {
-          givenFromBlock++;
-          return record;
-        }
-      }
-    } catch (IOException | MalformedRecordException unusual) {
-      // Reading with care meets it again, and knows its line.
-    }
-    if (token == null) {
-      linesRead += json.currentLocation().getLineNr() - 1;
-    } else {
-      readLinesOf(requireNonNull(blocks));
-    }
-    json.close();
-    wholeBlock = null;
-    return null;
-  }
-
-  /** Returns null at the end of the lines or the document. */
+  /** Returns null at the end of the line or the document. */
   private @Nullable T nextWithCare() throws IOException {
-    while (parser != null || nextLine()) {
+    T record = null;
+    while (parser != null && record == null) {
       try {
-        T record = nextIn(requireNonNull(parser));
-        if (record != null) {
-          return record;
-        }
+        record = nextIn(parser);
       } catch (JsonProcessingException
           | CharConversionException
           | MalformedRecordException malformed) {
-        T record = passOver(malformed);
-        if (record != null) {
-          return record;
-        }
+        record = passOver(malformed);
       }
     }
-    return null;
+    return record;
   }
 
   /** Takes one step, and returns null unless that was a new record. */
@@ -209,9 +223,6 @@ final class JsonRecords<T> extends AbstractIterator<T> implements Closeable {
     recordLine = lineOf(json);
     if (token == null) {
       dropParser();
-    } else if (token == JsonToken.START_OBJECT && givenFromBlock > 0) {
-      givenFromBlock--;
-      json.skipChildren();
     } else if (token == JsonToken.START_OBJECT) {
       return handler.read(json);
     } else if (token != JsonToken.END_ARRAY
@@ -222,8 +233,15 @@ final class JsonRecords<T> extends AbstractIterator<T> implements Closeable {
   }
 
   private boolean nextLine() throws IOException {
-    if (lines == null || lines.readLine(line) == 0) {
-      lines = null;
+    if (blocks != null && hasLineIn(blocks)) {
+      int start = nextInBlock;
+      nextInBlock = blocks.lineEndFrom(start);
+      int end = nextInBlock;
+      while (end > start && (blocks.bytes()[end - 1] == '\n' || blocks.bytes()[end - 1] == '\r')) {
+        end--;
+      }
+      line.set(blocks.bytes(), start, end - start);
+    } else if (lines == null || lines.readLine(line) == 0) {
       return false;
     }
     linesRead++;

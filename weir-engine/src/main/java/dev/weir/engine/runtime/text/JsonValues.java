@@ -51,12 +51,6 @@ final class JsonValues {
         }
       };
     }
-    if (type instanceof DecimalType decimal && decimal.precision() <= Decimal.MAX_LONG_DIGITS()) {
-      return (json, row, ordinal) -> {
-        Decimal exact = json.currentToken().isNumeric() ? exactDecimal(json, decimal) : null;
-        put(exact != null ? exact : spark.apply(json), row, ordinal);
-      };
-    }
     return type instanceof DatetimeType ? new RepeatedTime(spark) : plain;
   }
 
@@ -94,33 +88,6 @@ final class JsonValues {
         row.setInt(ordinal, json.getIntValue());
       }
     };
-  }
-
-  /** Returns null unless the number is plain digits that fit the type without rounding. */
-  private static @Nullable Decimal exactDecimal(JsonParser json, DecimalType type)
-      throws IOException {
-    char[] characters = json.getTextCharacters();
-    int at = json.getTextOffset();
-    int end = at + json.getTextLength();
-    boolean negative = characters[at] == '-';
-    int first = negative ? at + 1 : at;
-    int point = end;
-    long unscaled = 0;
-    for (at = first; at < end; at++) {
-      if (characters[at] == '.') {
-        point = at;
-      } else if (characters[at] >= '0' && characters[at] <= '9') {
-        unscaled = unscaled * 10 + (characters[at] - '0');
-      } else {
-        return null;
-      }
-    }
-    int scale = Math.max(0, end - point - 1);
-    if (scale > type.scale() || point - first > type.precision() - type.scale()) {
-      return null;
-    }
-    unscaled *= LongMath.pow(10, type.scale() - scale);
-    return Decimal.createUnsafe(negative ? -unscaled : unscaled, type.precision(), type.scale());
   }
 
   /** Parsing a time is slow, and neighbouring events often share theirs. */

@@ -1,17 +1,19 @@
 package dev.weir.engine.runtime.text;
 
+import dev.weir.engine.runtime.bytes.ByteWords;
+
 import com.google.common.math.LongMath;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
 import org.apache.commons.io.input.BOMInputStream;
 
-/** Cuts a stream of bytes into blocks of whole lines. */
+/** Cuts a stream of bytes into blocks of whole lines, which are ended and padded for {@link ByteWords}. */
 final class LineBlocks {
-  private static final int BLOCK_BYTES = 128 << 10;
+  private static final int FIRST_BLOCK_BYTES = 128 << 10;
 
   private final InputStream in;
-  private byte[] buffer = new byte[BLOCK_BYTES];
+  private byte[] buffer = new byte[FIRST_BLOCK_BYTES + ByteWords.PADDING];
   private int filled;
   private int length;
   private long startsLeft;
@@ -53,13 +55,15 @@ final class LineBlocks {
     drop(length);
     length = 0;
     while (startsLeft > 0) {
-      filled += in.readNBytes(buffer, filled, buffer.length - filled);
-      length = filled < buffer.length ? filled : lastLineEnd();
+      int capacity = buffer.length - ByteWords.PADDING;
+      filled += in.readNBytes(buffer, filled, capacity - filled);
+      buffer[filled] = '\n';
+      length = filled < capacity ? filled : lastLineEnd();
       if (length > 0 || filled == 0) {
         length = startsLeft < length ? lineEndFrom((int) startsLeft - 1) : length;
         return length > 0;
       }
-      buffer = Arrays.copyOf(buffer, Math.multiplyExact(buffer.length, 2));
+      buffer = Arrays.copyOf(buffer, Math.multiplyExact(capacity, 2) + ByteWords.PADDING);
     }
     return false;
   }
@@ -87,7 +91,8 @@ final class LineBlocks {
     return end;
   }
 
-  private int lineEndFrom(int place) {
+  /** Returns where the line that holds a place ends, past its return or line feed. */
+  int lineEndFrom(int place) {
     for (int at = place; at < length - 1; at++) {
       if (buffer[at] == '\n' || (buffer[at] == '\r' && buffer[at + 1] != '\n')) {
         return at + 1;

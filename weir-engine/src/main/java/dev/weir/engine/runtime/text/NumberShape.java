@@ -1,4 +1,5 @@
 package dev.weir.engine.runtime.text;
+import dev.weir.engine.runtime.bytes.PlainNumber;
 
 import dev.weir.engine.runtime.TextNumbers;
 import java.io.Serializable;
@@ -11,6 +12,7 @@ public final class NumberShape implements Serializable {
   private static final int DIGITS_OF_ANY_INT = 9;
   private static final int DIGITS_ALWAYS_EXACT = 15;
   private static final int MOST_DECIMAL_DIGITS = 38;
+  private static final long BEYOND_DIGITS_OF_A_DOUBLE = 100_000_000_000_000_000L;
 
   private int wholeDigits;
   private int fractionDigits;
@@ -47,6 +49,31 @@ public final class NumberShape implements Serializable {
     } catch (NumberFormatException malformedExponent) {
       return false;
     }
+  }
+
+  /** Notes a number if it is plain what it needs, and otherwise returns false. */
+  public boolean add(PlainNumber number) {
+    int whole = number.wholeDigits();
+    int scale = number.scale();
+    if (number.hasLeadingZero()) {
+      return false;
+    }
+    if (whole + scale > DIGITS_ALWAYS_EXACT) {
+      if (!number.fitsLong() || !(beyondDouble || settlesDouble(number))) {
+        return false;
+      }
+      whole = number.startsWithZero() ? 0 : whole;
+    }
+    beyondInt |= scale == 0 && number.unscaled() != (int) number.unscaled();
+    note(whole, scale, scale > 0);
+    return true;
+  }
+
+  private boolean settlesDouble(PlainNumber number) {
+    long unscaled = number.unscaled();
+    beyondDouble = number.scale() == 0 && (long) (double) unscaled != unscaled;
+    return beyondDouble
+        || (Math.abs(unscaled) < BEYOND_DIGITS_OF_A_DOUBLE && number.isNearDouble());
   }
 
   private void addLong(BigDecimal number, boolean fractional) {

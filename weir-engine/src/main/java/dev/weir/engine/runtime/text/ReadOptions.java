@@ -1,4 +1,5 @@
 package dev.weir.engine.runtime.text;
+import org.apache.spark.sql.internal.SQLConf;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -12,8 +13,12 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.csv.CSVOptions;
 
-/** The options of a text format that Weir reads itself, beside those that it hands to Spark. */
-public record ReadOptions(TreeMap<String, String> values, String timeZone) implements Serializable {
+/**
+ * The options of a text format that Weir reads itself, beside those that it hands to Spark.
+ *
+ * @param fastPaths whether usual records may be read straight from their bytes
+ */
+public record ReadOptions(TreeMap<String, String> values, String timeZone, boolean fastPaths) implements Serializable {
   /** Holds the number of columns if the script states the schema, which need not match a header. */
   public static final String SCHEMA_GIVEN = "weir.schemaGiven";
 
@@ -23,10 +28,15 @@ public record ReadOptions(TreeMap<String, String> values, String timeZone) imple
   public static final String LENIENT_ADVICE =
       "mode=\"DROPMALFORMED\" skips such rows, and mode=\"PERMISSIVE\" keeps them with nulls";
 
+  /** Takes the switch for fast paths from the session, which executors cannot see. */
   public static ReadOptions of(Map<String, String> values, String timeZone) {
+    return of(values, timeZone, Boolean.parseBoolean(SQLConf.get().getConfString("weir.fastPaths", "true")));
+  }
+
+  public static ReadOptions of(Map<String, String> values, String timeZone, boolean fastPaths) {
     TreeMap<String, String> anyCase = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     anyCase.putAll(values);
-    return new ReadOptions(anyCase, timeZone);
+    return new ReadOptions(anyCase, timeZone, fastPaths);
   }
 
   public Optional<String> find(String... names) {
@@ -49,11 +59,9 @@ public record ReadOptions(TreeMap<String, String> values, String timeZone) imple
     return find(flag).map(Boolean::parseBoolean).orElse(false);
   }
 
-  /** Tells whether JSON may hold a line's end inside a comment or a text. */
-  boolean hidesLineEnds() {
-    return Stream.of(
-            "allowComments", "allowUnquotedControlChars", "allowBackslashEscapingAnyCharacter")
-        .anyMatch(this::isSet);
+  /** Only Jackson keeps to limits that the options set. */
+  boolean readsJsonBytes() {
+    return fastPaths && find("maxNestingDepth", "maxNumLen", "maxStringLen").isEmpty();
   }
 
   public boolean isStrict() {
@@ -86,7 +94,7 @@ public record ReadOptions(TreeMap<String, String> values, String timeZone) imple
   }
 
   public ReadOptions withDefaults(Map<String, String> defaults) {
-    ReadOptions merged = of(defaults, timeZone);
+    ReadOptions merged = of(defaults, timeZone, fastPaths);
     merged.values.putAll(values);
     return merged;
   }

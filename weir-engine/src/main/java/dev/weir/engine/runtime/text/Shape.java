@@ -68,7 +68,8 @@ final class Shape implements TextReader.Findings<Shape> {
       add(more.other);
     }
     if (more.fields != null) {
-      more.fields.forEach((name, shape) -> fields().merge(name, shape, Shape::merge));
+      Map<String, Shape> own = fields();
+      more.fields.forEach((name, shape) -> own.merge(name, shape, Shape::merge));
     }
     if (more.elements != null) {
       elements().merge(more.elements);
@@ -76,19 +77,19 @@ final class Shape implements TextReader.Findings<Shape> {
     return this;
   }
 
-  /** Returns empty for what no column can hold, such as an object that never has a field. */
+  /** Returns empty for what the style leaves out. An object that never has a field is text. */
   Optional<DataType> type(Style style) {
     long kinds =
         Stream.of(other, fields, elements).filter(Objects::nonNull).count()
             + (numbers.isEmpty() ? 0 : 1);
+    Optional<DataType> nothing =
+        style.dropsAllNull ? Optional.empty() : Optional.of(DataTypes.StringType);
     if (kinds != 1) {
-      return kinds == 0 && style.dropsAllNull
-          ? Optional.empty()
-          : Optional.of(DataTypes.StringType);
+      return kinds == 0 ? nothing : Optional.of(DataTypes.StringType);
     }
     if (fields != null) {
-      return Optional.<DataType>of(struct(style))
-          .filter(struct -> ((StructType) struct).length() > 0);
+      StructType struct = struct(style);
+      return struct.isEmpty() ? nothing : Optional.of(struct);
     }
     if (elements != null) {
       return elements.type(style).map(DataTypes::createArrayType);

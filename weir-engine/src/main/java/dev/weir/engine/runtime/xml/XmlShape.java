@@ -1,4 +1,6 @@
 package dev.weir.engine.runtime.xml;
+import dev.weir.engine.runtime.text.BadDataException;
+import dev.weir.engine.runtime.text.Place;
 
 import dev.weir.engine.runtime.grid.Cells;
 import dev.weir.engine.runtime.grid.ColumnSurvey;
@@ -25,10 +27,21 @@ final class XmlShape implements TextReader.Findings<XmlShape> {
   private final ColumnSurvey values = new ColumnSurvey();
   private boolean repeats;
 
+  /** The name as it was first written, and where. */
+  private final String name;
+
+  private final Place place;
+
+
   /** How many elements of this kind were seen, and in which of its parent's this was last. */
   private long seen;
 
   private long lastParent;
+
+  private XmlShape(String name, Place place) {
+    this.name = name;
+    this.place = place;
+  }
 
   /** Takes the rows of one file into a shape. */
   static final class Surveyor {
@@ -44,7 +57,7 @@ final class XmlShape implements TextReader.Findings<XmlShape> {
     }
 
     XmlShape ofAllRows() {
-      XmlShape row = new XmlShape();
+      XmlShape row = new XmlShape(options.rowTag(), rows.place());
       while (rows.skipToNextRecord()) {
         noteElement(rows.nextEvent().asStartElement(), row);
       }
@@ -60,14 +73,14 @@ final class XmlShape implements TextReader.Findings<XmlShape> {
                 (Attribute attribute) ->
                     noteText(
                         attribute.getValue(),
-                        shape.part(options.attributePrefix() + rows.nameOf(attribute.getName()))));
+                        shape.part(options.attributePrefix() + rows.nameOf(attribute.getName()), rows)));
       }
       for (XMLEvent event = rows.nextEvent(); !event.isEndElement(); event = rows.nextEvent()) {
         if (event.isStartElement()) {
           noteElement(
-              event.asStartElement(), shape.part(rows.nameOf(event.asStartElement().getName())));
+              event.asStartElement(), shape.part(rows.nameOf(event.asStartElement().getName()), rows));
         } else if (event.isCharacters() && !event.asCharacters().isWhiteSpace()) {
-          noteText(event.asCharacters().getData(), shape.part(options.valueTag()));
+          noteText(event.asCharacters().getData(), shape.part(options.valueTag(), rows));
         }
       }
     }
@@ -79,16 +92,28 @@ final class XmlShape implements TextReader.Findings<XmlShape> {
     }
   }
 
-  private XmlShape part(String name) {
-    XmlShape part = parts.computeIfAbsent(name, absent -> new XmlShape());
+  private XmlShape part(String written, XmlRows rows) {
+    XmlShape part = parts.computeIfAbsent(written, absent -> new XmlShape(written, rows.place()));
+    if (!part.name.equals(written)) {
+      throw part.clashWith(written, rows.place());
+    }
     part.repeats |= part.lastParent == seen;
     part.lastParent = seen;
     return part;
   }
 
+  private BadDataException clashWith(String other, Place where) {
+    return where.bad(
+        "the names %s and %s differ only in letter case, and would be mixed in one column".formatted(name, other),
+        "if they mean the same, the option schema reads both into one; if not, rename one");
+  }
+
   @Override
   public XmlShape merge(XmlShape later) {
-    later.parts.forEach((name, shape) -> parts.merge(name, shape, XmlShape::merge));
+    if (!name.equals(later.name)) {
+      throw clashWith(later.name, later.place);
+    }
+    later.parts.forEach((written, shape) -> parts.merge(written, shape, XmlShape::merge));
     values.merge(later.values);
     repeats |= later.repeats;
     return this;
@@ -110,7 +135,7 @@ final class XmlShape implements TextReader.Findings<XmlShape> {
     XmlShape text = parts.isEmpty() ? this : parts.size() == 1 ? parts.get(valueTag) : null;
     DataType one =
         text != null && (parts.isEmpty() || !text.repeats)
-            ? text.values.standardType(conventions)
+            ? text.values.standardType(name, conventions)
             : struct(valueTag, conventions);
     return repeats ? DataTypes.createArrayType(one) : one;
   }

@@ -78,6 +78,14 @@ record FileWork(
               LARGE,
               inferred,
               SOME_COLUMNS));
+      all.add(
+          new FileWork(
+              "files: " + format + ", schema inferred, small",
+              Kind.READ,
+              format,
+              SMALL,
+              inferred,
+              SOME_COLUMNS));
       all.add(of(Kind.WRITE, format, LARGE / 4, inferred, SOME_COLUMNS));
       all.add(of(Kind.ROUND_TRIP, format, SMALL, inferred, SOME_COLUMNS));
     }

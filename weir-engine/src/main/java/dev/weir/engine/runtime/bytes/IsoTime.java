@@ -1,12 +1,12 @@
 package dev.weir.engine.runtime.bytes;
+
+import java.time.LocalDate;
 import java.time.Month;
 import java.time.Year;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DateType;
-import java.time.LocalDate;
 import org.apache.spark.sql.types.TimestampType;
-
-import org.apache.spark.sql.catalyst.InternalRow;
 
 /**
  * Reads a date or a time as programs write it: {@code 2025-01-31}, {@code 2025-01-31 08:30:00} or
@@ -17,6 +17,8 @@ public final class IsoTime {
   private static final long MICROS_A_DAY = 86_400 * MICROS_A_SECOND;
   private static final int DATE_LENGTH = "2025-01-31".length();
   private static final int TIME_LENGTH = "2025-01-31 08:30:00".length();
+  private static final long PLACES_OF_DIGITS = 0x0101000101000101L;
+  private static final long PLACES_OF_MARKS = 0x0000010000010000L;
   private static final int MOST_OFFSET_HOURS = 17;
   private static final int NONE = Integer.MIN_VALUE;
 
@@ -42,13 +44,11 @@ public final class IsoTime {
 
   private boolean readDate(byte[] bytes, int at) {
     int century = twoDigits(bytes, at);
-    int years = twoDigits(bytes, at + 2);
-    year = century * 100 + years;
-    month = twoDigits(bytes, at + 5);
-    day = twoDigits(bytes, at + 8);
-    return bytes[at + 4] == '-'
-        && bytes[at + 7] == '-'
-        && (century | years) >= 0
+    long pairs = threePairs(bytes, at + 2, '-');
+    year = century * 100 + pair(pairs, 0);
+    month = pair(pairs, 1);
+    day = pair(pairs, 2);
+    return (century | pairs) >= 0
         && month >= 1
         && month <= 12
         && day >= 1
@@ -56,9 +56,10 @@ public final class IsoTime {
   }
 
   private boolean readTime(byte[] bytes, int from, int to) {
-    int hour = twoDigits(bytes, from + 1);
-    int minute = twoDigits(bytes, from + 4);
-    int second = twoDigits(bytes, from + 7);
+    long pairs = threePairs(bytes, from + 1, ':');
+    int hour = pair(pairs, 0);
+    int minute = pair(pairs, 1);
+    int second = pair(pairs, 2);
     microOfDay = ((hour * 60L + minute) * 60 + second) * MICROS_A_SECOND;
     int at = from + TIME_LENGTH - DATE_LENGTH;
     if (at + 1 < to && bytes[at] == '.' && isDigit(bytes[at + 1])) {
@@ -68,9 +69,7 @@ public final class IsoTime {
       }
     }
     return (bytes[from] == ' ' || bytes[from] == 'T')
-        && bytes[from + 3] == ':'
-        && bytes[from + 6] == ':'
-        && (hour | minute | second) >= 0
+        && pairs >= 0
         && hour < 24
         && minute < 60
         && second < 60
@@ -91,6 +90,18 @@ public final class IsoTime {
         && (hours | minutes) >= 0
         && hours <= MOST_OFFSET_HOURS
         && minutes < 60;
+  }
+
+  /** Reads 25-01-31 or 08:30:00 as one word, and returns -1 for anything else. */
+  private static long threePairs(byte[] bytes, int at, char mark) {
+    long values = ByteWords.at(bytes, at) ^ ('0' * PLACES_OF_DIGITS + mark * PLACES_OF_MARKS);
+    long tooHigh =
+        (values + (0x80 - 10) * PLACES_OF_DIGITS + (0x80 - 1) * PLACES_OF_MARKS) | values;
+    return (tooHigh & ByteWords.HIGH_BITS) == 0 ? values * 10 + (values >>> Byte.SIZE) : -1;
+  }
+
+  private static int pair(long pairs, int index) {
+    return (int) (pairs >>> (3 * Byte.SIZE * index)) & 0xFF;
   }
 
   private static int twoDigits(byte[] bytes, int at) {

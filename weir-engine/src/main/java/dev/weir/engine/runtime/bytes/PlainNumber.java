@@ -1,4 +1,9 @@
 package dev.weir.engine.runtime.bytes;
+
+import com.fasterxml.jackson.core.io.NumberInput;
+import com.google.common.math.LongMath;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.ByteType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Decimal;
@@ -7,11 +12,6 @@ import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.IntegerType;
 import org.apache.spark.sql.types.LongType;
 import org.apache.spark.sql.types.ShortType;
-
-import com.fasterxml.jackson.core.io.NumberInput;
-import com.google.common.math.LongMath;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.InternalRow;
 
 /**
  * Reads the usual number: digits, with at most a minus and a decimal mark. One object serves many
@@ -26,42 +26,47 @@ public final class PlainNumber {
   private static final long[] POWERS =
       IntStream.range(0, MOST_DIGITS).mapToLong(power -> LongMath.pow(10, power)).toArray();
 
+  private final char[] characters = new char[MOST_DIGITS + 1];
+  private byte[] text = new byte[0];
+  private int first;
   private boolean negative;
-  private boolean startsWithZero;
-  private long digits;
   private int wholeDigits;
   private int scale;
 
   /**
-   * Returns where the number ends, or -1 if none starts here.
+   * Returns where the number ends, or -1 if none starts here. Its value is worked out only when it
+   * is asked for, which inference seldom does.
    *
    * @param bytes padded for {@link ByteWords}
    */
   public int read(byte[] bytes, int from, int limit, char mark) {
+    text = bytes;
     negative = bytes[from] == '-';
-    int first = negative ? from + 1 : from;
-    startsWithZero = bytes[first] == '0';
-    digits = 0;
-    int point = readDigits(bytes, first, limit);
-    int end = point < limit && bytes[point] == mark ? readDigits(bytes, point + 1, limit) : point;
+    first = negative ? from + 1 : from;
+    int point = Math.min(ByteWords.endOfDigits(bytes, first), limit);
     wholeDigits = point - first;
-    scale = Math.max(0, end - point - 1);
-    return wholeDigits == 0 || end == point + 1 ? -1 : end;
+    if (point == limit || bytes[point] != mark) {
+      scale = 0;
+      return wholeDigits > 0 ? point : -1;
+    }
+    int end = Math.min(ByteWords.endOfDigits(bytes, point + 1), limit);
+    scale = end - point - 1;
+    return wholeDigits > 0 && scale > 0 ? end : -1;
   }
 
-  private int readDigits(byte[] bytes, int from, int limit) {
-    int at = from;
-    int count;
-    do {
-      long word = ByteWords.at(bytes, at);
-      count = Math.min(ByteWords.leadingDigits(word), limit - at);
-      if (count <= 0) {
-        return at;
-      }
-      digits = digits * POWERS[count] + valueOfEight(word << (Long.SIZE - count * Byte.SIZE));
-      at += count;
-    } while (count == Long.BYTES);
-    return at;
+  private long digits() {
+    long whole = followedBy(0, first, wholeDigits);
+    return scale == 0 ? whole : followedBy(whole, first + wholeDigits + 1, scale);
+  }
+
+  private long followedBy(long earlier, int from, int count) {
+    return count <= Long.BYTES
+        ? earlier * POWERS[count]
+            + valueOfEight(ByteWords.at(text, from) << (Long.SIZE - count * Byte.SIZE))
+        : followedBy(
+            earlier * POWERS[Long.BYTES] + valueOfEight(ByteWords.at(text, from)),
+            from + Long.BYTES,
+            count - Long.BYTES);
   }
 
   /** Joins neighbouring digits into pairs, the pairs into fours, and those into one. */
@@ -81,35 +86,38 @@ public final class PlainNumber {
   }
 
   public boolean startsWithZero() {
-    return startsWithZero;
+    return text[first] == '0';
   }
 
   public boolean hasLeadingZero() {
-    return startsWithZero && wholeDigits > 1;
+    return wholeDigits > 1 && startsWithZero();
   }
 
   public boolean isNegativeZero() {
-    return negative && digits == 0;
+    return negative && digits() == 0;
   }
 
   /** Tells whether {@link #unscaled} holds all the digits. */
   public boolean fitsLong() {
-    return wholeDigits + scale <= MOST_DIGITS && digits >= 0;
+    return wholeDigits + scale < MOST_DIGITS
+        || (wholeDigits + scale == MOST_DIGITS && digits() >= 0);
   }
 
   public long unscaled() {
-    return negative ? -digits : digits;
+    return negative ? -digits() : digits();
   }
 
   /** Tells whether a double lies clearly within half of the last digit. */
   public boolean isNearDouble() {
     double power = (double) POWERS[scale];
+    long digits = digits();
     double guess = (double) digits / power;
-    return Math.abs(excessOf(guess - excessOf(guess, power) / power, power)) < 0.499;
+    return Math.abs(excessOf(guess - excessOf(guess, power, digits) / power, power, digits))
+        < 0.499;
   }
 
   /** Returns by how many units of the last digit a double is too large. */
-  private double excessOf(double near, double power) {
+  private static double excessOf(double near, double power, long digits) {
     double product = near * power;
     long whole = (long) product;
     return (double) (whole - digits) + (product - (double) whole) + Math.fma(near, power, -product);
@@ -123,14 +131,22 @@ public final class PlainNumber {
     if (type instanceof DoubleType) {
       double value =
           wholeDigits + scale <= DIGITS_OF_ANY_DOUBLE
-              ? (double) digits / (double) POWERS[scale]
-              : NumberInput.parseDouble(digits + "e-" + scale, true);
+              ? (double) digits() / (double) POWERS[scale]
+              : longDouble();
       row.setDouble(ordinal, negative ? -value : value);
       return true;
     }
     return type instanceof DecimalType decimal
         ? putDecimal(decimal, row, ordinal)
         : scale == 0 && putWhole(unscaled(), type, row, ordinal);
+  }
+
+  private double longDouble() {
+    int length = wholeDigits + (scale == 0 ? 0 : 1 + scale);
+    for (int at = 0; at < length; at++) {
+      characters[at] = at == wholeDigits ? '.' : (char) text[first + at];
+    }
+    return NumberInput.parseDouble(characters, 0, length, true);
   }
 
   private boolean putDecimal(DecimalType type, InternalRow row, int ordinal) {

@@ -1,11 +1,11 @@
 package dev.weir.engine.runtime.bytes;
+
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
-
 import java.util.Arrays;
 
 /**
@@ -18,8 +18,8 @@ public final class ZoneOffsets {
   private static final int SPANS = 1024;
   private static final int UNSTEADY = Integer.MIN_VALUE;
 
-  /** More than any zone's offset and jump together. */
-  private static final long MARGIN_SECONDS = 2 * 86_400;
+  /** More than any zone's offset. */
+  private static final long MARGIN_SECONDS = 86_400;
 
   private final ZoneRules rules;
   private final int[] spans;

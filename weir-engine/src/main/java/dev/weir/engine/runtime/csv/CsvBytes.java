@@ -1,19 +1,22 @@
 package dev.weir.engine.runtime.csv;
-import java.util.Arrays;
-import java.util.BitSet;
-import java.io.ByteArrayInputStream;
-import dev.weir.engine.runtime.grid.ByteCells;
+
 import dev.weir.engine.runtime.bytes.ByteWords;
+import dev.weir.engine.runtime.grid.ByteCells;
+import dev.weir.engine.runtime.grid.Cells;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
-
-import dev.weir.engine.runtime.grid.Cells;
+import java.util.Arrays;
+import java.util.BitSet;
 
 /**
  * Splits UTF-8 into records without decoding it. This fast path refuses nothing and explains
  * nothing: at a broken quote, a bad byte or a huge record it stops, and leaves the {@link #rest} to
  * {@link CsvRecords}.
+ *
+ * <p>Each buffer is searched for separators, quotes and line ends at once, so that finding a
+ * field's end need not wait for the field before it.
  */
 final class CsvBytes {
   private static final int FIRST_CAPACITY = 64 << 10;
@@ -29,6 +32,8 @@ final class CsvBytes {
   private final ByteCells cells = new ByteCells();
   private final BitSet toRewrite = new BitSet();
   private byte[] buffer = new byte[FIRST_CAPACITY + ByteWords.PADDING];
+  private long[] marks = new long[0];
+  private int sound;
   private int next;
   private int filled;
   private boolean ended;
@@ -43,7 +48,6 @@ final class CsvBytes {
     this.separators = ByteWords.of(separator);
     this.quotes = ByteWords.of(quote);
     this.foldsReturns = foldsReturns;
-    buffer[0] = '\n';
   }
 
   /** Fills in the next record, or returns false at the end or at one that is declined. */
@@ -53,7 +57,7 @@ final class CsvBytes {
     while ((end < 0 || end >= filled) && refill()) {
       end = next < filled ? split() : DECLINED;
     }
-    if (end < 0 || (end >= filled && !ended)) {
+    if (end < 0 || (end >= filled && !ended) || Math.min(end, filled) > sound) {
       return false;
     }
     for (int place = toRewrite.nextSetBit(0); place >= 0; place = toRewrite.nextSetBit(place + 1)) {
@@ -81,6 +85,12 @@ final class CsvBytes {
     filled += in.readNBytes(buffer, filled, capacity - filled);
     ended = filled < capacity;
     buffer[filled] = '\n';
+    sound = ByteWords.soundLength(buffer, filled);
+    int blocks = filled / Long.SIZE + 1;
+    marks = marks.length < blocks ? new long[blocks] : marks;
+    for (int block = 0; block < blocks; block++) {
+      marks[block] = ByteWords.findAll(buffer, block * Long.SIZE, separators, quotes);
+    }
     return true;
   }
 
@@ -90,36 +100,54 @@ final class CsvBytes {
     cells.startIn(bytes);
     toRewrite.clear();
     breaksInQuotes = 0;
-    int at = next;
+    int start = next;
+    int block = start / Long.SIZE;
+    long ahead = marks[block] & (-1L << start);
     while (true) {
-      at = bytes[at] == quote ? quotedField(bytes, at + 1) : plainField(bytes, at);
-      if (at < 0) {
-        return DECLINED;
+      while (ahead == 0) {
+        ahead = marks[++block];
       }
-      byte following = bytes[at++];
-      if (following == '\r') {
-        return bytes[at] == '\n' ? at + 1 : at;
+      int at = block * Long.SIZE + Long.numberOfTrailingZeros(ahead);
+      ahead &= ahead - 1;
+      byte found = bytes[at];
+      if (found == separator || found == '\n' || found == '\r') {
+        cells.add(start, at, false);
+      } else if (found == quote && at == start) {
+        at = quotedField(bytes, at + 1);
+        if (at < 0) {
+          return DECLINED;
+        }
+        found = bytes[at];
+        block = at / Long.SIZE;
+        ahead = marks[block] & (-2L << at);
+      } else {
+        continue;
       }
-      if (following != separator) {
-        return following == '\n' ? at : DECLINED;
+      start = at + 1;
+      if (found == '\r') {
+        return bytes[start] == '\n' ? start + 1 : start;
+      }
+      if (found != separator) {
+        return found == '\n' ? start : DECLINED;
       }
     }
   }
 
-  private int plainField(byte[] bytes, int from) {
-    int at = ByteWords.find(bytes, from, separators, separators);
-    while (bytes[at] != separator && bytes[at] != '\n' && bytes[at] != '\r' && bytes[at] >= 0) {
-      at = ByteWords.find(bytes, at + 1, separators, separators);
+  private int nextMark(int from) {
+    int block = from / Long.SIZE;
+    long ahead = marks[block] & (-1L << from);
+    while (ahead == 0) {
+      ahead = marks[++block];
     }
-    cells.add(from, at, false);
-    return at;
+    return block * Long.SIZE + Long.numberOfTrailingZeros(ahead);
   }
 
+  /** Goes from inside the quotes to past the closing one. */
   private int quotedField(byte[] bytes, int from) {
     for (int at = from; ; at++) {
-      at = ByteWords.find(bytes, at, quotes, quotes);
+      at = nextMark(at);
       byte found = bytes[at];
-      if (found < 0 || at >= filled) {
+      if (at >= filled) {
         return DECLINED;
       }
       if (found == quote && bytes[at + 1] != quote) {
@@ -140,7 +168,7 @@ final class CsvBytes {
     int kept = cells.start(place);
     int at = kept;
     while (at < end) {
-      int mark = ByteWords.find(buffer, at, quotes, quotes);
+      int mark = nextMark(at);
       System.arraycopy(buffer, at, buffer, kept, mark - at);
       kept += mark - at;
       at = mark;

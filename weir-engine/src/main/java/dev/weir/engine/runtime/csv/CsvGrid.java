@@ -1,7 +1,5 @@
 package dev.weir.engine.runtime.csv;
-import java.io.Closeable;
-import java.io.InputStream;
-import org.jspecify.annotations.Nullable;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.engine.runtime.grid.Cells;
@@ -12,11 +10,14 @@ import dev.weir.engine.runtime.grid.Sample;
 import dev.weir.engine.runtime.text.Place;
 import dev.weir.engine.runtime.text.ReadOptions;
 import dev.weir.engine.runtime.text.TextInput;
+import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.Reader;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
 import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of a CSV input, or of a range of one. */
 final class CsvGrid implements Grid {
@@ -63,7 +64,8 @@ final class CsvGrid implements Grid {
     boolean splitsBytes = layout.dialect().splitsBytes(text.options());
     this.isRange = !input.isWhole() && layout.dialect().readsRanges(text.options().charset());
     if (!isRange && !splitsBytes) {
-      // The layout can rule out ranges after they were planned. The first then takes the whole file.
+      // The layout can rule out ranges after they were planned. The first then takes the whole
+      // file.
       Reader characters =
           input.start() == 0
               ? text.after(layout.linesAbove(), layout.dialect())
@@ -76,7 +78,7 @@ final class CsvGrid implements Grid {
       long top = text.bytesOf(layout.linesAbove());
       long from = recordStart(input.start(), top);
       long to = recordStart(input.end(), top);
-      
+
       if (from > to) {
         // Only a broken quote does this, and the next range could then start past it unawares.
         Layout.requireSoundQuotes(text, layout.linesAbove(), layout.dialect(), Long.MAX_VALUE);

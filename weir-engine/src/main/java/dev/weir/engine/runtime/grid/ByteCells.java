@@ -1,4 +1,5 @@
 package dev.weir.engine.runtime.grid;
+
 import java.util.Arrays;
 
 /**

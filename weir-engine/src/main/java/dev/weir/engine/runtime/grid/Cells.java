@@ -1,10 +1,10 @@
 package dev.weir.engine.runtime.grid;
-import org.jspecify.annotations.Nullable;
-import dev.weir.engine.runtime.text.Utf8;
 
+import dev.weir.engine.runtime.text.Utf8;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One row of a grid, as text in a buffer that the next row uses again. Only the cells that are

@@ -1,12 +1,12 @@
 package dev.weir.engine.runtime.grid;
-import java.util.regex.Pattern;
+
 import dev.weir.engine.runtime.bytes.IsoTime;
 import dev.weir.engine.runtime.bytes.PlainNumber;
-
 import dev.weir.engine.runtime.text.Place;
 import java.io.Serializable;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Metadata;
@@ -16,7 +16,8 @@ import org.apache.spark.sql.types.StructField;
 public final class ColumnSurvey implements Serializable {
   private static final Pattern NAME_OF_VERSIONS =
       Pattern.compile(
-          "(?:(?<!\\p{L})|(?<=\\p{Ll})(?=\\p{Lu}))(?i:ver|version|release|revision|firmware)(?!\\p{Ll})|版本");
+          "(?:(?<!\\p{L})|(?<=\\p{Ll})(?=\\p{Lu}))(?i:ver|version|firmware|^release)"
+              + "(?i:[ _]?(no|number|id))?$|版本号?$");
 
   private final NumberSurvey numbers = new NumberSurvey();
   private final TimeSurvey times = new TimeSurvey();
@@ -50,7 +51,7 @@ public final class ColumnSurvey implements Serializable {
 
     /** Notes a usual value of the kind that the column has held so far, and leaves any other. */
     private boolean noteUsual(ByteCells cells, int place, ColumnSurvey column) {
-      if (cells.isEmpty(place) || conventions.isNull(cells, place)) {
+      if (column.hasText || cells.isEmpty(place) || conventions.isNull(cells, place)) {
         return true;
       }
       byte[] bytes = cells.bytes();

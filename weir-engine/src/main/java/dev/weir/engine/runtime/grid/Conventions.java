@@ -1,5 +1,5 @@
 package dev.weir.engine.runtime.grid;
-import org.apache.spark.sql.catalyst.util.TimestampFormatter;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.engine.runtime.text.ReadOptions;

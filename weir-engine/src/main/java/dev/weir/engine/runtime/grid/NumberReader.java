@@ -1,22 +1,17 @@
 package dev.weir.engine.runtime.grid;
-import dev.weir.engine.runtime.bytes.ByteWords;
-import dev.weir.engine.runtime.bytes.PlainNumber;
 
 import com.fasterxml.jackson.core.io.NumberInput;
 import com.google.common.base.CharMatcher;
-import com.google.common.math.LongMath;
+import dev.weir.engine.runtime.bytes.ByteWords;
+import dev.weir.engine.runtime.bytes.PlainNumber;
 import java.math.RoundingMode;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.types.ByteType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.FloatType;
-import org.apache.spark.sql.types.IntegerType;
-import org.apache.spark.sql.types.LongType;
-import org.apache.spark.sql.types.ShortType;
 import org.apache.spark.sql.types.StructField;
 
 /**

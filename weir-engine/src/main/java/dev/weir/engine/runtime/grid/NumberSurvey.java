@@ -1,13 +1,13 @@
 package dev.weir.engine.runtime.grid;
-import java.util.regex.Pattern;
-import dev.weir.engine.runtime.bytes.PlainNumber;
 
+import dev.weir.engine.runtime.bytes.PlainNumber;
 import dev.weir.engine.runtime.text.NumberShape;
 import dev.weir.engine.runtime.text.Place;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;

@@ -28,7 +28,11 @@ public record Sample(List<Line> rows) {
 
     /** Returns the width without the blank cells at the end. */
     public int extent() {
-      return IntStream.range(0, width()).filter(this::hasValueAt).max().orElse(-1) + 1;
+      int extent = width();
+      while (extent > 0 && !hasValueAt(extent - 1)) {
+        extent--;
+      }
+      return extent;
     }
   }
 

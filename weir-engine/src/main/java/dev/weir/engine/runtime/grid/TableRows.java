@@ -1,18 +1,16 @@
 package dev.weir.engine.runtime.grid;
-import java.util.Arrays;
-import dev.weir.engine.runtime.bytes.ByteWords;
-import java.util.Locale;
-import java.util.stream.Stream;
-import org.apache.commons.lang3.StringUtils;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.primitives.Ints;
+import dev.weir.engine.runtime.bytes.ByteWords;
 import dev.weir.engine.runtime.text.Place;
 import dev.weir.engine.runtime.text.ReadOptions;
 import dev.weir.engine.runtime.text.TextInput;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A grid's rows under given columns, without the gaps, and checked to be rows of the table. */
@@ -43,7 +41,7 @@ final class TableRows {
                       word.toUpperCase(Locale.ROOT),
                       StringUtils.capitalize(word),
                       StringUtils.swapCase(StringUtils.capitalize(word))))
-          .mapToInt(TableRows::startOf)
+          .mapToInt(word -> ByteWords.firstFour(word) | SMALL_LETTERS)
           .distinct()
           .toArray();
 
@@ -133,7 +131,9 @@ final class TableRows {
   /** The label may stand beside an empty id, and a few remarks may follow its row. */
   private void noteLabel() {
     int place = row.isBlank(firstLabel) ? labelPlaces.get(1) : firstLabel;
-    if (!row.isBlank(place) && mayBeTotal(row.bytes(), place) && isTotal(row.trimmedStart(place), row.trimmedEnd(place))) {
+    if (!row.isBlank(place)
+        && mayBeTotal(row.bytes(), place)
+        && isTotal(row.trimmedStart(place), row.trimmedEnd(place))) {
       total = grid.place();
       remarks = 0;
     } else if (total != null && (row.filled() > 1 || ++remarks > MOST_REMARKS)) {
@@ -154,10 +154,6 @@ final class TableRows {
       }
     }
     return false;
-  }
-
-  private static int startOf(String word) {
-    return (int) ByteWords.at(Arrays.copyOf(word.getBytes(UTF_8), Long.BYTES), 0) | SMALL_LETTERS;
   }
 
   private boolean isTotal(int from, int to) {

@@ -1,10 +1,9 @@
 package dev.weir.engine.runtime.grid;
-import java.util.function.IntFunction;
 
 import dev.weir.engine.runtime.text.TextReader;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.types.DataTypes;
@@ -13,6 +12,8 @@ import org.apache.spark.sql.types.StructType;
 
 /** Every value of a table. A column whose spelling is unclear follows the others, if they agree. */
 final class TableSurvey implements TextReader.Findings<TableSurvey> {
+  private static final int ROWS_BETWEEN_CHECKS = 1024;
+
   private final ColumnSurvey[] columns;
   private boolean suggestsDecimalPoint;
   private boolean suggestsNothing;
@@ -23,18 +24,22 @@ final class TableSurvey implements TextReader.Findings<TableSurvey> {
     this.suggestsDecimalPoint = hasTable && grid.suggestsDecimalPoint();
     this.suggestsNothing = hasTable && !grid.suggestsDecimalPoint();
     ColumnSurvey.Surveyor surveyor = new ColumnSurvey.Surveyor(conventions, grid::place);
-    boolean[] settled = new boolean[width];
+    int[] open = IntStream.range(0, width).toArray();
+    long count = 0;
     for (Cells row = rows.next(); row != null; row = rows.next()) {
-      for (int column = 0; column < width; column++) {
-        if (!settled[column]) {
-          surveyor.note(row, rows.placeOf(column), columns[column]);
-          if (columns[column].isText()) {
-            settled[column] = true;
-            rows.ignore(column);
-          }
-        }
+      for (int column : open) {
+        surveyor.note(row, rows.placeOf(column), columns[column]);
+      }
+      if (count++ % ROWS_BETWEEN_CHECKS == 0) {
+        open = withoutText(open, rows);
       }
     }
+  }
+
+  /** Returns the columns whose type can still change, and has the rows ignore the others. */
+  private int[] withoutText(int[] open, TableRows rows) {
+    IntStream.of(open).filter(column -> columns[column].isText()).forEach(rows::ignore);
+    return IntStream.of(open).filter(column -> !columns[column].isText()).toArray();
   }
 
   @Override
@@ -81,7 +86,12 @@ final class TableSurvey implements TextReader.Findings<TableSurvey> {
   }
 
   private <T> Optional<T> agreed(IntFunction<Optional<T>> proof) {
-    List<T> proven = IntStream.range(0, columns.length).mapToObj(proof).flatMap(Optional::stream).distinct().toList();
+    List<T> proven =
+        IntStream.range(0, columns.length)
+            .mapToObj(proof)
+            .flatMap(Optional::stream)
+            .distinct()
+            .toList();
     return proven.size() == 1 ? Optional.of(proven.get(0)) : Optional.empty();
   }
 }

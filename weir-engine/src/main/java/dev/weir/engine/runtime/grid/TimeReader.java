@@ -1,14 +1,9 @@
 package dev.weir.engine.runtime.grid;
-import dev.weir.engine.runtime.bytes.IsoTime;
-import dev.weir.engine.runtime.bytes.ZoneOffsets;
 
 import com.google.common.base.Suppliers;
+import dev.weir.engine.runtime.bytes.IsoTime;
+import dev.weir.engine.runtime.bytes.ZoneOffsets;
 import dev.weir.engine.runtime.text.ReadOptions;
-import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
-import java.time.zone.ZoneOffsetTransition;
-import java.time.zone.ZoneRules;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -96,8 +91,7 @@ final class TimeReader extends CellReader {
     if (type instanceof DateType) {
       row.setInt(ordinal, Math.toIntExact(Math.floorDiv(micros, MICROS_A_DAY)));
     } else if (type instanceof TimestampType) {
-      row.setLong(
-          ordinal, zone.instantOf(micros));
+      row.setLong(ordinal, zone.instantOf(micros));
     } else {
       row.setLong(ordinal, micros);
     }

@@ -1,13 +1,14 @@
 package dev.weir.engine.runtime.text;
 
+import static dev.weir.engine.runtime.bytes.ByteWords.firstFour;
+
 import dev.weir.engine.runtime.bytes.ByteWords;
-import java.util.Arrays;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /**
  * The syntax of standard JSON within one line, read straight from bytes that are padded for {@link
- * ByteWords}. This fast path refuses nothing and explains nothing: it declines whatever is unusual, and
- * Jackson then reads the whole record. Each method returns where what it read ends.
+ * ByteWords}. This fast path refuses nothing and explains nothing: it declines whatever is unusual,
+ * and Jackson then reads the whole record. Each method returns where what it read ends.
  */
 final class JsonBytes {
   static final int DECLINED = -1;
@@ -19,9 +20,9 @@ final class JsonBytes {
 
   private static final long QUOTES = ByteWords.of('"');
   private static final long BACKSLASHES = ByteWords.of('\\');
-  private static final int NULL = 'n' | 'u' << 8 | 'l' << 16 | 'l' << 24;
-  private static final int TRUE = 't' | 'r' << 8 | 'u' << 16 | 'e' << 24;
-  private static final int ALSE = 'a' | 'l' << 8 | 's' << 16 | 'e' << 24;
+  private static final int NULL = firstFour("null");
+  private static final int TRUE = firstFour("true");
+  private static final int ALSE = firstFour("alse");
   private static final String ESCAPES = "\"\\/bfnrt";
   private static final String ESCAPED = "\"\\/\b\f\n\r\t";
   private static final int UNIT_LENGTH = "\\u0000".length();
@@ -80,7 +81,7 @@ final class JsonBytes {
   private static int unitAt(byte[] bytes, int at) {
     int unit = 0;
     for (int digit = at + 2; digit < at + UNIT_LENGTH; digit++) {
-      unit = unit << 4 | Character.digit(bytes[digit] & 0xFF, 16);
+      unit = (unit << 4) | Character.digit(bytes[digit] & 0xFF, 16);
     }
     return bytes[at] == '\\' && bytes[at + 1] == 'u' && unit >= 0 ? unit : DECLINED;
   }
@@ -137,12 +138,7 @@ final class JsonBytes {
   }
 
   private static int digits(byte[] bytes, int from) {
-    int at = from;
-    int count;
-    do {
-      count = ByteWords.leadingDigits(ByteWords.at(bytes, at));
-      at += count;
-    } while (count == Long.BYTES);
+    int at = ByteWords.endOfDigits(bytes, from);
     return at == from ? DECLINED : at;
   }
 

@@ -1,13 +1,4 @@
 package dev.weir.engine.runtime.text;
-import org.apache.spark.sql.catalyst.util.ArrayBasedMapData;
-import org.apache.spark.sql.catalyst.expressions.BaseGenericInternalRow;
-import java.util.LinkedHashMap;
-import org.apache.spark.sql.catalyst.util.MapData;
-import org.apache.spark.sql.types.MapType;
-import org.apache.spark.unsafe.types.UTF8String;
-import dev.weir.engine.runtime.bytes.ByteWords;
-import org.sparkproject.jetty.util.Fields;
-import dev.weir.engine.runtime.bytes.ZoneOffsets;
 
 import static dev.weir.engine.runtime.Scala.seq;
 
@@ -18,25 +9,33 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.exc.InputCoercionException;
+import dev.weir.engine.runtime.bytes.ByteWords;
+import dev.weir.engine.runtime.bytes.ZoneOffsets;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.BaseGenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.SpecificInternalRow;
 import org.apache.spark.sql.catalyst.json.JSONOptions;
 import org.apache.spark.sql.catalyst.json.JacksonParser;
+import org.apache.spark.sql.catalyst.util.ArrayBasedMapData;
 import org.apache.spark.sql.catalyst.util.CannotParseJSONFieldException;
 import org.apache.spark.sql.catalyst.util.EmptyJsonFieldValueException;
 import org.apache.spark.sql.catalyst.util.GenericArrayData;
+import org.apache.spark.sql.catalyst.util.MapData;
 import org.apache.spark.sql.catalyst.util.StringAsDataTypeException;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -230,7 +229,8 @@ public final class JsonDecoder {
       json.nextToken();
       readValue(json, value, cell, 0);
       UTF8String key = UTF8String.fromString(name);
-      boolean differs = entries.containsKey(key) && !Objects.equals(entries.get(key), cell.genericGet(0));
+      boolean differs =
+          entries.containsKey(key) && !Objects.equals(entries.get(key), cell.genericGet(0));
       misfit = misfit == null && differs ? repeated(name) : misfit;
       entries.put(key, differs ? null : cell.genericGet(0));
     }

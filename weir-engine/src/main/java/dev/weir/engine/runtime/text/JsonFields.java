@@ -1,5 +1,4 @@
 package dev.weir.engine.runtime.text;
-import java.io.Reader;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -30,7 +29,6 @@ final class JsonFields {
 
     /** The number of the latest object that had this field. */
     private long latestObject;
-
 
     private Field(String name, int ordinal, JsonValues.@Nullable Reader reader) {
       this.name = new SerializedString(name);

@@ -1,12 +1,12 @@
 package dev.weir.engine.runtime.text;
-import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
 
 import static dev.weir.engine.runtime.text.JsonBytes.DECLINED;
 import static dev.weir.engine.runtime.text.JsonBytes.blanks;
 
 import dev.weir.engine.runtime.bytes.ByteWords;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.Function;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +44,7 @@ final class JsonKeys {
     }
 
     private static long maskOf(int bytes) {
-      return bytes >= Long.BYTES ? -1 : (1L << bytes * Byte.SIZE) - 1;
+      return bytes >= Long.BYTES ? -1 : (1L << (bytes * Byte.SIZE)) - 1;
     }
 
     boolean isAt(byte[] bytes, int at) {
@@ -64,7 +64,7 @@ final class JsonKeys {
   /**
    * Starts with no key learnt.
    *
-   * @param takerOf gives the same taker for the same name, or null if its values are not wanted
+   * @param takerOf gives null for a name whose values are not wanted
    */
   JsonKeys(Function<String, JsonBytes.@Nullable Taker> takerOf) {
     this.takerOf = takerOf;

@@ -1,8 +1,6 @@
 package dev.weir.engine.runtime.text;
-import dev.weir.engine.runtime.bytes.ByteWords;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
@@ -13,7 +11,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.base.ParserBase;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.AbstractIterator;
-import java.io.ByteArrayInputStream;
+import dev.weir.engine.runtime.bytes.ByteWords;
 import java.io.CharConversionException;
 import java.io.Closeable;
 import java.io.IOException;
@@ -64,7 +62,7 @@ final class JsonRecords<T> extends AbstractIterator<T> implements Closeable {
   private final Text line = new Text();
   private final Supplier<Long> linesBeforeRange = Suppliers.memoize(this::countLinesBeforeRange);
   private @Nullable LineBlocks blocks;
-  
+
   private @Nullable LineReader lines;
   private @Nullable JsonParser parser;
   private int nextInBlock;

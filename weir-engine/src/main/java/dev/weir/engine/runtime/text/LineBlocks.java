@@ -1,19 +1,21 @@
 package dev.weir.engine.runtime.text;
 
-import dev.weir.engine.runtime.bytes.ByteWords;
-
 import com.google.common.math.LongMath;
+import dev.weir.engine.runtime.bytes.ByteWords;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
 import org.apache.commons.io.input.BOMInputStream;
 
-/** Cuts a stream of bytes into blocks of whole lines, which are ended and padded for {@link ByteWords}. */
+/**
+ * Cuts a stream of bytes into blocks of whole lines, which are ended and padded for {@link
+ * ByteWords}.
+ */
 final class LineBlocks {
-  private static final int FIRST_BLOCK_BYTES = 128 << 10;
+  private static final int BLOCK_BYTES = 128 << 10;
 
   private final InputStream in;
-  private byte[] buffer = new byte[FIRST_BLOCK_BYTES + ByteWords.PADDING];
+  private byte[] buffer = new byte[BLOCK_BYTES + ByteWords.PADDING];
   private int filled;
   private int length;
   private long startsLeft;

@@ -1,7 +1,7 @@
 package dev.weir.engine.runtime.text;
-import dev.weir.engine.runtime.bytes.PlainNumber;
 
 import dev.weir.engine.runtime.TextNumbers;
+import dev.weir.engine.runtime.bytes.PlainNumber;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import org.apache.spark.sql.types.DataType;
@@ -64,7 +64,9 @@ public final class NumberShape implements Serializable {
       }
       whole = number.startsWithZero() ? 0 : whole;
     }
-    beyondInt |= scale == 0 && number.unscaled() != (int) number.unscaled();
+    if (whole > DIGITS_OF_ANY_INT && scale == 0 && !beyondInt) {
+      beyondInt = number.unscaled() != (int) number.unscaled();
+    }
     note(whole, scale, scale > 0);
     return true;
   }

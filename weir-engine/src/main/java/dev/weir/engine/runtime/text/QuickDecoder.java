@@ -1,32 +1,32 @@
 package dev.weir.engine.runtime.text;
+
+import static dev.weir.engine.runtime.text.JsonBytes.DECLINED;
+
+import dev.weir.engine.runtime.bytes.IsoTime;
+import dev.weir.engine.runtime.bytes.PlainNumber;
+import dev.weir.engine.runtime.bytes.ZoneOffsets;
 import java.util.ArrayList;
-import org.apache.spark.sql.types.ArrayType;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.json.JSONOptions;
+import org.apache.spark.sql.catalyst.util.GenericArrayData;
+import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DateType;
-import java.util.function.Function;
-import java.util.HashMap;
 import org.apache.spark.sql.types.IntegerType;
-import dev.weir.engine.runtime.bytes.IsoTime;
-import java.util.List;
 import org.apache.spark.sql.types.LongType;
-import java.util.Map;
 import org.apache.spark.sql.types.NumericType;
-import dev.weir.engine.runtime.bytes.PlainNumber;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.types.TimestampNTZType;
 import org.apache.spark.sql.types.TimestampType;
-import dev.weir.engine.runtime.bytes.ZoneOffsets;
-
-import static dev.weir.engine.runtime.text.JsonBytes.DECLINED;
-
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.catalyst.json.JSONOptions;
-import org.apache.spark.sql.catalyst.util.GenericArrayData;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
@@ -121,7 +121,8 @@ final class QuickDecoder extends JsonBytes.Taker {
     } else if (first == '[' && type instanceof ArrayType array) {
       return takeArray(array, bytes, at);
     } else {
-      end = first <= '9' && type instanceof NumericType ? takeNumber(bytes, at) : takeWord(bytes, at);
+      end =
+          first <= '9' && type instanceof NumericType ? takeNumber(bytes, at) : takeWord(bytes, at);
     }
     return end >= 0 ? end : takePlainly(bytes, at);
   }

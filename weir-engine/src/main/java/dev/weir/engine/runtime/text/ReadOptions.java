@@ -1,5 +1,4 @@
 package dev.weir.engine.runtime.text;
-import org.apache.spark.sql.internal.SQLConf;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -12,13 +11,15 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.csv.CSVOptions;
+import org.apache.spark.sql.internal.SQLConf;
 
 /**
  * The options of a text format that Weir reads itself, beside those that it hands to Spark.
  *
  * @param fastPaths whether usual records may be read straight from their bytes
  */
-public record ReadOptions(TreeMap<String, String> values, String timeZone, boolean fastPaths) implements Serializable {
+public record ReadOptions(TreeMap<String, String> values, String timeZone, boolean fastPaths)
+    implements Serializable {
   /** Holds the number of columns if the script states the schema, which need not match a header. */
   public static final String SCHEMA_GIVEN = "weir.schemaGiven";
 
@@ -30,7 +31,10 @@ public record ReadOptions(TreeMap<String, String> values, String timeZone, boole
 
   /** Takes the switch for fast paths from the session, which executors cannot see. */
   public static ReadOptions of(Map<String, String> values, String timeZone) {
-    return of(values, timeZone, Boolean.parseBoolean(SQLConf.get().getConfString("weir.fastPaths", "true")));
+    return of(
+        values,
+        timeZone,
+        Boolean.parseBoolean(SQLConf.get().getConfString("weir.fastPaths", "true")));
   }
 
   public static ReadOptions of(Map<String, String> values, String timeZone, boolean fastPaths) {

@@ -84,9 +84,7 @@ public abstract class TextFiles extends TextBasedFileFormat {
       Seq<FileStatus> listed) {
     List<FileStatus> files =
         list(listed).stream().sorted(Comparator.comparing(FileStatus::getPath)).toList();
-    SharedHadoop hadoop =
-        SharedHadoop.of(
-            spark.sparkContext(), spark.sessionState().newHadoopConfWithOptions(options));
+    Configuration settings = spark.sessionState().newHadoopConfWithOptions(options);
     long bytes = files.stream().mapToLong(FileStatus::getLen).sum();
     int cores = spark.sparkContext().defaultParallelism();
     TextReader.Inputs inputs =
@@ -94,15 +92,20 @@ public abstract class TextFiles extends TextBasedFileFormat {
           @Override
           public List<TextInput> whole() {
             return files.stream()
-                .map(file -> TextInput.ofFile(file.getPath(), hadoop, 0, Long.MAX_VALUE))
+                .map(file -> TextInput.onDriver(file.getPath(), settings))
                 .toList();
           }
 
           @Override
           public <T extends TextReader.Findings<T>> T survey(TextReader.Survey<T> survey) {
-            if (bytes < SURVEYED_LOCALLY_BYTES) {
+            boolean isOneRange =
+                files.size() == 1
+                    && bytes <= SMALLEST_RANGE_BYTES
+                    && isSplitable(spark, options, files.get(0).getPath());
+            if (bytes < SURVEYED_LOCALLY_BYTES || isOneRange) {
               return surveyInTurn(whole(), survey);
             }
+            SharedHadoop hadoop = SharedHadoop.of(spark.sparkContext(), settings);
             long step = Math.max(SMALLEST_RANGE_BYTES, bytes / cores / 2 + 1);
             List<TextInput> ranges = new ArrayList<>();
             for (FileStatus file : files) {

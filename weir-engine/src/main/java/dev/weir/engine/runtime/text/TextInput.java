@@ -17,6 +17,7 @@ import java.nio.charset.CodingErrorAction;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.util.LineReader;
@@ -45,10 +46,18 @@ public record TextInput(String name, Opener opener, long start, long end, @Nulla
   }
 
   static TextInput ofFile(Path file, SharedHadoop hadoop, long start, long end) {
-    String name =
-        "file".equals(file.toUri().getScheme()) ? file.toUri().getPath() : file.toString();
     return new TextInput(
-        name, () -> CodecStreams.createInputStream(hadoop.get(), file), start, end, null);
+        nameOf(file), () -> CodecStreams.createInputStream(hadoop.get(), file), start, end, null);
+  }
+
+  /** Returns a whole file that cannot be sent to a task, and so needs no broadcast. */
+  static TextInput onDriver(Path file, Configuration hadoop) {
+    return new TextInput(
+        nameOf(file), () -> CodecStreams.createInputStream(hadoop, file), 0, Long.MAX_VALUE, null);
+  }
+
+  private static String nameOf(Path file) {
+    return "file".equals(file.toUri().getScheme()) ? file.toUri().getPath() : file.toString();
   }
 
   TextInput divertingTo(SideFile malformed) {

@@ -1,4 +1,5 @@
 package dev.weir.engine.runtime.text;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import org.apache.spark.unsafe.types.UTF8String;
@@ -29,9 +30,9 @@ public final class Utf8 {
       return at + 1;
     }
     int following = character < 0x800 ? 1 : character < 0x10000 ? 2 : 3;
-    bytes[at] = (byte) (0xFF80 >> following | character >> 6 * following);
+    bytes[at] = (byte) ((0xFF80 >> following) | (character >> (6 * following)));
     for (int index = 1; index <= following; index++) {
-      bytes[at + index] = (byte) (0x80 | (character >> 6 * (following - index) & 0x3F));
+      bytes[at + index] = (byte) (0x80 | ((character >> (6 * (following - index))) & 0x3F));
     }
     return at + 1 + following;
   }

@@ -1,10 +1,10 @@
 package dev.weir.engine.runtime.xml;
-import dev.weir.engine.runtime.text.BadDataException;
-import dev.weir.engine.runtime.text.Place;
 
 import dev.weir.engine.runtime.grid.Cells;
 import dev.weir.engine.runtime.grid.ColumnSurvey;
 import dev.weir.engine.runtime.grid.Conventions;
+import dev.weir.engine.runtime.text.BadDataException;
+import dev.weir.engine.runtime.text.Place;
 import dev.weir.engine.runtime.text.TextReader;
 import java.util.Map;
 import java.util.TreeMap;
@@ -31,7 +31,6 @@ final class XmlShape implements TextReader.Findings<XmlShape> {
   private final String name;
 
   private final Place place;
-
 
   /** How many elements of this kind were seen, and in which of its parent's this was last. */
   private long seen;
@@ -73,12 +72,14 @@ final class XmlShape implements TextReader.Findings<XmlShape> {
                 (Attribute attribute) ->
                     noteText(
                         attribute.getValue(),
-                        shape.part(options.attributePrefix() + rows.nameOf(attribute.getName()), rows)));
+                        shape.part(
+                            options.attributePrefix() + rows.nameOf(attribute.getName()), rows)));
       }
       for (XMLEvent event = rows.nextEvent(); !event.isEndElement(); event = rows.nextEvent()) {
         if (event.isStartElement()) {
           noteElement(
-              event.asStartElement(), shape.part(rows.nameOf(event.asStartElement().getName()), rows));
+              event.asStartElement(),
+              shape.part(rows.nameOf(event.asStartElement().getName()), rows));
         } else if (event.isCharacters() && !event.asCharacters().isWhiteSpace()) {
           noteText(event.asCharacters().getData(), shape.part(options.valueTag(), rows));
         }
@@ -104,7 +105,8 @@ final class XmlShape implements TextReader.Findings<XmlShape> {
 
   private BadDataException clashWith(String other, Place where) {
     return where.bad(
-        "the names %s and %s differ only in letter case, and would be mixed in one column".formatted(name, other),
+        "the names %s and %s differ only in letter case, and would be mixed in one column"
+            .formatted(name, other),
         "if they mean the same, the option schema reads both into one; if not, rename one");
   }
 

@@ -1,23 +1,23 @@
 package dev.weir.engine.runtime.csv;
+
+import static dev.weir.engine.runtime.text.Outcome.any;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.engine.runtime.text.Outcome;
+import dev.weir.engine.runtime.text.ReadOptions;
 import java.math.BigDecimal;
-import org.apache.spark.sql.types.DataType;
-import java.util.function.Function;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import dev.weir.engine.runtime.text.ReadOptions;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import static dev.weir.engine.runtime.text.Outcome.any;
-
-import dev.weir.engine.runtime.text.Outcome;
 import org.junit.jupiter.api.Test;
 
 /** Seeded comparisons of the fast path with FastCSV's reading, on sound and on damaged text. */
@@ -29,10 +29,33 @@ class CsvBytesTest {
   private static final String MARKS = "\",;\n\r \t-.0";
   private static final List<String> ODD =
       List.of(
-          "", "", " ", "\u00A0", " 7 ", "007", "-0", "+1", "1e3", "1.", ".5", "1.234", "1,234", "1.234,5",
-          "NA", "NaN", "n/a", "1", "TRUE", "Total", "ИТОГО:", "合计", "31.01.2025", "5\" nail");
+          "",
+          "",
+          " ",
+          "\u00A0",
+          " 7 ",
+          "007",
+          "-0",
+          "+1",
+          "1e3",
+          "1.",
+          ".5",
+          "1.234",
+          "1,234",
+          "1.234,5",
+          "NA",
+          "NaN",
+          "n/a",
+          "1",
+          "TRUE",
+          "Total",
+          "ИТОГО:",
+          "合计",
+          "31.01.2025",
+          "5\" nail");
   private static final List<String> PIECES =
-      List.of("x", "some plain words", "é", "中", "😀", ",", ";", "\"", "\n", "\r\n", "\r", "\t", " ");
+      List.of(
+          "x", "some plain words", "é", "中", "😀", ",", ";", "\"", "\n", "\r\n", "\r", "\t", " ");
 
   private static String value(DataType type, char mark, Random random) {
     return switch (type.typeName()) {
@@ -45,7 +68,9 @@ class CsvBytesTest {
       case "date" -> Outcome.time(random).substring(0, 10);
       case "timestamp", "timestamp_ntz" -> Outcome.time(random);
       default ->
-          BigDecimal.valueOf(random.nextInt(99_999), random.nextInt(4)).toString().replace('.', mark);
+          BigDecimal.valueOf(random.nextInt(99_999), random.nextInt(4))
+              .toString()
+              .replace('.', mark);
     };
   }
 
@@ -56,7 +81,9 @@ class CsvBytesTest {
     Function<StructField, String> field =
         column -> {
           String value =
-              random.nextInt(oddOneIn) == 0 ? any(random, ODD) : value(column.dataType(), mark, random);
+              random.nextInt(oddOneIn) == 0
+                  ? any(random, ODD)
+                  : value(column.dataType(), mark, random);
           return value.matches("(?s)\".*|.*[\r\n" + separator + "].*") || random.nextInt(5) == 0
               ? '"' + value.replace("\"", "\"\"") + '"'
               : value;
@@ -132,7 +159,8 @@ class CsvBytesTest {
   @Test
   void aHugeRecordIsLeftToFastCsvWhichCountsLinesOn() {
     StructType columns = StructType.fromDDL("text string, n int");
-    String sound = "text,n\n" + "a,1\n".repeat(200) + "\"" + "long\n".repeat(600_000) + "\",2\nb,3\n";
+    String sound =
+        "text,n\n" + "a,1\n".repeat(200) + "\"" + "long\n".repeat(600_000) + "\",2\nb,3\n";
     CsvReader reader = new CsvReader(ReadOptions.of(Map.of("header", "true"), "UTC", true));
     Function<String, List<Object>> rows =
         text -> Outcome.ofReading(reader, text.getBytes(UTF_8), columns, columns, text.length());

@@ -1,24 +1,24 @@
 package dev.weir.engine.runtime.text;
-import java.util.ArrayList;
-import org.apache.spark.sql.types.ArrayType;
-import dev.weir.engine.runtime.bytes.ByteWords;
-import java.util.Collections;
-import org.apache.spark.sql.types.DataType;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import dev.weir.engine.runtime.bytes.PlainNumber;
-import java.util.Random;
-import java.util.stream.Stream;
-import org.apache.spark.sql.types.StructField;
-import org.apache.spark.sql.types.StructType;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import static dev.weir.engine.runtime.text.Outcome.any;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.engine.runtime.bytes.ByteWords;
+import dev.weir.engine.runtime.bytes.PlainNumber;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.Test;
 
 /** Seeded comparisons of the fast path with Jackson's reading, on sound and on damaged text. */
@@ -34,12 +34,42 @@ class JsonBytesTest {
   private static final String MARKS = "\"\\{}[],: \t\n\r-.e0u'/";
   private static final List<String> ODD =
       List.of(
-          "null", "true", "-0", "-0.0", "1e3", "2.5E-2", "1e999", "NaN", "\"42\"", "\"007\"", "\"-0\"",
-          "\"\"", "'single'", "{}", "[]", "[1, \"a\", {\"k\": null}]", "\"\\ud83d\"", "\"1.0\"");
+          "null",
+          "true",
+          "-0",
+          "-0.0",
+          "1e3",
+          "2.5E-2",
+          "1e999",
+          "NaN",
+          "\"42\"",
+          "\"007\"",
+          "\"-0\"",
+          "\"\"",
+          "'single'",
+          "{}",
+          "[]",
+          "[1, \"a\", {\"k\": null}]",
+          "\"\\ud83d\"",
+          "\"1.0\"");
   private static final List<String> PIECES =
       List.of(
-          "a", "plain words ", "é", "手机", "😀", "\\n", "\\\"", "\\\\", "\\/", "\\u00e9", "\\u624B",
-          "\\ud83d\\ude00", "\\u0000", "\u007f", "}", ",");
+          "a",
+          "plain words ",
+          "é",
+          "手机",
+          "😀",
+          "\\n",
+          "\\\"",
+          "\\\\",
+          "\\/",
+          "\\u00e9",
+          "\\u624B",
+          "\\ud83d\\ude00",
+          "\\u0000",
+          "\u007f",
+          "}",
+          ",");
 
   private static ReadOptions options(Map<String, String> values, boolean fast) {
     return ReadOptions.of(values, "America/St_Johns", fast);
@@ -60,7 +90,8 @@ class JsonBytesTest {
     return switch (type.typeName()) {
       case "map" -> "{\"x\":1,\"y\":null}";
       case "boolean" -> Boolean.toString(random.nextBoolean());
-      case "integer", "decimal(12,3)" -> Integer.toString(random.nextInt() >> 4 + random.nextInt(28));
+      case "integer", "decimal(12,3)" ->
+          Integer.toString(random.nextInt() >> (4 + random.nextInt(28)));
       case "long" -> Long.toString(random.nextLong() >> random.nextInt(64));
       case "date", "timestamp", "timestamp_ntz" -> '"' + Outcome.time(random) + '"';
       case "string" ->
@@ -137,7 +168,9 @@ class JsonBytesTest {
     for (int round = 0; round < 20_000; round++) {
       byte[] sound = object(SCHEMA, random, 50).getBytes(UTF_8);
       byte[] bytes = random.nextBoolean() ? sound : Outcome.damaged(sound, MARKS, random);
-      assertThat(decoded(fast, bytes)).as(new String(bytes, UTF_8)).isEqualTo(decoded(plain, bytes));
+      assertThat(decoded(fast, bytes))
+          .as(new String(bytes, UTF_8))
+          .isEqualTo(decoded(plain, bytes));
       quick += fast.readQuickly(ByteWords.padded(sound, 0, sound.length, sound), 0) > 0 ? 1 : 0;
     }
     assertThat(quick).isGreaterThan(5000);
@@ -178,7 +211,8 @@ class JsonBytesTest {
             .mapToObj(
                 id ->
                     "{\"key %d\":1,\"text\":\"%s\",\"d\":%d}"
-                        .formatted(id, "é\\n".repeat(id % 2000 == 7 ? 99_000 : random.nextInt(30)), id))
+                        .formatted(
+                            id, "é\\n".repeat(id % 2000 == 7 ? 99_000 : random.nextInt(30)), id))
             .collect(joining("\r\n"))
             .getBytes(UTF_8);
     assertThat(Outcome.ofReading(new JsonReader(options(Map.of(), true)), bytes, FEW, FEW, 400_000))

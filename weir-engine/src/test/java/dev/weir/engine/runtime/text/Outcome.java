@@ -1,14 +1,14 @@
 package dev.weir.engine.runtime.text;
+
+import com.google.common.primitives.Bytes;
+import java.io.ByteArrayInputStream;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.math.BigDecimal;
 import java.util.List;
 import java.util.Random;
-import org.apache.spark.sql.types.StructType;
-
-import java.io.ByteArrayInputStream;
-import com.google.common.primitives.Bytes;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.StructType;
 
 /** All that a reader makes of some bytes: its types, its rows, or its refusal. */
 public final class Outcome {

@@ -1,12 +1,16 @@
 package dev.weir.engine.runtime.grid;
 
 import com.google.common.primitives.Ints;
+import dev.weir.engine.runtime.bytes.ByteWords;
 import dev.weir.engine.runtime.text.Place;
 import dev.weir.engine.runtime.text.ReadOptions;
 import dev.weir.engine.runtime.text.TextInput;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A grid's rows under given columns, without the gaps, and checked to be rows of the table. */
@@ -24,6 +28,22 @@ final class TableRows {
           "合计",
           "总计",
           "合計");
+
+  private static final int SMALL_LETTERS = 0x20202020;
+
+  /** The first four bytes of the words, in every letter case. */
+  private static final int[] STARTS_OF_TOTALS =
+      TOTALS.stream()
+          .flatMap(
+              word ->
+                  Stream.of(
+                      word,
+                      word.toUpperCase(Locale.ROOT),
+                      StringUtils.capitalize(word),
+                      StringUtils.swapCase(StringUtils.capitalize(word))))
+          .mapToInt(word -> ByteWords.firstFour(word) | SMALL_LETTERS)
+          .distinct()
+          .toArray();
 
   private static final int MOST_REMARKS = 5;
 
@@ -111,13 +131,29 @@ final class TableRows {
   /** The label may stand beside an empty id, and a few remarks may follow its row. */
   private void noteLabel() {
     int place = row.isBlank(firstLabel) ? labelPlaces.get(1) : firstLabel;
-    if (!row.isBlank(place) && isTotal(row.trimmedStart(place), row.trimmedEnd(place))) {
+    if (!row.isBlank(place)
+        && mayBeTotal(row.bytes(), place)
+        && isTotal(row.trimmedStart(place), row.trimmedEnd(place))) {
       total = grid.place();
       remarks = 0;
     } else if (total != null && (row.filled() > 1 || ++remarks > MOST_REMARKS)) {
       total = null;
     }
     count++;
+  }
+
+  /** Spares most rows their decoding: a label must start as one of the words does. */
+  private static boolean mayBeTotal(@Nullable ByteCells cells, int place) {
+    if (cells == null || !cells.startsFilled(place)) {
+      return true;
+    }
+    int start = (int) ByteWords.at(cells.bytes(), cells.start(place)) | SMALL_LETTERS;
+    for (int word : STARTS_OF_TOTALS) {
+      if (word == start) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private boolean isTotal(int from, int to) {

@@ -1,4 +1,5 @@
 package dev.weir.engine.catalyst;
+import dev.weir.engine.runtime.FastPaths;
 
 import static dev.weir.engine.runtime.Scala.partial;
 
@@ -36,16 +37,7 @@ final class PlainScanRows extends Rule<SparkPlan> {
         && scan.relation().partitionSchema().isEmpty())) {
       return node;
     }
-    HadoopFsRelation files = scan.relation();
-    HadoopFsRelation marked =
-        new HadoopFsRelation(
-            files.location(),
-            files.partitionSchema(),
-            files.dataSchema(),
-            files.bucketSpec(),
-            files.fileFormat(),
-            files.options().$plus(new Tuple2<>(TextFiles.PLAIN_ROWS, "true")),
-            files.sparkSession());
+    HadoopFsRelation marked = Relations.withOption(scan.relation(), TextFiles.PLAIN_ROWS);
     SparkPlan copy =
         scan.makeCopy(
             IntStream.range(0, scan.productArity())

@@ -1,4 +1,5 @@
 package dev.weir.engine.catalyst;
+import dev.weir.engine.runtime.FastPaths;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

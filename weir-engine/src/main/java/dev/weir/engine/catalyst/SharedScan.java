@@ -1,4 +1,5 @@
 package dev.weir.engine.catalyst;
+import dev.weir.engine.runtime.FastPaths;
 
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;

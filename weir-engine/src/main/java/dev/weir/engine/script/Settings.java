@@ -1,6 +1,6 @@
 package dev.weir.engine.script;
 
-import dev.weir.engine.catalyst.FastPaths;
+import dev.weir.engine.runtime.FastPaths;
 import dev.weir.engine.catalyst.SqlSession;
 import dev.weir.engine.catalyst.aggregate.LiveAggregateStrategy;
 import dev.weir.engine.catalyst.comet.ChooseNative;

@@ -3,7 +3,7 @@ package dev.weir.engine.catalyst.comet;
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.partial;
 
-import dev.weir.engine.catalyst.FastPaths;
+import dev.weir.engine.runtime.FastPaths;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

@@ -6,7 +6,7 @@ import static dev.weir.engine.runtime.Scala.seq;
 
 import dev.weir.engine.catalyst.AggregateCall;
 import dev.weir.engine.catalyst.Expressions;
-import dev.weir.engine.catalyst.FastPaths;
+import dev.weir.engine.runtime.FastPaths;
 import dev.weir.engine.catalyst.ScalarCall;
 import dev.weir.engine.catalyst.lift.terms.Lowering;
 import dev.weir.engine.catalyst.lift.terms.Refusal;

@@ -6,7 +6,7 @@ import static org.apache.spark.sql.types.DataTypes.LongType;
 
 import com.google.common.collect.Streams;
 import dev.weir.engine.catalyst.AggregateCall;
-import dev.weir.engine.catalyst.FastPaths;
+import dev.weir.engine.runtime.FastPaths;
 import dev.weir.engine.catalyst.lift.StateLayout.Content;
 import dev.weir.engine.catalyst.lift.StateLayout.Slot;
 import dev.weir.engine.catalyst.lift.jvm.Null;

@@ -3,7 +3,7 @@ package dev.weir.engine.catalyst.lift;
 import static dev.weir.engine.runtime.Scala.list;
 
 import dev.weir.engine.catalyst.AggregateCall;
-import dev.weir.engine.catalyst.FastPaths;
+import dev.weir.engine.runtime.FastPaths;
 import dev.weir.engine.catalyst.ScalarCall;
 import dev.weir.engine.catalyst.TableCall;
 import dev.weir.engine.catalyst.lift.terms.Lowering;

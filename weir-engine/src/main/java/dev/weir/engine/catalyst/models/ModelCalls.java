@@ -4,7 +4,7 @@ import static dev.weir.engine.runtime.Scala.seq;
 
 import dev.weir.engine.catalyst.Call;
 import dev.weir.engine.catalyst.Expressions;
-import dev.weir.engine.catalyst.FastPaths;
+import dev.weir.engine.runtime.FastPaths;
 import dev.weir.engine.catalyst.FunctionDefinition;
 import dev.weir.engine.catalyst.ShownAs;
 import dev.weir.engine.runtime.SqlPlace;

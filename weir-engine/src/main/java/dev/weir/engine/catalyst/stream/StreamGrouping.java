@@ -7,7 +7,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Streams;
 import dev.weir.engine.catalyst.Expressions;
-import dev.weir.engine.catalyst.FastPaths;
+import dev.weir.engine.runtime.FastPaths;
 import dev.weir.engine.catalyst.aggregate.AddLoops;
 import dev.weir.engine.catalyst.aggregate.PlannedCall;
 import dev.weir.engine.runtime.JsonRows;

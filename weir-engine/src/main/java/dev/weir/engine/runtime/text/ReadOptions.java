@@ -1,4 +1,5 @@
 package dev.weir.engine.runtime.text;
+import dev.weir.engine.runtime.FastPaths;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -34,7 +35,7 @@ public record ReadOptions(TreeMap<String, String> values, String timeZone, boole
     return of(
         values,
         timeZone,
-        Boolean.parseBoolean(SQLConf.get().getConfString("weir.fastPaths", "true")));
+        FastPaths.areOn());
   }
 
   public static ReadOptions of(Map<String, String> values, String timeZone, boolean fastPaths) {

@@ -1,4 +1,4 @@
-package dev.weir.engine.catalyst;
+package dev.weir.engine.runtime;
 
 import org.apache.spark.sql.internal.SQLConf;
 

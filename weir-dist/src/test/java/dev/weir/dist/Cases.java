@@ -16,9 +16,11 @@ final class Cases {
 
   private Cases() {}
 
+  /** With {@code -Dcase=PATTERN}, returns only the scripts whose names match. */
   static List<Path> all() throws IOException {
+    String wanted = "(" + System.getProperty("case", ".*") + ")\\.byzer";
     try (Stream<Path> scripts = Files.list(Build.SCRIPTS.resolve("cases"))) {
-      return scripts.sorted().toList();
+      return scripts.filter(path -> path.getFileName().toString().matches(wanted)).sorted().toList();
     }
   }
 

@@ -1,4 +1,5 @@
 package dev.weir.engine.catalyst;
+import org.apache.spark.sql.execution.command.ViewHelper;
 
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.partial;
@@ -271,7 +272,7 @@ public final class SqlSession implements AutoCloseable {
   /** Names a table's plan as it is now, so that it may be defined from its own earlier self. */
   public void defineTable(String name, Dataset<Row> table) {
     LogicalPlan plan = table.queryExecution().analyzed();
-    // Spark's view command would take the earlier table of this name for a cycle.
+    // Spark would take the earlier table of this name for a cycle.
     LogicalPlan inlined =
         plan.transformUpWithSubqueries(
             partial(
@@ -279,8 +280,24 @@ public final class SqlSession implements AutoCloseable {
                     node instanceof View view && view.isTempViewStoringAnalyzedPlan()
                         ? view.child()
                         : node));
-    org.apache.spark.sql.classic.Dataset.ofRows(spark, inlined)
-        .createOrReplaceTempView(QuotingUtils.quoteIdentifier(name));
+    inlined.setAnalyzed();
+    // The work of Spark's view command, whose planning would take half of a long script's time.
+    SessionCatalog catalog = spark.sessionState().catalog();
+    catalog.createTempView(
+        name,
+        spark.withActive(
+            () ->
+                ViewHelper.createTemporaryViewRelation(
+                    new TableIdentifier(name),
+                    spark,
+                    true,
+                    catalog::getRawTempView,
+                    scala.Option.empty(),
+                    inlined,
+                    inlined,
+                    seq(List.of()),
+                    scala.Option.empty())),
+        true);
   }
 
   public boolean hasTable(String name) {

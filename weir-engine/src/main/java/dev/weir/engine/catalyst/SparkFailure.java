@@ -63,8 +63,8 @@ public record SparkFailure(
                 || root instanceof IllegalArgumentException
                 || root instanceof SparkThrowable);
     String remedy =
-        Stream.of(root.getStackTrace())
-                .anyMatch(frame -> frame.getClassName().equals("org.apache.comet.Native"))
+        Stream.of(root.getStackTrace()).limit(1)
+                .anyMatch(frame -> frame.getClassName().contains(".comet."))
             ? "; this came from native execution, which the setting weir.native=never turns off"
             : "";
     return new SparkFailure(

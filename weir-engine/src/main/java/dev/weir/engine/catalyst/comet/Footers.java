@@ -46,6 +46,7 @@ import org.apache.spark.sql.types.StructField;
  */
 final class Footers {
   private static final int MOST_CHUNKS_KEPT = 100_000;
+  private static final long LONG_VALUE_BYTES = 1024;
   private static final int MOST_PUSHED_VALUES = 10;
 
   private record Version(Path file, long modified, long bytes) {}
@@ -127,8 +128,16 @@ final class Footers {
                             instanceof LogicalTypeAnnotation.UnknownLogicalTypeAnnotation));
     boolean hasTimes = scan.columns().exists(column -> column.dataType() instanceof DatetimeType);
     return isFlat
+        && footer.getBlocks().stream().noneMatch(group -> hasLongValues(group, scan))
         && !(hasTimes && hasOldCalendar(footer, scan))
         && scan.columns().forall(column -> isStoredAsItIs(column, stored));
+  }
+
+  /** A batch has a fixed number of rows, and must fit in memory. */
+  private static boolean hasLongValues(BlockMetaData group, NativeScan scan) {
+    return group.getColumns().stream()
+        .filter(chunk -> scan.columns().getFieldIndex(chunk.getPath().toDotString()).isDefined())
+        .anyMatch(chunk -> chunk.getTotalUncompressedSize() > LONG_VALUE_BYTES * group.getRowCount());
   }
 
   private static boolean isStoredAsItIs(StructField column, MessageType file) {

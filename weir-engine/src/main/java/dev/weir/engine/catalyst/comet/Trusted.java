@@ -1,4 +1,5 @@
 package dev.weir.engine.catalyst.comet;
+import java.math.MathContext;
 
 import static dev.weir.engine.runtime.Scala.list;
 
@@ -216,6 +217,10 @@ final class Trusted {
         || expression instanceof DayOfMonth
         || expression instanceof Length) {
       return true;
+    }
+    if ((expression instanceof UnaryMinus || expression instanceof Abs) && expression.dataType() instanceof DecimalType decimal) {
+      // Spark rounds a longer one when it changes its sign.
+      return decimal.precision() <= MathContext.DECIMAL128.getPrecision();
     }
     if (UNLESS_FLOATING.contains(expression.getClass())) {
       return !isFloating(expression.children().head().dataType())

@@ -103,12 +103,15 @@ class NativeChoiceTest {
   }
 
   @Test
-  void aColumnThatIsConvertedOrNestedIsLeftToSpark() {
+  void aColumnThatIsConvertedLongOrNestedIsLeftToSpark() {
     store("select 1 as k, x'ff' as raw");
     session.run("load parquet.`t` where schema='k bigint, raw string' as t;");
     assertThat(planOf("always", "select k, count(*) n from t group by k")).doesNotContain("Comet");
     assertThat(planOf("always", "select hex(raw) h, count(*) n from t group by raw"))
         .doesNotContain("Comet");
+
+    store("select repeat(string(id), 2000) as long from range(10)");
+    assertThat(planOf("always", "select max(long) m from t")).doesNotContain("Comet");
 
     store("select 1 as k, array(1) as many");
     assertThat(planOf("always", "select many, count(*) n from t group by many"))

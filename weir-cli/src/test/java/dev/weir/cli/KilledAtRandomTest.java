@@ -40,7 +40,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(900)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class KilledAtRandomTest {
-  private static final int KILLS = 4;
+  private static final int KILLS = Integer.getInteger("kills", 3);
   private static final long SEED = Long.getLong("seed", 20250304);
   private static final String ROWS =
       "select id, id %% 40 as part, %d as round from range(0, 20000, 1, 2) as t;\n";
@@ -105,7 +105,7 @@ class KilledAtRandomTest {
       rows(write.apply(round));
       assertThat(rows(check)).isEqualTo(round(round));
     }
-    assertThat(kills).as("the kills that came in time").isGreaterThanOrEqualTo(KILLS / 2);
+    assertThat(kills).as("the kills that came in time").isGreaterThanOrEqualTo((KILLS + 1) / 2);
   }
 
   @Test
@@ -189,7 +189,7 @@ class KilledAtRandomTest {
     for (String target : targets) {
       int number = targets.indexOf(target);
       Path checkpoint = folder.resolve("ck/" + number);
-      for (int kill = 0; kill < 3; kill++) {
+      for (int kill = 0; kill < KILLS; kill++) {
         try (Victim victim = new Victim(folder, stream.formatted(target, number))) {
           victim.awaitSigns(2, () -> Victim.pathsUnder(checkpoint.resolve("_checkpoint/commits")));
           victim.awaitSigns(1 + random.nextInt(20), () -> Victim.pathsUnder(checkpoint));

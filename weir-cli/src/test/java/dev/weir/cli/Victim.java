@@ -32,6 +32,8 @@ final class Victim implements AutoCloseable {
                 folder,
                 Map.of("WEIR_JAVA_OPTS", options),
                 "run",
+                "--home",
+                folder.toString(),
                 Files.writeString(own.resolve("script.byzer"), script).toString())
             .redirectOutput(ProcessBuilder.Redirect.DISCARD)
             .redirectError(errors.toFile())

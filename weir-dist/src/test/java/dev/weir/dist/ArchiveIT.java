@@ -25,12 +25,17 @@ class ArchiveIT {
   @TempDir static Path shared;
   private static Install install;
 
+  /** JDK 17 archives no class from a path with a space, so this one has none. */
+  private static Install readOnly;
+
   @TempDir Path folder;
 
   @BeforeAll
   static void unpack() throws Exception {
     install = Install.unpack(shared);
-    chmod("a+rX,a-w", shared);
+    readOnly = Install.unpackInto(shared.resolve("opt"));
+    chmod("a+rX", shared);
+    chmod("a-w", readOnly.root());
   }
 
   @AfterAll
@@ -70,7 +75,7 @@ class ArchiveIT {
       Files.createSymbolicLink(path.resolve(tool), onPath(tool));
     }
     Files.createSymbolicLink(path.resolve("java"), Path.of(Build.JAVA));
-    Files.createSymbolicLink(folder.resolve("current"), install.root().resolve("bin/weir"));
+    Files.createSymbolicLink(folder.resolve("current"), readOnly.root().resolve("bin/weir"));
     Files.createSymbolicLink(path.resolve("weir"), Path.of("../current"));
     Path script = Files.copy(Cases.named("functions"), home.resolve("job.byzer"));
 
@@ -87,9 +92,11 @@ class ArchiveIT {
       assertThat(first.output()).isEqualTo(Cases.expectedRows(script));
       assertThat(first.err()).isEqualTo("Preparing a fast start; this happens once.\n");
     }
-    assertThat(home.resolve("classes.log"))
-        .content()
-        .contains("org.apache.spark.SparkContext source: shared objects file");
+    assertThat(Files.readAllLines(home.resolve("classes.log")))
+        .filteredOn(line -> line.contains(" org.apache.spark.SparkContext "))
+        .singleElement()
+        .asString()
+        .endsWith("source: shared objects file");
     assertThat(home.resolve(".cache/weir/classes")).isDirectoryContaining("glob:**.jsa");
     assertThat(home.resolve(".cache/weir/functions")).isDirectoryContaining("glob:**.jar");
 

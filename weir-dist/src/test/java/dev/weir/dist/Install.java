@@ -4,13 +4,18 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** The archive, unpacked under a path with a space. */
+/** The archive, unpacked. */
 record Install(Path root) {
   /** Short runs never repay the optimizing compiler. */
   static final String QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m";
 
+  /** Unpacks under a path with a space. */
   static Install unpack(Path folder) throws Exception {
-    Path parent = Files.createDirectories(folder.resolve("my tools"));
+    return unpackInto(folder.resolve("my tools"));
+  }
+
+  static Install unpackInto(Path parent) throws Exception {
+    Files.createDirectories(parent);
     Program.output(
         new ProcessBuilder("tar", "-xzf", Build.ARCHIVE.toString(), "-C", parent.toString()));
     return new Install(parent.resolve(Build.NAME));

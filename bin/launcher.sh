@@ -103,6 +103,8 @@ launch() {
     [[ ! -f $archive ]] || options+=("-XX:SharedArchiveFile=$archive")
   fi
   [[ ${WEIR_JAVA_OPTS:-} =~ -XX:\+Use[A-Za-z0-9]*GC ]] || options+=(-XX:+UseParallelGC)
+  # Java would ask the system's list of users, which in a container may lack this one.
+  [[ -z ${HOME:-} ]] || options+=("-Duser.home=$HOME")
   [[ ! -t 2 || ${TERM:-dumb} == dumb ]] || options+=(-Dweir.terminal=true)
   local own=()
   [[ -z ${WEIR_JAVA_OPTS:-} ]] || read -r -a own <<<"$WEIR_JAVA_OPTS"

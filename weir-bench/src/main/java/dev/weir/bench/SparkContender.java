@@ -25,7 +25,7 @@ import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 
 /**
- * Plain Spark, tuned for this work: Weir's partition sizes, and a hash table that never falls back
+ * Plain Spark, tuned for this work: Weir's partition sizes, hash joins, and a hash table that never falls back
  * to sorting.
  */
 @SuppressWarnings("deprecation") // UserDefinedAggregateFunction is one of the two peers.
@@ -41,6 +41,7 @@ public final class SparkContender {
         .config("spark.sql.shuffle.partitions", 4L * Runtime.getRuntime().availableProcessors())
         .config("spark.sql.files.maxPartitionBytes", "512m")
         .config("spark.sql.objectHashAggregate.sortBased.fallbackThreshold", 4_000_000L)
+        .config("spark.sql.adaptive.maxShuffledHashJoinLocalMapThreshold", "64m")
         .getOrCreate();
   }
 

@@ -55,6 +55,8 @@ public final class NativeLibrary {
         "spark.comet.exec.strictFloatingPoint", "true",
         // Once rows are on the JVM, they stay there.
         "spark.comet.shuffle.mode", "native",
+        // It hashes a join's side only if that is no larger than one broadcast for each partition.
+        "spark.comet.exec.forceShuffledHashJoin", "true",
         // A third faster than its default, on groupings.
         "spark.comet.batchSize", "32768",
         "spark.comet.exec.scalaUDF.codegen.enabled", "false",

@@ -1,4 +1,5 @@
 package dev.weir.engine.catalyst;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 
@@ -74,6 +75,8 @@ public final class SparkStart implements AutoCloseable {
     }
     comet = new NativeLibrary(conf, isLocal(master), scratch);
     if (!isLocal(master)) {
+      // Spark would count only the executors that are up, and a stream keeps its first count.
+      plannedCores(conf).ifPresent(cores -> conf.setIfMissing("spark.default.parallelism", cores.toString()));
       conf.set(
           "spark.jars",
           String.join(",", executorJars(), S3Connector.jars(), conf.get("spark.jars", "")));
@@ -81,6 +84,11 @@ public final class SparkStart implements AutoCloseable {
     // Two threads that initialize classes which name each other can lock up. So the other thread
     // touches none of SQL's, and making the settings has initialized those that both need.
     context = CompletableFuture.supplyAsync(() -> new SparkContext(conf), work -> new Thread(work, "spark-start").start());
+  }
+
+  private static Optional<Integer> plannedCores(SparkConf conf) {
+    int ofExecutors = conf.getInt("spark.executor.instances", 0) * conf.getInt("spark.executor.cores", 1);
+    return Optional.of(conf.getInt("spark.cores.max", ofExecutors)).filter(cores -> cores > 0);
   }
 
   public static boolean isLocal(String master) {

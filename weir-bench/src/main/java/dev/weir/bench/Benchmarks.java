@@ -32,7 +32,7 @@ import picocli.CommandLine.Parameters;
 @Command(name = "weir-bench", mixinStandardHelpOptions = true)
 public final class Benchmarks implements Callable<Integer> {
 
-  private static final String TARGETS = "function: |aggregate: |tpch: |files: .*inferred|start: .*result";
+  private static final String TARGETS = "function: |aggregate: |tpch: |files: .*inferred$|start: .*result";
 
   @Parameters(
       arity = "0..1",
@@ -41,7 +41,7 @@ public final class Benchmarks implements Callable<Integer> {
           "Picks benchmarks by name; all by default. They start with aggregate:, breadth:, databases:, events:, files:, function:, models:, python:, server:, sql:, start:, tables: or tpch:. The word targets picks those of the chart.")
   private String names = ".*";
 
-  @Option(names = "--chart", paramLabel = "PNG", description = "Draws the batch queries, files and starts beside Spark.")
+  @Option(names = "--chart", paramLabel = "PNG", description = "Draws the latest result of each of the targets.")
   private Optional<Path> chart = Optional.empty();
 
   @Mixin private StreamBenchmarks streams = new StreamBenchmarks();
@@ -67,8 +67,9 @@ public final class Benchmarks implements Callable<Integer> {
     drawn.addAll(tpch.run(pattern));
     drawn.addAll(FileBenchmarks.run(pattern));
     drawn.addAll(StartTimes.run(pattern));
+    Comparison.remember(drawn);
     if (chart.isPresent()) {
-      Chart.write(drawn, chart.get());
+      Chart.write(Comparison.latest(TARGETS), chart.get());
     }
     BreadthBenchmarks.run(pattern);
     ModelBenchmarks.run(pattern);

@@ -52,6 +52,8 @@ public final class NativeLibrary {
 
   private static Map<String, String> settings() {
     return Map.of(
+        // Spark's own reader would follow off the heap, where its columns are slower to read.
+        "spark.sql.columnVector.offheap.enabled", "false",
         "spark.comet.exec.strictFloatingPoint", "true",
         // Once rows are on the JVM, they stay there.
         "spark.comet.shuffle.mode", "native",

@@ -1,4 +1,5 @@
 package dev.weir.engine.catalyst.lift.terms;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
@@ -79,7 +80,7 @@ public final class Translation {
       case CONSTANT, INPUT, DIRECT -> throw new IllegalArgumentException(term.op().name());
       case IF -> new If(left, fenced(operands.get(1)), fenced(right));
       case NOT -> new Not(left);
-      case AND -> new And(left, right);
+      case AND -> testsNullLast(term, right) ? new And(right, left) : new And(left, right);
       case OR -> new Or(left, right);
       case IS_NULL -> new IsNull(left);
       case IS_NAN -> new IsNaN(left);
@@ -137,6 +138,13 @@ public final class Translation {
             || value instanceof Multiply
             || (value instanceof Cast && value.dataType().equals(DataTypes.FloatType));
     return regrouped ? negatedTwice(value) : value;
+  }
+
+  /** A null is rare, so testing for it first spares a branch that the processor cannot foresee. */
+  private static boolean testsNullLast(Term both, Expression last) {
+    return last instanceof IsNull test
+        && test.child() instanceof Attribute
+        && both.parts().stream().noneMatch(part -> part.op() == Op.DIRECT);
   }
 
   private static Expression within(Term term, Expression operand) {

@@ -1,6 +1,6 @@
 package dev.weir.engine;
 
-import dev.weir.engine.catalyst.ResultRows;
+import dev.weir.engine.catalyst.results.ResultRows;
 import dev.weir.engine.core.Workspace;
 import dev.weir.lang.errors.Secrets;
 import dev.weir.lang.results.Column;

@@ -3,7 +3,7 @@ package dev.weir.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.weir.engine.catalyst.SqlSession;
+import dev.weir.engine.catalyst.nodes.Datasets;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -80,7 +80,7 @@ class PythonTest {
       assertThat(TestEngine.rows(session, script)).containsExactly("{\"right\":100000}");
       Dataset<Row> counted = session.table("counted");
       counted.collectAsList();
-      assertThat(SqlSession.explain(counted).lines())
+      assertThat(Datasets.explain(counted).lines())
           .filteredOn(line -> line.contains("Python label"))
           .hasSize(2);
     }

@@ -3,7 +3,7 @@ package dev.weir.engine;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.engine.catalyst.BuiltIn;
+import dev.weir.engine.catalyst.calls.BuiltIn;
 import dev.weir.engine.core.Catalog;
 import dev.weir.engine.core.Declaration;
 import dev.weir.engine.functions.BuiltIns;

@@ -11,9 +11,10 @@ import org.apache.spark.sql.catalyst.xml.XmlOptions;
 import org.apache.spark.sql.execution.datasources.FileIndexOptions;
 import org.apache.spark.sql.execution.datasources.orc.OrcOptions;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetOptions;
+import org.apache.spark.sql.internal.SQLConf$;
 import scala.jdk.javaapi.CollectionConverters;
 
-/** The options that Spark itself defines for each file format. */
+/** The options that Spark itself defines for each file format, and its settings. */
 public final class SparkOptionNames {
   private static final List<String> TO_WRITE =
       List.of("compression", "maxRecordsPerFile", "timeZone");
@@ -26,6 +27,10 @@ public final class SparkOptionNames {
       Set.of("singleVariantColumn", "useLegacyXMLParser", "rowValidationXSDPath", "avroSchemaUrl");
 
   private SparkOptionNames() {}
+
+  public static Collection<String> settings() {
+    return SQLConf$.MODULE$.getConfigEntries().stream().map(entry -> entry.key()).toList();
+  }
 
   public static Collection<String> csvToRead() {
     return toRead(CSVOptions.getAllOptions());

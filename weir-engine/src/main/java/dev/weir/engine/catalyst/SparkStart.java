@@ -1,12 +1,10 @@
 package dev.weir.engine.catalyst;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
-import com.google.common.util.concurrent.Uninterruptibles;
 import dev.weir.engine.catalyst.comet.NativeLibrary;
+import dev.weir.engine.catalyst.delta.DeltaRules;
 import dev.weir.engine.runtime.LocalFiles;
 import java.io.File;
 import java.io.IOException;
@@ -15,11 +13,10 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
 import org.apache.spark.util.ShutdownHookManager;

@@ -8,10 +8,14 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Equivalence;
 import com.google.common.collect.Maps;
 import dev.weir.engine.access.Guard;
-import dev.weir.engine.catalyst.guard.ParsedPlans;
+import dev.weir.engine.catalyst.calls.SessionFunctions;
+import dev.weir.engine.catalyst.delta.DeltaRules;
 import dev.weir.engine.catalyst.guard.SqlGuard;
-import dev.weir.engine.catalyst.guard.SqlPaths;
 import dev.weir.engine.catalyst.guard.TableScope;
+import dev.weir.engine.catalyst.nodes.Datasets;
+import dev.weir.engine.catalyst.sql.FlinkSyntax;
+import dev.weir.engine.catalyst.sql.ParsedSql;
+import dev.weir.engine.catalyst.time.PinnedClock;
 import dev.weir.engine.runtime.Scala;
 import dev.weir.engine.runtime.text.TextInput;
 import dev.weir.engine.runtime.text.TextReader;
@@ -19,7 +23,6 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,45 +38,19 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
-import org.apache.spark.sql.catalyst.analysis.FunctionRegistryBase;
-import org.apache.spark.sql.catalyst.analysis.TableFunctionRegistry;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
 import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.Cast;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.ExpressionInfo;
-import org.apache.spark.sql.catalyst.expressions.Generator;
-import org.apache.spark.sql.catalyst.optimizer.ConvertToLocalRelation;
-import org.apache.spark.sql.catalyst.parser.ParseException;
-import org.apache.spark.sql.catalyst.plans.logical.Generate;
-import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
 import org.apache.spark.sql.catalyst.plans.logical.View;
-import org.apache.spark.sql.catalyst.types.DataTypeUtils;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.catalyst.util.QuotingUtils;
-import org.apache.spark.sql.execution.QueryExecution;
-import org.apache.spark.sql.internal.SQLConf;
-import org.apache.spark.sql.internal.SQLConf$;
-import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.DecimalType;
-import org.apache.spark.sql.types.FloatType;
-import org.apache.spark.sql.types.IntegerType;
-import org.apache.spark.sql.types.IntegralType;
-import org.apache.spark.sql.types.NullType;
-import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.apache.spark.util.Utils;
-import scala.Function1;
-import scala.collection.immutable.Seq;
 import scala.jdk.javaapi.CollectionConverters;
 
 /** A Spark session, with the few things that Weir needs from beneath its public API. */
@@ -121,6 +98,10 @@ public final class SqlSession implements AutoCloseable {
     return guard.scope();
   }
 
+  public SessionFunctions functions() {
+    return new SessionFunctions(spark, builtIns);
+  }
+
   public SparkActivity activity() {
     return new SparkActivity(spark.sparkContext());
   }
@@ -148,27 +129,6 @@ public final class SqlSession implements AutoCloseable {
     return DateTimeUtils.getZoneId(spark.sessionState().conf().sessionLocalTimeZone());
   }
 
-  /** Returns the names of all Spark SQL settings. */
-  public static Collection<String> settingNames() {
-    return SQLConf$.MODULE$.getConfigEntries().stream().map(entry -> entry.key()).toList();
-  }
-
-  /**
-   * Tells whether a column of the first type can take every value of the second, as the same kind
-   * of value.
-   */
-  public static boolean holdsEveryValue(DataType column, DataType values) {
-    boolean widens =
-        column instanceof NumericType
-            && (column instanceof DecimalType
-                || column instanceof IntegralType
-                || values instanceof FloatType
-                || values instanceof IntegerType);
-    return DataType.equalsIgnoreNullability(column, values)
-        || values instanceof NullType
-        || (widens && !(column instanceof FloatType) && Cast.canUpCast(values, column));
-  }
-
   public Configuration hadoop() {
     return spark.sessionState().newHadoopConf();
   }
@@ -180,7 +140,7 @@ public final class SqlSession implements AutoCloseable {
 
   /** Returns another session's table, to be run with this one's settings. */
   public Dataset<Row> adopt(Dataset<Row> table) {
-    return org.apache.spark.sql.classic.Dataset.ofRows(spark, table.queryExecution().analyzed());
+    return Datasets.of(spark, table.queryExecution().analyzed());
   }
 
   /**
@@ -190,20 +150,7 @@ public final class SqlSession implements AutoCloseable {
     if (MENTIONS_DELTA.matcher(sql).find()) {
       useDelta();
     }
-    try {
-      return new ParsedSql(
-          spark,
-          guard,
-          ParsedPlans.rewrite(
-              spark.sessionState().sqlParser().parsePlan(sql),
-              node ->
-                  LateralJoins.asGenerator(
-                      WindowsOf.fromCall(
-                          SqlPaths.resolveIn(GrammarCalls.byName(node, this::isRegistered), paths)),
-                      this::isTableFunction)));
-    } catch (ParseException malformed) {
-      throw new IllegalArgumentException(malformed);
-    }
+    return ParsedSql.of(sql, spark, guard, functions(), paths);
   }
 
   /**
@@ -218,23 +165,6 @@ public final class SqlSession implements AutoCloseable {
     }
   }
 
-  private boolean isRegistered(String name) {
-    FunctionIdentifier function = new FunctionIdentifier(name);
-    return !spark
-        .sessionState()
-        .functionRegistry()
-        .lookupFunction(function)
-        .equals(builtIns.lookupFunction(function));
-  }
-
-  private boolean isTableFunction(String name) {
-    return spark
-        .sessionState()
-        .tableFunctionRegistry()
-        .lookupFunction(new FunctionIdentifier(name))
-        .exists(info -> TableCall.class.getName().equals(info.getClassName()));
-  }
-
   /** Returns the settings that have been given a value, by name. */
   public Map<String, String> settings() {
     return new TreeMap<>(CollectionConverters.asJava(spark.conf().getAll()));
@@ -244,28 +174,6 @@ public final class SqlSession implements AutoCloseable {
   public Map<String, String> ownSettings() {
     return Map.copyOf(
         Maps.filterKeys(settings(), key -> !key.startsWith("spark.") && !key.startsWith("weir.")));
-  }
-
-  /**
-   * The optimizer computes small tables itself, where there is no end of a task to close a function
-   * at.
-   */
-  public void callFunctionsOnlyInTasks() {
-    if (!callsFunctionsOnlyInTasks()) {
-      spark
-          .conf()
-          .set(
-              SQLConf.OPTIMIZER_EXCLUDED_RULES().key(),
-              excludedRules() + "," + ConvertToLocalRelation.ruleName());
-    }
-  }
-
-  public boolean callsFunctionsOnlyInTasks() {
-    return excludedRules().contains(ConvertToLocalRelation.ruleName());
-  }
-
-  private String excludedRules() {
-    return spark.conf().get(SQLConf.OPTIMIZER_EXCLUDED_RULES().key(), "");
   }
 
   /** Names a table's plan as it is now, so that it may be defined from its own earlier self. */
@@ -279,7 +187,7 @@ public final class SqlSession implements AutoCloseable {
                     node instanceof View view && view.isTempViewStoringAnalyzedPlan()
                         ? view.child()
                         : node));
-    org.apache.spark.sql.classic.Dataset.ofRows(spark, inlined)
+    Datasets.of(spark, inlined)
         .createOrReplaceTempView(QuotingUtils.quoteIdentifier(name));
   }
 
@@ -290,7 +198,7 @@ public final class SqlSession implements AutoCloseable {
   public Dataset<Row> table(String name) {
     return guard.admit(
         new UnresolvedRelation(seq(partsOf(name)), CaseInsensitiveStringMap.empty(), false),
-        plan -> org.apache.spark.sql.classic.Dataset.ofRows(spark, plan));
+        plan -> Datasets.of(spark, plan));
   }
 
   /** Returns a value that is equal to an earlier one until the temporary table is defined anew. */
@@ -301,7 +209,7 @@ public final class SqlSession implements AutoCloseable {
 
   public Optional<Dataset<Row>> findTemporary(String name) {
     return Scala.optional(spark.sessionState().catalog().getTempView(name))
-        .map(view -> org.apache.spark.sql.classic.Dataset.ofRows(spark, view));
+        .map(view -> Datasets.of(spark, view));
   }
 
   /** A dot separates a database from its table, unless a temporary table has the whole name. */
@@ -346,71 +254,7 @@ public final class SqlSession implements AutoCloseable {
         givenSchema.orElseGet(() -> reader.inferSchema(TextReader.only(input))).asNullable();
     List<InternalRow> rows = new ArrayList<>();
     reader.read(input, schema, schema).forEachRemaining(row -> rows.add(row.copy()));
-    Seq<Attribute> columns = seq(list(DataTypeUtils.toAttributes(schema)));
-    return org.apache.spark.sql.classic.Dataset.ofRows(
-        spark, new LocalRelation(columns, seq(rows), false, scala.Option.empty()));
-  }
-
-  public void addClasses(Map<String, byte[]> classes) {
-    classes.forEach((name, bytes) -> spark.addArtifact(bytes, name.replace('.', '/') + ".class"));
-  }
-
-  public void registerFunction(String name, FunctionDefinition definition) {
-    restore(
-        new FunctionIdentifier(name),
-        spark.sessionState().tableFunctionRegistry(),
-        TableFunctionRegistry.builtin());
-    Function1<Seq<Expression>, Expression> call =
-        arguments -> definition.resolve(new Call(name, list(arguments))).expression;
-    spark.sessionState().functionRegistry().createOrReplaceTempFunction(name, call, "java_udf");
-    if (definition.givesRows()) {
-      spark
-          .sessionState()
-          .tableFunctionRegistry()
-          .registerFunction(
-              new FunctionIdentifier(name),
-              new ExpressionInfo(TableCall.class.getName(), name),
-              arguments ->
-                  new Generate(
-                      (Generator) call.apply(arguments),
-                      seq(List.of()),
-                      false,
-                      scala.Option.empty(),
-                      seq(List.of()),
-                      new OneRowRelation()));
-    }
-  }
-
-  /** Drops a function. A built-in that it was hiding comes back. */
-  public void dropFunction(String name) {
-    restore(new FunctionIdentifier(name), spark.sessionState().functionRegistry(), builtIns);
-    restore(
-        new FunctionIdentifier(name),
-        spark.sessionState().tableFunctionRegistry(),
-        TableFunctionRegistry.builtin());
-  }
-
-  private static <T> void restore(
-      FunctionIdentifier name, FunctionRegistryBase<T> registry, FunctionRegistryBase<T> builtIns) {
-    registry.dropFunction(name);
-    if (builtIns.functionExists(name)) {
-      registry.registerFunction(
-          name, builtIns.lookupFunction(name).get(), builtIns.lookupFunctionBuilder(name).get());
-    }
-  }
-
-  public List<String> functionNames() {
-    return list(spark.sessionState().functionRegistry().listFunction()).stream()
-        .map(FunctionIdentifier::funcName)
-        .toList();
-  }
-
-  /** Returns the physical plan that a table would run with. */
-  public static String explain(Dataset<Row> table) {
-    QueryExecution query = table.queryExecution();
-    // A stream has a physical plan only batch by batch.
-    return (table.isStreaming() ? query.analyzed() : query.executedPlan())
-        .treeString(false, false, Integer.MAX_VALUE, false, false);
+    return Datasets.local(spark, schema, rows);
   }
 
   @Override

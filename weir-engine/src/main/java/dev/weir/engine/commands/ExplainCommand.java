@@ -1,7 +1,7 @@
 package dev.weir.engine.commands;
 
-import dev.weir.engine.catalyst.SqlSession;
 import dev.weir.engine.catalyst.lift.Verdict;
+import dev.weir.engine.catalyst.nodes.Datasets;
 import dev.weir.engine.core.Caller;
 import dev.weir.engine.core.Catalog;
 import dev.weir.engine.core.Command;
@@ -42,7 +42,7 @@ public final class ExplainCommand implements Command {
   }
 
   static Dataset<Row> plan(Dataset<Row> table, Workspace workspace, Caller caller) {
-    String plan = caller.masked(SqlSession.explain(table));
+    String plan = caller.masked(Datasets.explain(table));
     Stream<String> functions =
         Verdict.allOf(table).stream().map(verdict -> caller.masked(describe(verdict, workspace)));
     return workspace.textTable(

@@ -1,6 +1,6 @@
 package dev.weir.engine.commands;
 
-import dev.weir.engine.catalyst.ParsedSql;
+import dev.weir.engine.catalyst.sql.ParsedSql;
 import dev.weir.engine.core.Caller;
 import dev.weir.engine.core.Catalog;
 import dev.weir.engine.core.NotRehearsedException;

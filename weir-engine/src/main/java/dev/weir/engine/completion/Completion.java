@@ -167,7 +167,7 @@ public record Completion(Catalog catalog, Workspace workspace, Collection<String
       return columns;
     }
     Stream<String> functions =
-        workspace.sql().functionNames().stream()
+        workspace.sql().functions().names().stream()
             .filter(name -> Character.isLetter(name.charAt(0)))
             .sorted();
     return Streams.concat(

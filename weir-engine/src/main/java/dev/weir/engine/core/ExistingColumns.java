@@ -1,6 +1,6 @@
 package dev.weir.engine.core;
 
-import dev.weir.engine.catalyst.SqlSession;
+import dev.weir.engine.catalyst.coercion.Widening;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.text.Position;
 import java.util.List;
@@ -71,7 +71,7 @@ public final class ExistingColumns {
   }
 
   private static void requireWhole(String name, DataType stored, DataType given, Position place) {
-    if (!SqlSession.holdsEveryValue(stored, given)) {
+    if (!Widening.holdsEveryValue(stored, given)) {
       throw new ScriptException(
           place,
           "the stored column '%s' is %s, which cannot hold every %s"

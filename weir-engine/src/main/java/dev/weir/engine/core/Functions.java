@@ -1,8 +1,8 @@
 package dev.weir.engine.core;
 
 import com.google.common.collect.Sets;
-import dev.weir.engine.catalyst.FunctionDefinition;
 import dev.weir.engine.catalyst.SqlSession;
+import dev.weir.engine.catalyst.calls.FunctionDefinition;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.errors.Suggestions;
 import dev.weir.lang.run.Scope;
@@ -68,7 +68,7 @@ public final class Functions {
     own.values().removeIf(old -> old.goesWith(name));
     own.put(
         keyOf(name),
-        new Installed(name, main, definition, classes, sql.callsFunctionsOnlyInTasks()));
+        new Installed(name, main, definition, classes, sql.functions().areCalledOnlyInTasks()));
     refresh();
   }
 
@@ -137,7 +137,7 @@ public final class Functions {
     Map<String, Installed> wanted = new HashMap<>(shared.all());
     wanted.values().removeIf(function -> own.containsKey(keyOf(function.main)));
     wanted.putAll(own);
-    Sets.difference(inSpark.keySet(), wanted.keySet()).forEach(sql::dropFunction);
+    Sets.difference(inSpark.keySet(), wanted.keySet()).forEach(sql.functions()::drop);
     inSpark.keySet().retainAll(wanted.keySet());
     wanted.forEach(
         (key, function) -> {
@@ -150,11 +150,11 @@ public final class Functions {
 
   private void register(Installed function) {
     if (addedClasses.addAll(function.classes.keySet())) {
-      sql.addClasses(function.classes);
+      sql.functions().addClasses(function.classes);
     }
     if (function.onlyInTasks) {
-      sql.callFunctionsOnlyInTasks();
+      sql.functions().callOnlyInTasks();
     }
-    sql.registerFunction(function.name, function.definition);
+    sql.functions().register(function.name, function.definition);
   }
 }

@@ -1,6 +1,6 @@
 package dev.weir.engine.core;
 
-import dev.weir.engine.catalyst.MovedFiles;
+import dev.weir.engine.catalyst.scans.MovedFiles;
 import dev.weir.engine.files.Destination;
 import dev.weir.engine.files.Journal;
 import java.io.Closeable;

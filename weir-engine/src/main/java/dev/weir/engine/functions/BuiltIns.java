@@ -1,8 +1,8 @@
 package dev.weir.engine.functions;
 
-import dev.weir.engine.catalyst.BuiltIn;
-import dev.weir.engine.catalyst.FunctionDefinition;
-import dev.weir.engine.catalyst.SparkCalls;
+import dev.weir.engine.catalyst.calls.BuiltIn;
+import dev.weir.engine.catalyst.calls.FunctionDefinition;
+import dev.weir.engine.catalyst.calls.SparkCalls;
 import dev.weir.engine.catalyst.models.VectorOf;
 import dev.weir.engine.functions.signature.Signatures;
 import dev.weir.engine.runtime.Prototype;

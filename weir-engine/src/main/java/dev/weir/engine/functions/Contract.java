@@ -2,7 +2,7 @@ package dev.weir.engine.functions;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.weir.engine.catalyst.FunctionDefinition;
+import dev.weir.engine.catalyst.calls.FunctionDefinition;
 import dev.weir.engine.runtime.UserCode;
 import java.util.List;
 import java.util.Optional;

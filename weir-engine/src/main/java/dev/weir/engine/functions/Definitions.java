@@ -1,8 +1,8 @@
 package dev.weir.engine.functions;
 
-import dev.weir.engine.catalyst.Call;
-import dev.weir.engine.catalyst.FunctionDefinition;
-import dev.weir.engine.catalyst.NamedArguments;
+import dev.weir.engine.catalyst.calls.Call;
+import dev.weir.engine.catalyst.calls.FunctionDefinition;
+import dev.weir.engine.catalyst.calls.NamedArguments;
 import dev.weir.engine.functions.signature.Signatures;
 import dev.weir.engine.functions.signature.UnsupportedTypeException;
 import dev.weir.engine.runtime.BoundMethod;

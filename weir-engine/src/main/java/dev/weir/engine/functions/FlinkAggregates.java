@@ -1,10 +1,10 @@
 package dev.weir.engine.functions;
 
-import dev.weir.engine.catalyst.Call;
-import dev.weir.engine.runtime.FastPaths;
-import dev.weir.engine.catalyst.FunctionDefinition;
+import dev.weir.engine.catalyst.calls.Call;
+import dev.weir.engine.catalyst.calls.FunctionDefinition;
 import dev.weir.engine.functions.signature.Signatures;
 import dev.weir.engine.functions.signature.States;
+import dev.weir.engine.runtime.FastPaths;
 import dev.weir.engine.runtime.UserCode;
 import dev.weir.engine.runtime.aggregate.FlinkAggregation;
 import dev.weir.engine.runtime.aggregate.StateCodec;

@@ -1,7 +1,7 @@
 package dev.weir.engine.functions;
 
-import dev.weir.engine.catalyst.Call;
-import dev.weir.engine.catalyst.FunctionDefinition;
+import dev.weir.engine.catalyst.calls.Call;
+import dev.weir.engine.catalyst.calls.FunctionDefinition;
 import dev.weir.engine.functions.signature.FlinkTypes;
 import dev.weir.engine.functions.signature.Signatures;
 import dev.weir.engine.runtime.BoundMethod;

@@ -1,6 +1,6 @@
 package dev.weir.engine.functions;
 
-import dev.weir.engine.catalyst.NamedArguments;
+import dev.weir.engine.catalyst.calls.NamedArguments;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Objects;

@@ -3,8 +3,8 @@ package dev.weir.engine.functions;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.engine.catalyst.Call;
-import dev.weir.engine.catalyst.FunctionDefinition;
+import dev.weir.engine.catalyst.calls.Call;
+import dev.weir.engine.catalyst.calls.FunctionDefinition;
 import dev.weir.engine.catalyst.python.PythonFunction;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.functions.python.PythonLaunch;

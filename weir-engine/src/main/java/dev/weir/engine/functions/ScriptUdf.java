@@ -2,7 +2,7 @@ package dev.weir.engine.functions;
 
 import com.google.common.collect.Iterables;
 import dev.weir.engine.access.Access;
-import dev.weir.engine.catalyst.FunctionDefinition;
+import dev.weir.engine.catalyst.calls.FunctionDefinition;
 import dev.weir.engine.core.FunctionSource;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Schemas;
@@ -263,7 +263,7 @@ public final class ScriptUdf implements FunctionSource {
   static FunctionDefinition define(
       Workspace workspace, Class<?> type, UserCode code, Wanted wanted) {
     if (FlinkFunctions.closes(type)) {
-      workspace.sql().callFunctionsOnlyInTasks();
+      workspace.sql().functions().callOnlyInTasks();
     }
     return Definitions.of(type, code, wanted);
   }

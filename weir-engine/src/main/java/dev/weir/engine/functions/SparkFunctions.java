@@ -2,10 +2,10 @@ package dev.weir.engine.functions;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.weir.engine.catalyst.Call;
-import dev.weir.engine.runtime.FastPaths;
-import dev.weir.engine.catalyst.FunctionDefinition;
+import dev.weir.engine.catalyst.calls.Call;
+import dev.weir.engine.catalyst.calls.FunctionDefinition;
 import dev.weir.engine.functions.signature.Signatures;
+import dev.weir.engine.runtime.FastPaths;
 import dev.weir.engine.runtime.UserCode;
 import dev.weir.engine.runtime.aggregate.Encoding;
 import dev.weir.engine.runtime.aggregate.RowAggregation;

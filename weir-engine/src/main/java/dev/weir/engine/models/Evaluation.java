@@ -7,7 +7,7 @@ import static org.apache.spark.sql.functions.count_if;
 import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.unwrap_udt;
 
-import dev.weir.engine.catalyst.Columns;
+import dev.weir.engine.catalyst.calls.Columns;
 import dev.weir.engine.catalyst.models.ModelCalls;
 import dev.weir.engine.catalyst.models.Score;
 import dev.weir.lang.errors.ScriptException;

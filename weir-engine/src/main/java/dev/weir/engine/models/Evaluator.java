@@ -5,7 +5,7 @@ import static org.apache.spark.sql.functions.count;
 import static org.apache.spark.sql.functions.count_if;
 import static org.apache.spark.sql.functions.lit;
 
-import dev.weir.engine.catalyst.Columns;
+import dev.weir.engine.catalyst.calls.Columns;
 import dev.weir.engine.catalyst.models.RawColumns;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Step;

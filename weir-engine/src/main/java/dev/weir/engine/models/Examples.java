@@ -11,7 +11,7 @@ import static org.apache.spark.sql.functions.min;
 import static org.apache.spark.sql.functions.not;
 import static org.apache.spark.sql.functions.unwrap_udt;
 
-import dev.weir.engine.catalyst.Columns;
+import dev.weir.engine.catalyst.calls.Columns;
 import dev.weir.engine.catalyst.models.RawColumns;
 import dev.weir.engine.catalyst.models.VectorOf;
 import dev.weir.engine.core.Tables;

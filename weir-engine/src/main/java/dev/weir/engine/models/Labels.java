@@ -1,6 +1,6 @@
 package dev.weir.engine.models;
 
-import dev.weir.engine.catalyst.Columns;
+import dev.weir.engine.catalyst.calls.Columns;
 import dev.weir.engine.catalyst.models.RawColumns;
 import dev.weir.engine.core.Tables;
 import dev.weir.lang.errors.ScriptException;

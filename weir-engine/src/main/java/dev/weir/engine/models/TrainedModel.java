@@ -1,7 +1,7 @@
 package dev.weir.engine.models;
 
-import dev.weir.engine.catalyst.Columns;
-import dev.weir.engine.catalyst.FunctionDefinition;
+import dev.weir.engine.catalyst.calls.Columns;
+import dev.weir.engine.catalyst.calls.FunctionDefinition;
 import dev.weir.engine.catalyst.models.ModelCalls;
 import dev.weir.engine.catalyst.models.Score;
 import dev.weir.engine.core.ClassNames;

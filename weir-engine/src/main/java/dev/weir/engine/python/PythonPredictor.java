@@ -3,7 +3,7 @@ package dev.weir.engine.python;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Streams;
 import dev.weir.engine.access.Access;
-import dev.weir.engine.catalyst.Columns;
+import dev.weir.engine.catalyst.calls.Columns;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Predictor;
 import dev.weir.engine.core.Schemas;

@@ -3,7 +3,7 @@ package dev.weir.engine.script;
 import com.google.common.collect.Sets;
 import dev.weir.engine.access.Access;
 import dev.weir.engine.access.DeniedException;
-import dev.weir.engine.catalyst.SqlSyntax;
+import dev.weir.engine.catalyst.sql.SqlSyntax;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.runtime.LocalFiles;

@@ -2,8 +2,8 @@ package dev.weir.engine.script;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.engine.catalyst.Literals;
-import dev.weir.engine.catalyst.ParsedSql;
+import dev.weir.engine.catalyst.sql.Literals;
+import dev.weir.engine.catalyst.sql.ParsedSql;
 import dev.weir.engine.core.Workspace;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.run.Backend;

@@ -204,7 +204,7 @@ final class Failures {
 
   /** Spark lists its operators among its functions. */
   private static List<String> callableNames(SqlSession sql) {
-    return sql.functionNames().stream()
+    return sql.functions().names().stream()
         .filter(name -> name.chars().anyMatch(Character::isLetter))
         .toList();
   }

@@ -1,6 +1,6 @@
 package dev.weir.engine.script;
 
-import dev.weir.engine.catalyst.ResultRows;
+import dev.weir.engine.catalyst.results.ResultRows;
 import dev.weir.engine.catalyst.stream.StreamSources;
 import dev.weir.engine.core.RunningStream;
 import dev.weir.engine.core.Step;

@@ -1,10 +1,10 @@
 package dev.weir.engine.script;
 
-import dev.weir.engine.runtime.FastPaths;
-import dev.weir.engine.catalyst.SqlSession;
+import dev.weir.engine.catalyst.SparkOptionNames;
 import dev.weir.engine.catalyst.aggregate.LiveAggregateStrategy;
 import dev.weir.engine.catalyst.comet.ChooseNative;
 import dev.weir.engine.core.Workspace;
+import dev.weir.engine.runtime.FastPaths;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.errors.Suggestions;
 import dev.weir.lang.text.Rendered;
@@ -48,7 +48,7 @@ final class Settings {
   static void refuseMisspelt(Rendered key) {
     Collection<String> known =
         Stream.concat(
-                SqlSession.settingNames().stream(),
+                SparkOptionNames.settings().stream(),
                 Stream.of(
                     FastPaths.SETTING, ChooseNative.SETTING, LiveAggregateStrategy.MEMORY_SETTING))
             .toList();

@@ -2,7 +2,7 @@ package dev.weir.engine.script;
 
 import com.google.common.collect.Lists;
 import dev.weir.engine.access.Access;
-import dev.weir.engine.catalyst.ParsedSql;
+import dev.weir.engine.catalyst.sql.ParsedSql;
 import dev.weir.engine.core.Command;
 import dev.weir.engine.core.DataSink;
 import dev.weir.engine.core.Declaration;

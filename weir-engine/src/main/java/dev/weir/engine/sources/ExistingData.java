@@ -1,6 +1,6 @@
 package dev.weir.engine.sources;
 
-import dev.weir.engine.catalyst.SqlSession;
+import dev.weir.engine.catalyst.coercion.Widening;
 import dev.weir.engine.core.Tables;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.files.Destination;
@@ -144,7 +144,7 @@ final class ExistingData {
               .map(StructField::dataType)
               .findFirst()
               .orElse(added.dataType());
-      if (!SqlSession.holdsEveryValue(type, added.dataType())) {
+      if (!Widening.holdsEveryValue(type, added.dataType())) {
         throw misfit(
             "its column %s has the type %s, not %s"
                 .formatted(added.name(), type.simpleString(), added.dataType().simpleString()));

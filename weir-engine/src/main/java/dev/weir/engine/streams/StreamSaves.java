@@ -1,8 +1,8 @@
 package dev.weir.engine.streams;
 
 import com.google.common.io.Closer;
-import dev.weir.engine.catalyst.ResultRows;
 import dev.weir.engine.catalyst.kafka.KafkaPlans;
+import dev.weir.engine.catalyst.results.ResultRows;
 import dev.weir.engine.catalyst.stream.Checkpoint;
 import dev.weir.engine.catalyst.stream.OutputMode;
 import dev.weir.engine.catalyst.stream.StreamRun;

@@ -5,7 +5,7 @@ import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.max;
 import static org.apache.spark.sql.functions.sum;
 
-import dev.weir.engine.catalyst.SqlSession;
+import dev.weir.engine.catalyst.coercion.Widening;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Tables;
@@ -118,7 +118,7 @@ public final class DataTranspose implements Transform {
   private static Column exactly(StructField field, DataType common) {
     Column value = Tables.column(field.name());
     if (!(field.dataType() instanceof NumericType)
-        || SqlSession.holdsEveryValue(common, field.dataType())) {
+        || Widening.holdsEveryValue(common, field.dataType())) {
       return value;
     }
     Column complaint =

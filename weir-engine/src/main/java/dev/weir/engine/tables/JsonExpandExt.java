@@ -7,8 +7,8 @@ import static org.apache.spark.sql.functions.json_object_keys;
 import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.when;
 
-import dev.weir.engine.catalyst.Columns;
-import dev.weir.engine.catalyst.ParseJson;
+import dev.weir.engine.catalyst.calls.Columns;
+import dev.weir.engine.catalyst.calls.ParseJson;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Numbers;
 import dev.weir.engine.core.Step;

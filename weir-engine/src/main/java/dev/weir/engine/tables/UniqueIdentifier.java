@@ -1,6 +1,6 @@
 package dev.weir.engine.tables;
 
-import dev.weir.engine.catalyst.SparkCalls;
+import dev.weir.engine.catalyst.calls.SparkCalls;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Tables;

@@ -7,8 +7,8 @@ import static org.apache.spark.sql.functions.percentile_approx;
 
 import com.google.common.base.Preconditions;
 import com.google.common.collect.Comparators;
-import dev.weir.engine.catalyst.Columns;
-import dev.weir.engine.catalyst.FunctionDefinition;
+import dev.weir.engine.catalyst.calls.Columns;
+import dev.weir.engine.catalyst.calls.FunctionDefinition;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Numbers;
 import dev.weir.engine.core.ParameterGroups;

@@ -11,7 +11,7 @@ import static org.apache.spark.sql.functions.when;
 import com.google.common.collect.Iterables;
 import com.google.common.math.DoubleMath;
 import com.google.common.primitives.Doubles;
-import dev.weir.engine.catalyst.Columns;
+import dev.weir.engine.catalyst.calls.Columns;
 import dev.weir.engine.core.ClassNames;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Numbers;

@@ -12,8 +12,8 @@ import static org.apache.spark.sql.functions.percentile_approx;
 import static org.apache.spark.sql.functions.stddev_samp;
 import static org.apache.spark.sql.functions.when;
 
-import dev.weir.engine.catalyst.Columns;
-import dev.weir.engine.catalyst.FunctionDefinition;
+import dev.weir.engine.catalyst.calls.Columns;
+import dev.weir.engine.catalyst.calls.FunctionDefinition;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Numbers;
 import dev.weir.engine.core.Tables;

@@ -3,7 +3,7 @@ package dev.weir.engine.transforms;
 import static org.apache.spark.sql.functions.array;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.weir.engine.catalyst.FunctionDefinition;
+import dev.weir.engine.catalyst.calls.FunctionDefinition;
 import dev.weir.engine.catalyst.models.RawColumns;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.NotRehearsedException;

@@ -4,8 +4,8 @@ import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.explode;
 import static org.apache.spark.sql.functions.map_keys;
 
-import dev.weir.engine.catalyst.Columns;
-import dev.weir.engine.catalyst.FunctionDefinition;
+import dev.weir.engine.catalyst.calls.Columns;
+import dev.weir.engine.catalyst.calls.FunctionDefinition;
 import dev.weir.engine.catalyst.models.RawColumns;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Tables;

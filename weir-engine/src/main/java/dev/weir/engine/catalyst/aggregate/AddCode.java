@@ -3,8 +3,8 @@ package dev.weir.engine.catalyst.aggregate;
 import static dev.weir.engine.runtime.Scala.seq;
 import static java.util.stream.Collectors.joining;
 
-import dev.weir.engine.catalyst.Code;
-import dev.weir.engine.catalyst.ConversionCode;
+import dev.weir.engine.catalyst.calls.ConversionCode;
+import dev.weir.engine.catalyst.nodes.Code;
 import dev.weir.engine.runtime.UserCode;
 import dev.weir.engine.runtime.aggregate.Accumulator;
 import dev.weir.engine.runtime.aggregate.Aggregation;

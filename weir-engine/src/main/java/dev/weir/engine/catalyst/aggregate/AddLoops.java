@@ -3,7 +3,7 @@ package dev.weir.engine.catalyst.aggregate;
 import static dev.weir.engine.runtime.Scala.list;
 import static java.util.stream.Collectors.joining;
 
-import dev.weir.engine.catalyst.Code;
+import dev.weir.engine.catalyst.nodes.Code;
 import dev.weir.engine.runtime.Scala;
 import dev.weir.engine.runtime.aggregate.Accumulators;
 import dev.weir.engine.runtime.aggregate.Phase;

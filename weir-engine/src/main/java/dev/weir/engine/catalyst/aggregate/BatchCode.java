@@ -3,7 +3,7 @@ package dev.weir.engine.catalyst.aggregate;
 import static dev.weir.engine.runtime.Scala.seq;
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.engine.catalyst.Code;
+import dev.weir.engine.catalyst.nodes.Code;
 import dev.weir.engine.runtime.Rows;
 import dev.weir.engine.runtime.aggregate.GroupKeys;
 import dev.weir.engine.runtime.aggregate.LongKeys;

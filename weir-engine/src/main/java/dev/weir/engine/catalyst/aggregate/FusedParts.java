@@ -2,8 +2,8 @@ package dev.weir.engine.catalyst.aggregate;
 
 import static dev.weir.engine.runtime.Scala.seq;
 
-import dev.weir.engine.catalyst.Expressions;
 import dev.weir.engine.catalyst.lift.LiftedAggregate;
+import dev.weir.engine.catalyst.nodes.Expressions;
 import dev.weir.engine.runtime.Scala;
 import dev.weir.engine.runtime.aggregate.Phase;
 import dev.weir.engine.runtime.aggregate.Totals;

@@ -4,8 +4,8 @@ import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.engine.catalyst.Code;
-import dev.weir.engine.catalyst.OperatorNode;
+import dev.weir.engine.catalyst.nodes.Code;
+import dev.weir.engine.catalyst.nodes.OperatorNode;
 import dev.weir.engine.runtime.Rows;
 import dev.weir.engine.runtime.Scala;
 import dev.weir.engine.runtime.aggregate.ExactPass;

@@ -1,14 +1,13 @@
 package dev.weir.engine.catalyst.aggregate;
-import org.apache.spark.sql.catalyst.optimizer.NormalizeFloatingNumbers;
 
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 
-import dev.weir.engine.catalyst.AggregateCall;
-import dev.weir.engine.catalyst.Expressions;
-import dev.weir.engine.runtime.FastPaths;
+import dev.weir.engine.catalyst.calls.AggregateCall;
 import dev.weir.engine.catalyst.comet.NativeOperators;
 import dev.weir.engine.catalyst.lift.LiftedAggregate;
+import dev.weir.engine.catalyst.nodes.Expressions;
+import dev.weir.engine.runtime.FastPaths;
 import dev.weir.engine.runtime.aggregate.Phase;
 import java.util.ArrayList;
 import java.util.HashMap;

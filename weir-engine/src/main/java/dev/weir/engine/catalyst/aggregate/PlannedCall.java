@@ -3,7 +3,7 @@ package dev.weir.engine.catalyst.aggregate;
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 
-import dev.weir.engine.catalyst.AggregateCall;
+import dev.weir.engine.catalyst.calls.AggregateCall;
 import dev.weir.engine.runtime.aggregate.Aggregation;
 import dev.weir.engine.runtime.aggregate.BuiltInAggregation;
 import dev.weir.engine.runtime.aggregate.CountedInputs;

@@ -2,8 +2,8 @@ package dev.weir.engine.catalyst.coercion;
 
 import static dev.weir.engine.runtime.Scala.seq;
 
-import dev.weir.engine.catalyst.Code;
-import dev.weir.engine.catalyst.ExpressionNode;
+import dev.weir.engine.catalyst.nodes.Code;
+import dev.weir.engine.catalyst.nodes.ExpressionNode;
 import dev.weir.engine.runtime.SqlPlace;
 import dev.weir.engine.runtime.TextNumbers;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.weir.engine.catalyst.comet;
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.partial;
 
-import dev.weir.engine.catalyst.OperatorNode;
+import dev.weir.engine.catalyst.nodes.OperatorNode;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;

@@ -3,7 +3,7 @@ package dev.weir.engine.catalyst.comet;
 import static dev.weir.engine.runtime.Scala.partial;
 import static dev.weir.engine.runtime.Scala.seq;
 
-import dev.weir.engine.catalyst.Expressions;
+import dev.weir.engine.catalyst.nodes.Expressions;
 import dev.weir.engine.runtime.Scala;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -3,7 +3,7 @@ package dev.weir.engine.catalyst.comet;
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 
-import dev.weir.engine.catalyst.Relations;
+import dev.weir.engine.catalyst.scans.Relations;
 import dev.weir.engine.runtime.Scala;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,7 +4,7 @@ import static dev.weir.engine.runtime.Scala.seq;
 
 import dev.weir.engine.access.Access;
 import dev.weir.engine.access.DeniedException;
-import dev.weir.engine.catalyst.ExpressionNode;
+import dev.weir.engine.catalyst.nodes.ExpressionNode;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;

@@ -6,7 +6,8 @@ import static dev.weir.engine.runtime.Scala.seq;
 
 import dev.weir.engine.access.Access;
 import dev.weir.engine.access.DeniedException;
-import dev.weir.engine.catalyst.PlanNode;
+import dev.weir.engine.catalyst.nodes.Datasets;
+import dev.weir.engine.catalyst.nodes.PlanNode;
 import dev.weir.engine.runtime.Scala;
 import java.util.List;
 import java.util.Set;
@@ -20,7 +21,6 @@ import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.rules.Rule;
-import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.execution.streaming.runtime.StreamingRelation;
@@ -44,9 +44,7 @@ public final class OnlyColumns extends PlanNode {
   }
 
   public static Dataset<Row> of(Dataset<Row> table, Limit limit) {
-    QueryExecution query = table.queryExecution();
-    return org.apache.spark.sql.classic.Dataset.ofRows(
-        query.sparkSession(), new OnlyColumns(limit, query.analyzed()));
+    return Datasets.withPlan(table, new OnlyColumns(limit, table.queryExecution().analyzed()));
   }
 
   @Override

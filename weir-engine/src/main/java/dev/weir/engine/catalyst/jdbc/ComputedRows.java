@@ -1,7 +1,7 @@
 package dev.weir.engine.catalyst.jdbc;
 
 import com.google.common.io.Closer;
-import dev.weir.engine.catalyst.HeldChunks;
+import dev.weir.engine.catalyst.results.HeldChunks;
 import dev.weir.engine.runtime.jdbc.Blocks;
 import dev.weir.engine.runtime.jdbc.ColumnFit;
 import dev.weir.engine.runtime.jdbc.Values;

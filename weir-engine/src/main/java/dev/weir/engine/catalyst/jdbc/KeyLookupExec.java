@@ -3,7 +3,7 @@ package dev.weir.engine.catalyst.jdbc;
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 
-import dev.weir.engine.catalyst.OperatorNode;
+import dev.weir.engine.catalyst.nodes.OperatorNode;
 import java.util.Optional;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;

@@ -1,6 +1,6 @@
 package dev.weir.engine.catalyst.jdbc;
 
-import dev.weir.engine.runtime.Scala;
+import dev.weir.engine.catalyst.nodes.Datasets;
 import dev.weir.engine.runtime.jdbc.Cursor;
 import dev.weir.engine.runtime.jdbc.Database;
 import dev.weir.engine.runtime.jdbc.Field;
@@ -12,12 +12,8 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
-import org.apache.spark.sql.catalyst.types.DataTypeUtils;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
-import scala.collection.immutable.Seq;
 
 /** Makes a table of what a native statement returns. */
 public final class Results {
@@ -37,9 +33,6 @@ public final class Results {
                 .toList());
     List<InternalRow> all = new ArrayList<>();
     new Cursor(rows, fields, database).forEachRemaining(row -> all.add(row.copy()));
-    Seq<Attribute> columns = Scala.seq(Scala.list(DataTypeUtils.toAttributes(schema)));
-    return org.apache.spark.sql.classic.Dataset.ofRows(
-        (org.apache.spark.sql.classic.SparkSession) spark,
-        new LocalRelation(columns, Scala.seq(all), false, scala.Option.empty()));
+    return Datasets.local(spark, schema, all);
   }
 }

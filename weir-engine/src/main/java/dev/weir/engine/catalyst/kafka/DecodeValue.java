@@ -4,8 +4,8 @@ import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 import static java.util.stream.Collectors.joining;
 
-import dev.weir.engine.catalyst.Code;
-import dev.weir.engine.catalyst.ExpressionNode;
+import dev.weir.engine.catalyst.nodes.Code;
+import dev.weir.engine.catalyst.nodes.ExpressionNode;
 import dev.weir.engine.catalyst.stream.DivertsMalformed;
 import dev.weir.engine.runtime.kafka.ValueFormat;
 import dev.weir.engine.runtime.kafka.ValueReader;

@@ -4,7 +4,8 @@ import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.partial;
 import static dev.weir.engine.runtime.Scala.seq;
 
-import dev.weir.engine.catalyst.Expressions;
+import dev.weir.engine.catalyst.nodes.Datasets;
+import dev.weir.engine.catalyst.nodes.Expressions;
 import dev.weir.engine.runtime.kafka.ValueFormat;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +21,6 @@ import org.apache.spark.sql.catalyst.plans.logical.Generate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.streaming.StreamingRelationV2;
-import org.apache.spark.sql.catalyst.types.DataTypeUtils;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import scala.Option;
 import scala.collection.immutable.Seq;
@@ -33,7 +33,7 @@ public final class KafkaPlans {
   public static Dataset<Row> decode(
       Dataset<Row> records, ValueFormat format, String struct, List<String> inStruct) {
     LogicalPlan plan = records.queryExecution().analyzed();
-    Seq<Attribute> fields = seq(list(DataTypeUtils.toAttributes(format.schema())));
+    Seq<Attribute> fields = Datasets.columnsOf(format.schema());
     Generate decoded =
         new Generate(
             new DecodeValue(
@@ -47,7 +47,7 @@ public final class KafkaPlans {
     output.add(
         Expressions.alias(
             CreateStruct.apply(columns(records, inStruct)), struct, NamedExpression.newExprId()));
-    return withPlan(records, new Project(seq(output), decoded));
+    return Datasets.withPlan(records, new Project(seq(output), decoded));
   }
 
   private static Seq<Expression> columns(Dataset<Row> table, List<String> names) {
@@ -60,7 +60,7 @@ public final class KafkaPlans {
    * their load says where to start.
    */
   public static Dataset<Row> forCatchingUp(Dataset<Row> stream) {
-    return withPlan(
+    return Datasets.withPlan(
         stream,
         stream
             .queryExecution()
@@ -90,9 +90,5 @@ public final class KafkaPlans {
         leaf.catalog(),
         leaf.identifier(),
         leaf.v1Relation());
-  }
-
-  private static Dataset<Row> withPlan(Dataset<Row> table, LogicalPlan plan) {
-    return org.apache.spark.sql.classic.Dataset.ofRows(table.queryExecution().sparkSession(), plan);
   }
 }

@@ -4,12 +4,12 @@ import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.partial;
 import static dev.weir.engine.runtime.Scala.seq;
 
-import dev.weir.engine.catalyst.AggregateCall;
-import dev.weir.engine.catalyst.Expressions;
-import dev.weir.engine.runtime.FastPaths;
-import dev.weir.engine.catalyst.ScalarCall;
+import dev.weir.engine.catalyst.calls.AggregateCall;
+import dev.weir.engine.catalyst.calls.ScalarCall;
 import dev.weir.engine.catalyst.lift.terms.Lowering;
 import dev.weir.engine.catalyst.lift.terms.Refusal;
+import dev.weir.engine.catalyst.nodes.Expressions;
+import dev.weir.engine.runtime.FastPaths;
 import dev.weir.engine.runtime.Scala;
 import java.util.ArrayList;
 import java.util.HashMap;

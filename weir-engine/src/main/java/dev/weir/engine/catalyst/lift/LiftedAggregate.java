@@ -5,8 +5,7 @@ import static org.apache.spark.sql.types.DataTypes.DoubleType;
 import static org.apache.spark.sql.types.DataTypes.LongType;
 
 import com.google.common.collect.Streams;
-import dev.weir.engine.catalyst.AggregateCall;
-import dev.weir.engine.runtime.FastPaths;
+import dev.weir.engine.catalyst.calls.AggregateCall;
 import dev.weir.engine.catalyst.lift.StateLayout.Content;
 import dev.weir.engine.catalyst.lift.StateLayout.Slot;
 import dev.weir.engine.catalyst.lift.jvm.Null;
@@ -21,6 +20,7 @@ import dev.weir.engine.catalyst.lift.terms.Op;
 import dev.weir.engine.catalyst.lift.terms.Refusal;
 import dev.weir.engine.catalyst.lift.terms.Term;
 import dev.weir.engine.catalyst.lift.terms.Translation;
+import dev.weir.engine.runtime.FastPaths;
 import dev.weir.engine.runtime.aggregate.Aggregation;
 import dev.weir.engine.runtime.aggregate.FlinkAggregation;
 import dev.weir.engine.runtime.aggregate.UserAggregation;

@@ -4,7 +4,7 @@ import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 
 import com.google.common.collect.Sets;
-import dev.weir.engine.catalyst.ScalarCall;
+import dev.weir.engine.catalyst.calls.ScalarCall;
 import dev.weir.engine.catalyst.lift.jvm.Conversions;
 import dev.weir.engine.catalyst.lift.jvm.Machine;
 import dev.weir.engine.catalyst.lift.jvm.Route;

@@ -2,8 +2,8 @@ package dev.weir.engine.catalyst.lift;
 
 import static dev.weir.engine.runtime.Scala.list;
 
-import dev.weir.engine.catalyst.Code;
-import dev.weir.engine.catalyst.ExpressionNode;
+import dev.weir.engine.catalyst.nodes.Code;
+import dev.weir.engine.catalyst.nodes.ExpressionNode;
 import dev.weir.engine.runtime.lift.StateProbe;
 import java.util.ArrayList;
 import java.util.List;

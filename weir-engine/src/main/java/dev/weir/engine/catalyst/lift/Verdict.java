@@ -2,13 +2,13 @@ package dev.weir.engine.catalyst.lift;
 
 import static dev.weir.engine.runtime.Scala.list;
 
-import dev.weir.engine.catalyst.AggregateCall;
-import dev.weir.engine.runtime.FastPaths;
-import dev.weir.engine.catalyst.ScalarCall;
-import dev.weir.engine.catalyst.TableCall;
+import dev.weir.engine.catalyst.calls.AggregateCall;
+import dev.weir.engine.catalyst.calls.ScalarCall;
+import dev.weir.engine.catalyst.calls.TableCall;
 import dev.weir.engine.catalyst.lift.terms.Lowering;
 import dev.weir.engine.catalyst.lift.terms.Refusal;
 import dev.weir.engine.catalyst.python.PythonCall;
+import dev.weir.engine.runtime.FastPaths;
 import dev.weir.engine.runtime.UserCode;
 import dev.weir.engine.runtime.aggregate.UserAggregation;
 import java.util.ArrayList;

@@ -2,11 +2,11 @@ package dev.weir.engine.catalyst.models;
 
 import static dev.weir.engine.runtime.Scala.seq;
 
-import dev.weir.engine.catalyst.Call;
-import dev.weir.engine.catalyst.Expressions;
+import dev.weir.engine.catalyst.calls.Call;
+import dev.weir.engine.catalyst.calls.FunctionDefinition;
+import dev.weir.engine.catalyst.calls.ShownAs;
+import dev.weir.engine.catalyst.nodes.Expressions;
 import dev.weir.engine.runtime.FastPaths;
-import dev.weir.engine.catalyst.FunctionDefinition;
-import dev.weir.engine.catalyst.ShownAs;
 import dev.weir.engine.runtime.SqlPlace;
 import dev.weir.engine.runtime.models.CompiledPredictions;
 import dev.weir.engine.runtime.models.MllibPredictions;

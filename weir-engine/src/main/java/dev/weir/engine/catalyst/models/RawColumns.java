@@ -4,9 +4,9 @@ import static dev.weir.engine.runtime.Scala.seq;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterables;
-import dev.weir.engine.catalyst.Call;
-import dev.weir.engine.catalyst.Expressions;
-import dev.weir.engine.catalyst.FunctionDefinition;
+import dev.weir.engine.catalyst.calls.Call;
+import dev.weir.engine.catalyst.calls.FunctionDefinition;
+import dev.weir.engine.catalyst.nodes.Expressions;
 import dev.weir.engine.runtime.QueryException;
 import dev.weir.engine.runtime.models.Categories;
 import dev.weir.engine.runtime.models.FeatureColumn;

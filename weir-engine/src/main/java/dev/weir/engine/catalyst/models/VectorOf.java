@@ -3,10 +3,10 @@ package dev.weir.engine.catalyst.models;
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 
-import dev.weir.engine.catalyst.Call;
-import dev.weir.engine.catalyst.Code;
-import dev.weir.engine.catalyst.ExpressionNode;
-import dev.weir.engine.catalyst.Expressions;
+import dev.weir.engine.catalyst.calls.Call;
+import dev.weir.engine.catalyst.nodes.Code;
+import dev.weir.engine.catalyst.nodes.ExpressionNode;
+import dev.weir.engine.catalyst.nodes.Expressions;
 import dev.weir.engine.runtime.models.VectorRows;
 import dev.weir.engine.runtime.types.Linalg;
 import java.util.List;

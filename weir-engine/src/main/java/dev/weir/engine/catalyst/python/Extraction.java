@@ -3,7 +3,7 @@ package dev.weir.engine.catalyst.python;
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 
-import dev.weir.engine.catalyst.Expressions;
+import dev.weir.engine.catalyst.nodes.Expressions;
 import dev.weir.engine.runtime.Scala;
 import java.util.ArrayList;
 import java.util.List;

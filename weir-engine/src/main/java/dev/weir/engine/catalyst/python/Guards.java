@@ -1,6 +1,6 @@
 package dev.weir.engine.catalyst.python;
 
-import dev.weir.engine.catalyst.Expressions;
+import dev.weir.engine.catalyst.nodes.Expressions;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -5,7 +5,7 @@ import static dev.weir.engine.runtime.Scala.partial;
 import static dev.weir.engine.runtime.Scala.seq;
 import static java.util.stream.Collectors.toMap;
 
-import dev.weir.engine.catalyst.Expressions;
+import dev.weir.engine.catalyst.nodes.Expressions;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.catalyst.expressions.CommonExpressionDef;

@@ -3,9 +3,9 @@ package dev.weir.engine.catalyst.python;
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 
-import dev.weir.engine.catalyst.Code;
-import dev.weir.engine.catalyst.ExpressionNode;
-import dev.weir.engine.catalyst.Expressions;
+import dev.weir.engine.catalyst.nodes.Code;
+import dev.weir.engine.catalyst.nodes.ExpressionNode;
+import dev.weir.engine.catalyst.nodes.Expressions;
 import dev.weir.engine.runtime.UserCode;
 import dev.weir.engine.runtime.python.BoundPython;
 import java.util.List;

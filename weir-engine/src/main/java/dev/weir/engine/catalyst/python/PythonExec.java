@@ -3,7 +3,7 @@ package dev.weir.engine.catalyst.python;
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 
-import dev.weir.engine.catalyst.OperatorNode;
+import dev.weir.engine.catalyst.nodes.OperatorNode;
 import dev.weir.engine.runtime.python.BatchedCalls;
 import dev.weir.engine.runtime.python.BoundPython;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.weir.engine.catalyst.python;
 
 import static dev.weir.engine.runtime.Scala.seq;
 
-import dev.weir.engine.catalyst.Call;
+import dev.weir.engine.catalyst.calls.Call;
 import dev.weir.engine.runtime.Rows;
 import dev.weir.engine.runtime.UserCode;
 import dev.weir.engine.runtime.python.BatchWriter;

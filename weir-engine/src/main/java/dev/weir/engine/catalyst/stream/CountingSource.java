@@ -1,17 +1,15 @@
 package dev.weir.engine.catalyst.stream;
 
-import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 
+import dev.weir.engine.catalyst.nodes.Datasets;
 import dev.weir.engine.runtime.Scala;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.types.DataTypeUtils;
 import org.apache.spark.sql.connector.read.streaming.Offset;
 import org.apache.spark.sql.connector.read.streaming.ReadLimit;
 import org.apache.spark.sql.connector.read.streaming.SupportsTriggerAvailableNow;
@@ -20,7 +18,6 @@ import org.apache.spark.sql.execution.streaming.runtime.LongOffset;
 import org.apache.spark.sql.execution.streaming.runtime.StreamingExecutionRelation;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
-import scala.collection.immutable.Seq;
 
 /** A source whose rows lie on the driver, and whose offset is a count. */
 abstract class CountingSource implements Source, SupportsTriggerAvailableNow {
@@ -41,11 +38,7 @@ abstract class CountingSource implements Source, SupportsTriggerAvailableNow {
   abstract List<InternalRow> rows(long from, long to);
 
   final LogicalPlan relation() {
-    return new StreamingExecutionRelation(this, columns(), scala.Option.empty(), spark);
-  }
-
-  private Seq<Attribute> columns() {
-    return seq(list(DataTypeUtils.toAttributes(schema)));
+    return new StreamingExecutionRelation(this, Datasets.columnsOf(schema), scala.Option.empty(), spark);
   }
 
   private static long count(@Nullable Offset offset) {
@@ -73,8 +66,8 @@ abstract class CountingSource implements Source, SupportsTriggerAvailableNow {
       scala.Option<org.apache.spark.sql.execution.streaming.Offset> start,
       org.apache.spark.sql.execution.streaming.Offset end) {
     List<InternalRow> batch = rows(count(Scala.optional(start).orElse(null)), count(end));
-    return org.apache.spark.sql.classic.Dataset.ofRows(
-        spark, new LocalRelation(columns(), seq(batch), true, scala.Option.empty()));
+    return Datasets.of(
+        spark, new LocalRelation(Datasets.columnsOf(schema), seq(batch), true, scala.Option.empty()));
   }
 
   @Override

@@ -5,8 +5,9 @@ import static dev.weir.engine.runtime.Scala.partial;
 import static dev.weir.engine.runtime.Scala.seq;
 
 import com.google.common.collect.Streams;
-import dev.weir.engine.catalyst.Expressions;
-import dev.weir.engine.catalyst.PlanNode;
+import dev.weir.engine.catalyst.nodes.Datasets;
+import dev.weir.engine.catalyst.nodes.Expressions;
+import dev.weir.engine.catalyst.nodes.PlanNode;
 import java.time.Duration;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -52,8 +53,8 @@ public final class Dimension extends PlanNode {
    */
   public static Dataset<Row> refreshed(
       Dataset<Row> table, Duration interval, Supplier<Dataset<Row>> reload) {
-    return org.apache.spark.sql.classic.Dataset.ofRows(
-        table.queryExecution().sparkSession(),
+    return Datasets.withPlan(
+        table,
         new Dimension(new Refresh(interval, reload), table.queryExecution().analyzed()));
   }
 

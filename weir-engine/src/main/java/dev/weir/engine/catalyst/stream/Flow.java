@@ -2,7 +2,7 @@ package dev.weir.engine.catalyst.stream;
 
 import static dev.weir.engine.runtime.Scala.list;
 
-import dev.weir.engine.catalyst.Expressions;
+import dev.weir.engine.catalyst.nodes.Expressions;
 import dev.weir.engine.runtime.stream.Change;
 import java.util.List;
 import java.util.Optional;

@@ -3,8 +3,8 @@ package dev.weir.engine.catalyst.stream;
 import static dev.weir.engine.runtime.Scala.seq;
 import static java.util.stream.Collectors.toSet;
 
-import dev.weir.engine.catalyst.Expressions;
-import dev.weir.engine.catalyst.WindowsOf;
+import dev.weir.engine.catalyst.nodes.Expressions;
+import dev.weir.engine.catalyst.time.WindowsOf;
 import dev.weir.engine.runtime.Scala;
 import java.util.ArrayList;
 import java.util.List;

@@ -5,9 +5,9 @@ import static dev.weir.engine.runtime.Scala.partial;
 import static dev.weir.engine.runtime.Scala.seq;
 
 import com.google.common.collect.Streams;
-import dev.weir.engine.catalyst.Expressions;
+import dev.weir.engine.catalyst.nodes.Expressions;
+import dev.weir.engine.catalyst.time.WindowsOf;
 import dev.weir.engine.runtime.FastPaths;
-import dev.weir.engine.catalyst.WindowsOf;
 import dev.weir.engine.runtime.stream.Hops;
 import java.util.List;
 import java.util.Optional;

@@ -4,7 +4,7 @@ import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 
 import com.google.common.collect.Streams;
-import dev.weir.engine.catalyst.Expressions;
+import dev.weir.engine.catalyst.nodes.Expressions;
 import dev.weir.engine.runtime.Scala;
 import dev.weir.engine.runtime.stream.Expiry;
 import dev.weir.engine.runtime.stream.LookupOperator;

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import com.google.common.base.Suppliers;
+import dev.weir.engine.catalyst.nodes.Datasets;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Random;
@@ -39,8 +40,7 @@ public final class MockTopic extends CountingSource {
   }
 
   public static Dataset<Row> of(Dataset<Row> records, Steps steps) {
-    return org.apache.spark.sql.classic.Dataset.ofRows(
-        records.queryExecution().sparkSession(), new MockTopic(records, steps).relation());
+    return Datasets.withPlan(records, new MockTopic(records, steps).relation());
   }
 
   @Override

@@ -2,7 +2,7 @@ package dev.weir.engine.catalyst.stream;
 
 import static dev.weir.engine.runtime.Scala.seq;
 
-import dev.weir.engine.catalyst.Expressions;
+import dev.weir.engine.catalyst.nodes.Expressions;
 import dev.weir.engine.runtime.stream.StreamException;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,6 +4,7 @@ import static dev.weir.engine.runtime.Scala.partial;
 import static dev.weir.engine.runtime.Scala.seq;
 
 import com.google.common.base.Stopwatch;
+import dev.weir.engine.catalyst.nodes.Datasets;
 import dev.weir.engine.runtime.Scala;
 import java.math.BigInteger;
 import java.time.Duration;
@@ -91,7 +92,7 @@ final class Snapshot implements Dimension.Choice {
   }
 
   private LogicalPlan read(LogicalPlan plan) {
-    Dataset<Row> table = org.apache.spark.sql.classic.Dataset.ofRows(spark, plan);
+    Dataset<Row> table = Datasets.of(spark, plan);
     if (!isSmall(plan, spark)) {
       return table.localCheckpoint().queryExecution().analyzed();
     }

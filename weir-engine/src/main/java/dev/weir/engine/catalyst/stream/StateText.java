@@ -3,7 +3,7 @@ package dev.weir.engine.catalyst.stream;
 import static dev.weir.engine.runtime.Scala.list;
 import static java.util.stream.Collectors.joining;
 
-import dev.weir.engine.catalyst.WindowsOf;
+import dev.weir.engine.catalyst.time.WindowsOf;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

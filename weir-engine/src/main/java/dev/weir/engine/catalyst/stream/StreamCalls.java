@@ -3,9 +3,9 @@ package dev.weir.engine.catalyst.stream;
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 
-import dev.weir.engine.catalyst.Expressions;
 import dev.weir.engine.catalyst.aggregate.PlannedCall;
 import dev.weir.engine.catalyst.lift.LiftedAggregate;
+import dev.weir.engine.catalyst.nodes.Expressions;
 import dev.weir.engine.runtime.aggregate.Aggregation;
 import dev.weir.engine.runtime.aggregate.ExactSum;
 import dev.weir.engine.runtime.aggregate.RankedInputs;

@@ -6,10 +6,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Streams;
-import dev.weir.engine.catalyst.Expressions;
-import dev.weir.engine.runtime.FastPaths;
 import dev.weir.engine.catalyst.aggregate.AddLoops;
 import dev.weir.engine.catalyst.aggregate.PlannedCall;
+import dev.weir.engine.catalyst.nodes.Expressions;
+import dev.weir.engine.runtime.FastPaths;
 import dev.weir.engine.runtime.JsonRows;
 import dev.weir.engine.runtime.Scala;
 import dev.weir.engine.runtime.aggregate.Phase;

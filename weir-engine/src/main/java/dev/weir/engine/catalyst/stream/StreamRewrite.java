@@ -7,9 +7,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Streams;
 import com.google.common.hash.Hashing;
-import dev.weir.engine.catalyst.Expressions;
-import dev.weir.engine.catalyst.WindowsOf;
 import dev.weir.engine.catalyst.jdbc.KeyedJoin;
+import dev.weir.engine.catalyst.nodes.Expressions;
+import dev.weir.engine.catalyst.time.WindowsOf;
 import dev.weir.engine.runtime.QueryException;
 import dev.weir.engine.runtime.SqlPlace;
 import dev.weir.engine.runtime.stream.Change;

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.weir.engine.catalyst.SqlSession;
+import dev.weir.engine.catalyst.nodes.Datasets;
 import dev.weir.engine.runtime.stream.Batch;
 import dev.weir.engine.runtime.stream.NewestTimes;
 import java.io.Closeable;
@@ -92,7 +93,7 @@ public final class StreamRun implements Closeable {
     this.sink = new SinkColumns(plan, rewrite.rewrite(), settings.mode());
     this.sources = StreamSources.names(plan);
     this.own = session.copy();
-    own.callFunctionsOnlyInTasks();
+    own.functions().callOnlyInTasks();
     this.control = new ControlSource(session(), sink.numbered().schema());
     this.notices = notices;
     SETTINGS.forEach(session().conf()::set);
@@ -188,7 +189,7 @@ public final class StreamRun implements Closeable {
         };
     try {
       StreamingQuery started =
-          org.apache.spark.sql.classic.Dataset.ofRows(
+          Datasets.of(
                   session(), new Union(seq(List.of(rows, control.relation())), false, false))
               .writeStream()
               .option("checkpointLocation", context().checkpoint().location())

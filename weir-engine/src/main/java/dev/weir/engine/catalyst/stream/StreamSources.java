@@ -4,6 +4,7 @@ import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.partial;
 
 import com.google.common.base.Suppliers;
+import dev.weir.engine.catalyst.nodes.Datasets;
 import dev.weir.engine.runtime.Scala;
 import dev.weir.engine.runtime.text.ReadOptions;
 import java.util.List;
@@ -50,7 +51,7 @@ public final class StreamSources {
             return rows.get().subList((int) from, (int) to);
           }
         };
-    return org.apache.spark.sql.classic.Dataset.ofRows(spark, source.relation());
+    return Datasets.of(spark, source.relation());
   }
 
   /**

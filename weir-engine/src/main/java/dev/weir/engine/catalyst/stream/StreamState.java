@@ -3,8 +3,8 @@ package dev.weir.engine.catalyst.stream;
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 
-import dev.weir.engine.catalyst.Expressions;
-import dev.weir.engine.catalyst.PlanNode;
+import dev.weir.engine.catalyst.nodes.Expressions;
+import dev.weir.engine.catalyst.nodes.PlanNode;
 import dev.weir.engine.runtime.Scala;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.weir.engine.catalyst.stream;
 
-import dev.weir.engine.catalyst.OperatorNode;
+import dev.weir.engine.catalyst.nodes.OperatorNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.apache.spark.rdd.RDD;

@@ -3,8 +3,8 @@ package dev.weir.engine.catalyst.stream;
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 
-import dev.weir.engine.catalyst.Expressions;
 import dev.weir.engine.catalyst.aggregate.PlannedCall;
+import dev.weir.engine.catalyst.nodes.Expressions;
 import dev.weir.engine.runtime.Scala;
 import dev.weir.engine.runtime.aggregate.Aggregation;
 import dev.weir.engine.runtime.aggregate.FirstRows;

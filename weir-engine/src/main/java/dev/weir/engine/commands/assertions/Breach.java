@@ -1,6 +1,6 @@
 package dev.weir.engine.commands.assertions;
 
-import dev.weir.engine.catalyst.ResultRows;
+import dev.weir.engine.catalyst.results.ResultRows;
 import dev.weir.engine.core.Tables;
 import dev.weir.engine.core.Workspace;
 import dev.weir.lang.errors.Diagnostic;

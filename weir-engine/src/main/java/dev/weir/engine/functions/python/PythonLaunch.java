@@ -109,7 +109,7 @@ public final class PythonLaunch {
       UserCode code = new UserCode(name.text(), "python-" + shared.id(), Map.of());
       source.ifPresent(text -> workspace.rememberSource(code, text));
       // The optimizer would call it on a small table itself, a row at a time.
-      workspace.sql().callFunctionsOnlyInTasks();
+      workspace.sql().functions().callOnlyInTasks();
       workspace.closeLater(workers::dismissAll);
       return new Started(new PythonFunction(code, shared, result), description);
     } catch (RuntimeException failure) {

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.engine.Session;
 import dev.weir.engine.TestEngine;
-import dev.weir.engine.catalyst.ScalarCall;
+import dev.weir.engine.catalyst.calls.ScalarCall;
 import dev.weir.engine.runtime.Scala;
 import dev.weir.engine.runtime.UserCodeException;
 import java.io.IOException;

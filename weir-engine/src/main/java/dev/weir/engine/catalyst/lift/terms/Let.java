@@ -3,8 +3,8 @@ package dev.weir.engine.catalyst.lift.terms;
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 
-import dev.weir.engine.catalyst.Code;
-import dev.weir.engine.catalyst.ExpressionNode;
+import dev.weir.engine.catalyst.nodes.Code;
+import dev.weir.engine.catalyst.nodes.ExpressionNode;
 import dev.weir.engine.runtime.Scala;
 import java.io.Serializable;
 import java.util.ArrayList;

@@ -2,8 +2,8 @@ package dev.weir.engine.catalyst.lift.terms;
 
 import static dev.weir.engine.runtime.Scala.seq;
 
-import dev.weir.engine.catalyst.Code;
-import dev.weir.engine.catalyst.ExpressionNode;
+import dev.weir.engine.catalyst.nodes.Code;
+import dev.weir.engine.catalyst.nodes.ExpressionNode;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;

@@ -2,7 +2,7 @@ package dev.weir.engine.catalyst.lift.terms;
 
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
-import dev.weir.engine.catalyst.Expressions;
+import dev.weir.engine.catalyst.nodes.Expressions;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -14,9 +14,7 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
-import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
-import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
@@ -54,10 +52,10 @@ final class FusedParts {
     Expression argument = function.children().head();
     if (!(argument.dataType() instanceof NumericType)) {
       // It is only counted, and need not be copied into a batch.
-      argument = onlyWhere(new IsNotNull(argument), Expressions.literal(1));
+      argument = Expressions.onlyWhere(new IsNotNull(argument), Expressions.literal(1));
     }
     if (call.filter().isDefined()) {
-      argument = onlyWhere(call.filter().get(), argument);
+      argument = Expressions.onlyWhere(call.filter().get(), argument);
     }
     if (!arguments.contains(argument)) {
       arguments.add(argument);
@@ -70,10 +68,6 @@ final class FusedParts {
                 : function instanceof Min ? Totals.Kind.MIN : Totals.Kind.MAX;
     return new Totals.Total(
         kind, arguments.indexOf(argument), function.dataType() instanceof FractionalType);
-  }
-
-  private static Expression onlyWhere(Expression condition, Expression value) {
-    return new If(condition, value, Literal.create(null, value.dataType()));
   }
 
   /** Returns the steps for all of a grouping's calls. */

@@ -4,6 +4,7 @@ import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 
 import dev.weir.engine.catalyst.calls.AggregateCall;
+import dev.weir.engine.catalyst.nodes.Expressions;
 import dev.weir.engine.runtime.aggregate.Aggregation;
 import dev.weir.engine.runtime.aggregate.BuiltInAggregation;
 import dev.weir.engine.runtime.aggregate.CountedInputs;
@@ -15,8 +16,6 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.If;
-import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
@@ -76,7 +75,7 @@ public record PlannedCall(
                 argument ->
                     argument instanceof Attribute
                         ? argument
-                        : new If(filter, argument, Literal.create(null, argument.dataType())));
+                        : Expressions.onlyWhere(filter, argument));
     return new PlannedCall(
         aggregation,
         Phase.Input.FILTERED_ARGUMENTS,

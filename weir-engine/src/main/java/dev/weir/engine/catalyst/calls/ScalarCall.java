@@ -1,20 +1,14 @@
 package dev.weir.engine.catalyst.calls;
 
-import static dev.weir.engine.runtime.Scala.list;
-import static java.util.stream.Collectors.joining;
-
 import dev.weir.engine.catalyst.nodes.Code;
-import dev.weir.engine.catalyst.nodes.ExpressionNode;
 import dev.weir.engine.catalyst.nodes.Expressions;
 import dev.weir.engine.runtime.BoundMethod;
 import dev.weir.engine.runtime.types.Converter;
 import dev.weir.engine.runtime.types.Signature;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
 import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.types.DataType;
@@ -23,7 +17,7 @@ import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
 /** A call of a user's scalar function, which generated code makes directly. */
-public final class ScalarCall extends ExpressionNode {
+public final class ScalarCall extends CallNode {
   /** What lifting has made of a call. */
   public enum Standing {
     /** It has not been tried. */
@@ -37,7 +31,6 @@ public final class ScalarCall extends ExpressionNode {
   private final BoundMethod method;
   private final boolean direct;
   private final Standing standing;
-  private final Seq<Expression> arguments;
   private transient BoundMethod.@Nullable Instance instance;
 
   /**
@@ -49,7 +42,6 @@ public final class ScalarCall extends ExpressionNode {
     this.standing = standing;
     this.direct = direct;
     this.method = method;
-    this.arguments = arguments;
   }
 
   public BoundMethod method() {
@@ -65,11 +57,6 @@ public final class ScalarCall extends ExpressionNode {
   }
 
   @Override
-  public Seq<Expression> children() {
-    return arguments;
-  }
-
-  @Override
   public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
     return with(standing, children);
   }
@@ -80,18 +67,8 @@ public final class ScalarCall extends ExpressionNode {
   }
 
   @Override
-  public String toString() {
-    return prettyName() + arguments.mkString("(", ", ", ")");
-  }
-
-  @Override
   public DataType dataType() {
     return method.resultType();
-  }
-
-  @Override
-  public boolean nullable() {
-    return true;
   }
 
   /** Gives each thread that evaluates it a copy, and so an instance of the user's class. */
@@ -100,47 +77,23 @@ public final class ScalarCall extends ExpressionNode {
     return true;
   }
 
-  /** Keeps the optimizer from calling it on rows that an earlier filter would have removed. */
-  @Override
-  public boolean throwable() {
-    return true;
-  }
-
   @Override
   public @Nullable Object eval(InternalRow input) {
     if (instance == null) {
       instance = method.open();
     }
-    return instance.call(Expressions.evaluate(arguments, input));
+    return instance.call(Expressions.evaluate(children(), input));
   }
 
   @Override
-  public ExprCode doGenCode(CodegenContext context, ExprCode result) {
-    List<ExprCode> values =
-        list(arguments).stream().map(argument -> argument.genCode(context)).toList();
+  protected String call(CodegenContext context, List<ExprCode> values, ExprCode result) {
     String opened =
         Code.field(
             context, BoundMethod.Instance.class, Code.reference(context, method) + ".open()");
-
-    return Code.of(
-        result,
-        values.stream().map(value -> value.code() + "\n").collect(joining())
-            + Code.declareNull(result, dataType())
-            + (direct
-                ? directCall(context, opened, values, result)
-                : plainCall(context, opened, values, result)));
-  }
-
-  private String plainCall(
-      CodegenContext context, String opened, List<ExprCode> values, ExprCode result) {
-    String boxed =
-        IntStream.range(0, values.size())
-            .mapToObj(index -> Code.boxed(values.get(index), method.argumentTypes().get(index)))
-            .collect(joining(", "));
-    String call =
-        "%s.call(new %s(new Object[] {%s}))"
-            .formatted(opened, GenericInternalRow.class.getName(), boxed);
-    return Code.assignBoxed(context, result, dataType(), call);
+    return direct
+        ? directCall(context, opened, values, result)
+        : Code.assignBoxed(
+            context, result, dataType(), "%s.call(%s)".formatted(opened, asRow(values)));
   }
 
   private String directCall(

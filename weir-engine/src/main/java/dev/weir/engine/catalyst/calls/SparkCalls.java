@@ -1,9 +1,8 @@
 package dev.weir.engine.catalyst.calls;
 
 import dev.weir.engine.catalyst.nodes.Expressions;
+import dev.weir.engine.catalyst.time.ZoneNames;
 import dev.weir.engine.runtime.builtins.SqlFunction;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -14,7 +13,6 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.StringReplace;
 import org.apache.spark.sql.catalyst.expressions.UnixMillis;
 import org.apache.spark.sql.catalyst.expressions.Uuid;
-import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.classic.ExpressionUtils;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.ArrayType;
@@ -62,14 +60,9 @@ public final class SparkCalls {
       arguments.add(
           context == SqlFunction.Context.NOW
               ? new UnixMillis(new CurrentTimestamp())
-              : Expressions.literal(zoneForJoda()));
+              : Expressions.literal(ZoneNames.of(SQLConf.get())));
       return ShownAs.of(call, function.resolve(new Call(call.function(), arguments)).expression);
     };
-  }
-
-  private static String zoneForJoda() {
-    ZoneId zone = DateTimeUtils.getZoneId(SQLConf.get().sessionLocalTimeZone()).normalized();
-    return zone.equals(ZoneOffset.UTC) ? "UTC" : zone.getId();
   }
 
   /** Returns a setting of the session whose query is being resolved. */

@@ -5,7 +5,9 @@ import static dev.weir.engine.runtime.Scala.partial;
 import static dev.weir.engine.runtime.Scala.seq;
 
 import com.google.common.collect.Lists;
+import dev.weir.engine.catalyst.nodes.Expressions;
 import dev.weir.engine.catalyst.python.PythonCall;
+import dev.weir.engine.runtime.Rows;
 import dev.weir.engine.runtime.Scala;
 import dev.weir.engine.runtime.jdbc.Comparand;
 import dev.weir.engine.runtime.jdbc.KeyLookup;
@@ -19,7 +21,6 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.BindReferences;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
@@ -27,7 +28,6 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
-import org.apache.spark.sql.catalyst.expressions.package$;
 import org.apache.spark.sql.catalyst.plans.InnerLike;
 import org.apache.spark.sql.catalyst.plans.LeftAnti$;
 import org.apache.spark.sql.catalyst.plans.LeftOuter$;
@@ -77,7 +77,9 @@ public final class KeyedJoin {
         }
       }
     }
-    Scala.optional(join.condition()).map(this::inlined).ifPresent(this::addJoinCondition);
+    Scala.optional(join.condition())
+        .map(this::inlined)
+        .ifPresent(all -> Expressions.conjuncts(all).forEach(this::addJoinCondition));
   }
 
   /**
@@ -157,11 +159,6 @@ public final class KeyedJoin {
   }
 
   private void addJoinCondition(Expression condition) {
-    if (condition instanceof And both) {
-      addJoinCondition(both.left());
-      addJoinCondition(both.right());
-      return;
-    }
     conditions.add(condition);
     if (condition instanceof EqualTo equal) {
       addKey(equal.left(), equal.right());
@@ -223,18 +220,13 @@ public final class KeyedJoin {
     return new KeyLookup(
         table().scanOf(read.stream().map(Attribute::name).toList()),
         keys.stream().map(Key::column).toList(),
-        bound(keys.stream().map(Key::ofStream).toList(), input),
-        bound(keys.stream().map(Key::ofTable).toList(), read),
-        bound(List.of(condition), both).get(0),
+        Rows.bind(keys.stream().map(Key::ofStream).toList(), input),
+        Rows.bind(keys.stream().map(Key::ofTable).toList(), read),
+        Rows.bind(List.of(condition), both).get(0),
         keeping,
-        bound(output, both),
-        bound(alone, input),
+        Rows.bind(output, both),
+        Rows.bind(alone, input),
         table().cache().orElseThrow());
-  }
-
-  private static List<Expression> bound(List<Expression> expressions, List<Attribute> row) {
-    return list(
-        BindReferences.bindReferences(seq(expressions), package$.MODULE$.AttributeSeq(seq(row))));
   }
 
   Seq<Attribute> output() {

@@ -21,9 +21,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.LambdaFunction;
-import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.expressions.Or;
@@ -183,8 +181,7 @@ public final class LiftCalls extends Rule<LogicalPlan> {
           Expression guarded =
               call.filter().isEmpty()
                   ? argument
-                  : new If(
-                      call.filter().get(), argument, Literal.create(null, argument.dataType()));
+                  : Expressions.onlyWhere(call.filter().get(), argument);
           NamedExpression column = Expressions.alias(guarded, "argument");
           columns.add(column);
           arguments.add(column.toAttribute());

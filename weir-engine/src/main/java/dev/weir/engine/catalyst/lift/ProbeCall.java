@@ -2,10 +2,9 @@ package dev.weir.engine.catalyst.lift;
 
 import static dev.weir.engine.runtime.Scala.list;
 
+import dev.weir.engine.catalyst.calls.CallNode;
 import dev.weir.engine.catalyst.nodes.Code;
-import dev.weir.engine.catalyst.nodes.ExpressionNode;
 import dev.weir.engine.runtime.lift.StateProbe;
-import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -17,20 +16,13 @@ import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
 /** A call into a lifted aggregate's own code: for one row's value, or for one group's result. */
-public final class ProbeCall extends ExpressionNode {
+public final class ProbeCall extends CallNode {
   private final StateProbe probe;
-  private final Seq<Expression> arguments;
   private transient StateProbe.@Nullable Instance instance;
 
   public ProbeCall(StateProbe probe, Seq<Expression> arguments) {
     super(probe, arguments);
     this.probe = probe;
-    this.arguments = arguments;
-  }
-
-  @Override
-  public Seq<Expression> children() {
-    return arguments;
   }
 
   @Override
@@ -39,8 +31,8 @@ public final class ProbeCall extends ExpressionNode {
   }
 
   @Override
-  public String toString() {
-    return probe.aggregation().name() + arguments.mkString("(", ", ", ")");
+  public String prettyName() {
+    return probe.aggregation().name();
   }
 
   @Override
@@ -49,17 +41,7 @@ public final class ProbeCall extends ExpressionNode {
   }
 
   @Override
-  public boolean nullable() {
-    return true;
-  }
-
-  @Override
   public boolean stateful() {
-    return true;
-  }
-
-  @Override
-  public boolean throwable() {
     return true;
   }
 
@@ -68,25 +50,15 @@ public final class ProbeCall extends ExpressionNode {
     if (instance == null) {
       instance = probe.open();
     }
-    return instance.call(list(arguments).stream().map(argument -> argument.eval(input)).toArray());
+    return instance.call(list(children()).stream().map(argument -> argument.eval(input)).toArray());
   }
 
+
   @Override
-  public ExprCode doGenCode(CodegenContext context, ExprCode result) {
+  protected String call(CodegenContext context, List<ExprCode> values, ExprCode result) {
     String opened =
         Code.field(context, StateProbe.Instance.class, Code.reference(context, probe) + ".open()");
-    StringBuilder code = new StringBuilder();
-    List<String> values = new ArrayList<>();
-    for (Expression argument : list(arguments)) {
-      ExprCode value = argument.genCode(context);
-      code.append(value.code()).append('\n');
-      values.add(Code.boxed(value, argument.dataType()));
-    }
-    String call = "%s.call(new Object[] {%s})".formatted(opened, String.join(", ", values));
-    return Code.of(
-        result,
-        code
-            + Code.declareNull(result, dataType())
-            + Code.assignBoxed(context, result, dataType(), call));
+    return Code.assignBoxed(
+        context, result, dataType(), "%s.call(%s)".formatted(opened, asArray(values)));
   }
 }

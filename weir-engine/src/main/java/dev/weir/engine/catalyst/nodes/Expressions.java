@@ -5,8 +5,10 @@ import static dev.weir.engine.runtime.Scala.seq;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.Cast;
@@ -14,6 +16,7 @@ import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
+import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Literal$;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
@@ -23,7 +26,7 @@ import org.apache.spark.sql.types.Metadata;
 import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
 
-/** Builds the Catalyst expressions whose Scala constructors lean on default arguments. */
+/** Builds and reads Catalyst's expressions, whose Scala constructors lean on default arguments. */
 public final class Expressions {
   private Expressions() {}
 
@@ -70,6 +73,18 @@ public final class Expressions {
 
   public static Literal literal(Object value) {
     return Literal$.MODULE$.apply(value);
+  }
+
+  /** Returns the value where the condition holds, and elsewhere a null without evaluating it. */
+  public static Expression onlyWhere(Expression condition, Expression value) {
+    return new If(condition, value, Literal.create(null, value.dataType()));
+  }
+
+  /** Returns the conditions that must all hold for this one to, in their order. */
+  public static List<Expression> conjuncts(Expression condition) {
+    return condition instanceof And both
+        ? Stream.concat(conjuncts(both.left()).stream(), conjuncts(both.right()).stream()).toList()
+        : List.of(condition);
   }
 
   public static InternalRow evaluate(Seq<Expression> expressions, InternalRow input) {

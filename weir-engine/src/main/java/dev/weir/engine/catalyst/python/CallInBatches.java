@@ -4,6 +4,7 @@ import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.partial;
 import static dev.weir.engine.runtime.Scala.seq;
 
+import dev.weir.engine.catalyst.nodes.Expressions;
 import dev.weir.engine.runtime.FastPaths;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,7 +63,7 @@ public final class CallInBatches extends Rule<SparkPlan> {
   private static SparkPlan inStages(FilterExec filter) {
     SparkPlan plan = filter.child();
     List<Expression> waiting = new ArrayList<>();
-    for (Expression conjunct : Guards.conjuncts(filter.condition())) {
+    for (Expression conjunct : Expressions.conjuncts(filter.condition())) {
       Extraction extraction = new Extraction();
       Expression rewritten = extraction.rewrite(conjunct);
       if (!rewritten.equals(conjunct)) {

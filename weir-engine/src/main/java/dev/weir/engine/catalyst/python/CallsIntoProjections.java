@@ -160,7 +160,7 @@ public final class CallsIntoProjections extends Rule<LogicalPlan> {
     List<Expression> earlier = new ArrayList<>();
     List<Expression> within = new ArrayList<>();
     List<Expression> after = new ArrayList<>();
-    for (Expression conjunct : Guards.conjuncts(node.condition().get())) {
+    for (Expression conjunct : Expressions.conjuncts(node.condition().get())) {
       if (comparesKeys(conjunct, left, right) || comparesKeys(conjunct, right, left)) {
         within.add(
             conjunct.mapChildren(key -> keyOn(left.suffices(key) ? left : right, key, earlier)));

@@ -3,7 +3,6 @@ package dev.weir.engine.catalyst.python;
 import dev.weir.engine.catalyst.nodes.Expressions;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -29,13 +28,7 @@ final class Guards {
   static Expression only(Expression guard, Expression value) {
     return guard.equals(ALWAYS)
         ? value
-        : new If(guard, value, Literal.create(null, value.dataType()));
-  }
-
-  static List<Expression> conjuncts(Expression condition) {
-    return condition instanceof And and
-        ? Stream.concat(conjuncts(and.left()).stream(), conjuncts(and.right()).stream()).toList()
-        : List.of(condition);
+        : Expressions.onlyWhere(guard, value);
   }
 
   static Optional<Expression> all(List<Expression> conjuncts) {

@@ -1,18 +1,15 @@
 package dev.weir.engine.catalyst.python;
 
-import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 
+import dev.weir.engine.catalyst.calls.CallNode;
 import dev.weir.engine.catalyst.nodes.Code;
-import dev.weir.engine.catalyst.nodes.ExpressionNode;
 import dev.weir.engine.catalyst.nodes.Expressions;
 import dev.weir.engine.runtime.UserCode;
 import dev.weir.engine.runtime.python.BoundPython;
 import java.util.List;
-import java.util.StringJoiner;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
 import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
@@ -22,14 +19,12 @@ import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
 /** A call of Python on one row. {@link CallInBatches} takes it out of most plans. */
-public final class PythonCall extends ExpressionNode {
+public final class PythonCall extends CallNode {
   private final BoundPython function;
-  private final Seq<Expression> arguments;
 
   public PythonCall(BoundPython function, Seq<Expression> arguments) {
     super(function, arguments);
     this.function = function;
-    this.arguments = arguments;
   }
 
   static boolean isIn(Expression expression) {
@@ -45,11 +40,6 @@ public final class PythonCall extends ExpressionNode {
   }
 
   @Override
-  public Seq<Expression> children() {
-    return arguments;
-  }
-
-  @Override
   public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
     return new PythonCall(function, children);
   }
@@ -60,24 +50,8 @@ public final class PythonCall extends ExpressionNode {
   }
 
   @Override
-  public String toString() {
-    return prettyName() + arguments.mkString("(", ", ", ")");
-  }
-
-  @Override
   public DataType dataType() {
     return function.resultType();
-  }
-
-  @Override
-  public boolean nullable() {
-    return true;
-  }
-
-  /** Keeps the optimizer from calling it on rows that an earlier filter would have removed. */
-  @Override
-  public boolean throwable() {
-    return true;
   }
 
   /**
@@ -91,26 +65,13 @@ public final class PythonCall extends ExpressionNode {
 
   @Override
   public @Nullable Object eval(InternalRow input) {
-    return function.call(Expressions.evaluate(arguments, input));
+    return function.call(Expressions.evaluate(children(), input));
   }
 
+
   @Override
-  public ExprCode doGenCode(CodegenContext context, ExprCode result) {
-    StringBuilder code = new StringBuilder();
-    StringJoiner values = new StringJoiner(", ");
-    for (Expression argument : list(arguments)) {
-      ExprCode value = argument.genCode(context);
-      code.append(value.code()).append('\n');
-      values.add(Code.boxed(value, argument.dataType()));
-    }
-    String call =
-        "%s.call(new %s(new Object[] {%s}))"
-            .formatted(
-                Code.reference(context, function), GenericInternalRow.class.getName(), values);
-    return Code.of(
-        result,
-        code
-            + Code.declareNull(result, dataType())
-            + Code.assignBoxed(context, result, dataType(), call));
+  protected String call(CodegenContext context, List<ExprCode> values, ExprCode result) {
+    String call = "%s.call(%s)".formatted(Code.reference(context, function), asRow(values));
+    return Code.assignBoxed(context, result, dataType(), call);
   }
 }

@@ -3,6 +3,7 @@ package dev.weir.engine.catalyst.python;
 import static dev.weir.engine.runtime.Scala.seq;
 
 import dev.weir.engine.catalyst.calls.Call;
+import dev.weir.engine.catalyst.time.ZoneNames;
 import dev.weir.engine.runtime.Rows;
 import dev.weir.engine.runtime.UserCode;
 import dev.weir.engine.runtime.python.BatchWriter;
@@ -63,6 +64,6 @@ public record PythonFunction(UserCode code, Broadcast<Workers> workers, DataType
         workers,
         Rows.structOf(call.argumentTypes()).asNullable(),
         resultType.asNullable(),
-        TableBatches.zoneOf(SQLConf.get()));
+        ZoneNames.of(SQLConf.get()));
   }
 }

@@ -1,33 +1,24 @@
 package dev.weir.engine.catalyst.python;
 
+import dev.weir.engine.catalyst.time.ZoneNames;
 import dev.weir.engine.runtime.python.BatchWriter;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.Iterator;
 import java.util.function.Consumer;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SQLExecution;
-import org.apache.spark.sql.internal.SQLConf;
 import scala.jdk.javaapi.CollectionConverters;
 
 /** Brings a table to the driver as Arrow batches, a partition at a time. */
 public final class TableBatches {
   private TableBatches() {}
 
-  /** Returns the session's time zone by a name that Arrow knows. */
-  static String zoneOf(SQLConf settings) {
-    ZoneId zone = DateTimeUtils.getZoneId(settings.sessionLocalTimeZone()).normalized();
-    return zone.equals(ZoneOffset.UTC) ? "UTC" : zone.getId();
-  }
-
   /** Returns the number of rows. */
   public static long send(Dataset<Row> table, Consumer<byte[]> receiver) {
     QueryExecution query = table.queryExecution();
-    String zone = zoneOf(query.sparkSession().sessionState().conf());
+    String zone = ZoneNames.of(query.sparkSession().sessionState().conf());
     return SQLExecution.withNewExecutionId(
         query,
         scala.Option.apply("training"),

@@ -21,7 +21,6 @@ import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Descending$;
 import org.apache.spark.sql.catalyst.expressions.EvalMode;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.RuntimeReplaceableAggregate;
@@ -119,7 +118,7 @@ record StreamCalls(LogicalPlan node, boolean retracts, boolean mergesSessions) {
               .orElse(Literal.TrueLiteral());
       return call.apply(
           exact.apply(ExactSum.Result.COUNT),
-          new If(counts, Expressions.literal(0L), Literal.create(null, DataTypes.LongType)));
+          Expressions.onlyWhere(counts, Expressions.literal(0L)));
     }
     if (arguments.size() != 1) {
       return Optional.empty();

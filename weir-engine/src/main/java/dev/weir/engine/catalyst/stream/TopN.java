@@ -5,6 +5,7 @@ import static dev.weir.engine.runtime.Scala.seq;
 
 import dev.weir.engine.catalyst.aggregate.PlannedCall;
 import dev.weir.engine.catalyst.nodes.Expressions;
+import dev.weir.engine.runtime.Rows;
 import dev.weir.engine.runtime.Scala;
 import dev.weir.engine.runtime.aggregate.Aggregation;
 import dev.weir.engine.runtime.aggregate.FirstRows;
@@ -21,7 +22,6 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.Between;
 import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
-import org.apache.spark.sql.catalyst.expressions.BindReferences;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -63,7 +63,8 @@ record TopN(Window node, int limit, Optional<Expression> condition, boolean rank
       return Optional.empty();
     }
     Attribute rank = window.windowExpressions().head().toAttribute();
-    List<Expression> parts = conjuncts(filter.condition()).toList();
+    List<Expression> parts = 
+        Expressions.conjuncts(filter.condition()).stream().flatMap(TopN::comparisons).toList();
     OptionalLong limit = parts.stream().flatMapToLong(part -> limitIn(part, rank).stream()).min();
     if (limit.isEmpty() || limit.getAsLong() < 1 || limit.getAsLong() > Integer.MAX_VALUE) {
       return Optional.empty();
@@ -97,15 +98,13 @@ record TopN(Window node, int limit, Optional<Expression> condition, boolean rank
     return rowByRow ? Optional.of(node.children().head()) : Optional.empty();
   }
 
-  private static Stream<Expression> conjuncts(Expression condition) {
+  private static Stream<Expression> comparisons(Expression condition) {
     if (condition instanceof Between between) {
       return Stream.of(
           new GreaterThanOrEqual(between.input(), between.lower()),
           new LessThanOrEqual(between.input(), between.upper()));
     }
-    return condition instanceof And both
-        ? Stream.concat(conjuncts(both.left()), conjuncts(both.right()))
-        : Stream.of(condition);
+    return Stream.of(condition);
   }
 
   private static OptionalLong limitIn(Expression part, Attribute rank) {
@@ -138,16 +137,7 @@ record TopN(Window node, int limit, Optional<Expression> condition, boolean rank
                 column -> orderedBy.contains(column) || Lineage.isRead(stream.root(), column, node))
             .toList();
     List<DataType> types = row.stream().map(Attribute::dataType).toList();
-    List<SortOrder> order =
-        list(node.orderSpec()).stream()
-            .map(
-                key ->
-                    BindReferences.bindReference(
-                        key,
-                        org.apache.spark.sql.catalyst.expressions.package$.MODULE$.AttributeSeq(
-                            seq(row)),
-                        false))
-            .toList();
+    List<SortOrder> order = Rows.bind(list(node.orderSpec()), row);
     // As in Flink's deduplication, of two rows with the same time the later one is the latest.
     boolean keepsLatest =
         limit == 1

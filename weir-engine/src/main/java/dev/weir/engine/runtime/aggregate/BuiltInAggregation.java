@@ -5,14 +5,13 @@ import static dev.weir.engine.runtime.Scala.partial;
 import static dev.weir.engine.runtime.Scala.seq;
 
 import com.google.common.base.Suppliers;
-import dev.weir.engine.runtime.Scala;
+import dev.weir.engine.runtime.Rows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.BindReferences;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
@@ -63,7 +62,7 @@ public record BuiltInAggregation(AggregateFunction function) implements Aggregat
   public List<Expression> updates(int firstArgument) {
     DeclarativeAggregate declarative = (DeclarativeAggregate) function;
     int shift = cells().size() + firstArgument;
-    return bind(
+    return Rows.bind(
         list(declarative.updateExpressions()).stream().map(update -> shift(update, shift)).toList(),
         list(function.aggBufferAttributes()));
   }
@@ -75,15 +74,6 @@ public record BuiltInAggregation(AggregateFunction function) implements Aggregat
                 part instanceof BoundReference bound
                     ? new BoundReference(bound.ordinal() + by, bound.dataType(), bound.nullable())
                     : part));
-  }
-
-  private static List<Expression> bind(
-      List<Expression> expressions, List<? extends Attribute> input) {
-    return list(
-        BindReferences.bindReferences(
-            seq(expressions),
-            org.apache.spark.sql.catalyst.expressions.package$.MODULE$.AttributeSeq(
-                Scala.<Attribute>seq(input))));
   }
 
   private static void copy(InternalRow from, StateRow to, List<DataType> cells) {
@@ -109,8 +99,8 @@ public record BuiltInAggregation(AggregateFunction function) implements Aggregat
       both.addAll(list(function.inputAggBufferAttributes()));
       this.create = whenNeeded(() -> list(function.initialValues()));
       this.add = whenNeeded(updates);
-      this.merge = whenNeeded(() -> bind(list(function.mergeExpressions()), both));
-      this.result = whenNeeded(() -> bind(List.of(function.evaluateExpression()), both));
+      this.merge = whenNeeded(() -> Rows.bind(list(function.mergeExpressions()), both));
+      this.result = whenNeeded(() -> Rows.bind(List.of(function.evaluateExpression()), both));
       this.resultType = function.dataType();
       this.cells = cells;
     }

@@ -16,7 +16,7 @@ public final class Instances {
   private Instances() {}
 
   public static Step register(Rendered name, Object function) {
-    return ScriptUdf.step(name, workspace -> install(workspace, name.text(), function));
+    return Registration.step(name, workspace -> install(workspace, name.text(), function));
   }
 
   private static void install(Workspace workspace, String name, Object function)
@@ -26,12 +26,9 @@ public final class Instances {
     UserCode code =
         new UserCode(
             name, type.getName(), true, workspace.sql().ownSettings(), prototypeOf(function));
-    workspace.install(
-        code,
-        Map.of(),
-        ScriptUdf.withLoader(
-            workspace.jars().loader(),
-            () -> ScriptUdf.define(workspace, type, code, Wanted.ofClass(name, type.getName()))));
+    Wanted wanted = Wanted.ofClass(name, type.getName());
+    ClassLoader loader = workspace.jars().loader();
+    workspace.install(code, Map.of(), JvmUdf.define(workspace, loader, () -> type, code, wanted));
   }
 
   /** Generated code names the class, and tasks load it by that name. */

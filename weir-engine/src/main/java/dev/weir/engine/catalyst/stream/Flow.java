@@ -1,6 +1,7 @@
 package dev.weir.engine.catalyst.stream;
 
 import static dev.weir.engine.runtime.Scala.list;
+import static dev.weir.engine.runtime.Scala.seq;
 
 import dev.weir.engine.catalyst.nodes.Expressions;
 import dev.weir.engine.runtime.stream.Change;
@@ -10,6 +11,7 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
 
 /**
  * A part of a stream's plan after rewriting, with what is known about its rows.
@@ -31,6 +33,11 @@ record Flow(
     return new Flow(plan, List.of(), false, false, List.of(), Optional.empty());
   }
 
+  /** Returns the flow of a node that is given only its inputs' own columns. */
+  static Flow ofInserts(LogicalPlan node, List<Flow> inputs) {
+    return ofInserts(planOf(node, inputs.stream().map(Flow::withoutCarried).toList()));
+  }
+
   boolean retracts() {
     return !changes.isEmpty();
   }
@@ -43,6 +50,10 @@ record Flow(
   /** Returns the query's own columns. */
   List<Attribute> visible() {
     return list(plan.output()).stream().filter(column -> !carried().contains(column)).toList();
+  }
+
+  private Flow withoutCarried() {
+    return carried().isEmpty() ? this : through(new Project(seq(visible()), plan));
   }
 
   Flow through(LogicalPlan next) {
@@ -69,5 +80,14 @@ record Flow(
 
   Expression changeSymbol() {
     return retracts() ? changes.get(0) : Expressions.literal(Change.INSERT.symbol().toString());
+  }
+
+  /** Returns a node's plan over these inputs. */
+  static LogicalPlan planOf(LogicalPlan node, List<Flow> inputs) {
+    return node.withNewChildren(seq(inputs.stream().map(Flow::plan).toList()));
+  }
+
+  static List<Watermark> watermarksOf(List<Flow> inputs) {
+    return inputs.stream().flatMap(input -> input.watermarks.stream()).toList();
   }
 }

@@ -67,7 +67,7 @@ record GroupingKeys(LogicalPlan node, List<NamedExpression> plain, List<Attribut
   static Expression comparable(LogicalPlan node, Expression value) {
     if (!UnsafeRowUtils.isBinaryStable(value.dataType())
         || value.dataType().existsRecursively(part -> part instanceof MapType)) {
-      throw StreamRewrite.refuse(
+      throw StreamPlan.refuse(
           node,
           "a stream cannot compare values of the type %s; group by plain text instead"
               .formatted(value.dataType().simpleString()));
@@ -153,7 +153,7 @@ record GroupingKeys(LogicalPlan node, List<NamedExpression> plain, List<Attribut
             columns.stream().map(column -> ((Expression) column).canonicalized()).collect(toSet());
     if (partition.isPresent()
         && (window.isEmpty() || !canonical.apply(partition.get()).equals(canonical.apply(plain)))) {
-      throw StreamRewrite.refuse(
+      throw StreamPlan.refuse(
           node,
           "a SESSION must be grouped by window_start, window_end and exactly its PARTITION BY columns");
     }

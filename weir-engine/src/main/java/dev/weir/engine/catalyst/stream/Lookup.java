@@ -43,7 +43,7 @@ final class Lookup {
             .equals(join.left().isStreaming() ? LeftOuter$.MODULE$ : RightOuter$.MODULE$);
   }
 
-  static Flow of(Join join, Flow changes, LogicalPlan table, StreamRewrite stream) {
+  static Flow of(Join join, Flow changes, LogicalPlan table, StreamPlan stream) {
     List<Attribute> keys =
         Stream.concat(changes.visible().stream(), changes.lastWindow().stream()).toList();
     List<Attribute> read =

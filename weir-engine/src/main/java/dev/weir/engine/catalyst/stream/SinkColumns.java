@@ -46,7 +46,7 @@ final class SinkColumns {
 
   private static boolean hasRowsOutsideGrouping(LogicalPlan node) {
     return node.isStreaming()
-        && !StreamRewrite.groups(node)
+        && !StreamPlan.groups(node)
         && (node.children().isEmpty()
             || node.children().exists(SinkColumns::hasRowsOutsideGrouping));
   }

@@ -78,7 +78,7 @@ final class StateText {
   }
 
   private static void addSteps(LogicalPlan node, AttributeSet read, List<String> steps) {
-    if (!node.isStreaming() || !node.exists(StreamRewrite::groups)) {
+    if (!node.isStreaming() || !node.exists(StreamPlan::groups)) {
       return;
     }
     boolean computes = node instanceof Project || node instanceof Aggregate;
@@ -91,7 +91,7 @@ final class StateText {
         needed = needed.$plus$plus(expression.references());
       }
     }
-    if (!StreamRewrite.groups(node)) {
+    if (!StreamPlan.groups(node)) {
       for (LogicalPlan child : list(node.children())) {
         addSteps(child, needed, steps);
       }

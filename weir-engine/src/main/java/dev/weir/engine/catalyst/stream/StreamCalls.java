@@ -64,7 +64,7 @@ record StreamCalls(LogicalPlan node, boolean retracts, boolean mergesSessions) {
       function = shorthand.replacement();
     }
     if (!(function instanceof AggregateFunction runnable) || !PlannedCall.isSupported(runnable)) {
-      throw StreamRewrite.refuse(
+      throw StreamPlan.refuse(
           node,
           "the aggregate "
               + written.aggregateFunction().prettyName()

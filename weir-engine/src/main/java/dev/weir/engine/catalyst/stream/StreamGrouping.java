@@ -74,14 +74,14 @@ final class StreamGrouping {
                 ? GroupOperator.Emits.EVERYTHING
                 : GroupOperator.Emits.CHANGES;
     if (sessions && !fires) {
-      throw StreamRewrite.refuse(
+      throw StreamPlan.refuse(
           keys.node(),
           "a session needs a watermark on its time column, and mode=\"append\" or \"changelog\"");
     }
   }
 
   /** Plans an aggregate of the query. */
-  static Flow of(Aggregate node, Flow input, StreamRewrite stream, boolean outermost) {
+  static Flow of(Aggregate node, Flow input, StreamPlan stream, boolean outermost) {
     Tuple4<Seq<NamedExpression>, Seq<AggregateExpression>, Seq<NamedExpression>, LogicalPlan>
         parts = PhysicalAggregation.unapply(node).get();
     GroupingKeys keys = GroupingKeys.of(node, list(parts._1()));
@@ -134,7 +134,7 @@ final class StreamGrouping {
       List<PlannedCall> steps,
       GroupOperator.Shape shape,
       String description,
-      StreamRewrite stream) {
+      StreamPlan stream) {
     List<Expression> columns = keys.columns();
     List<DataType> keyTypes = columns.stream().map(Expression::dataType).toList();
     Lateness lateness = closes ? lateness(columns) : null;

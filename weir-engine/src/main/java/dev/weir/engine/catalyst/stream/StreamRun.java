@@ -17,11 +17,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IORunnable;
-import org.apache.commons.lang3.time.DurationFormatUtils;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.api.java.function.VoidFunction2;
 import org.apache.spark.sql.Dataset;
@@ -74,12 +72,11 @@ public final class StreamRun implements Closeable {
 
   private final SqlSession own;
   private final StreamSettings settings;
-  private final StreamRewrite rewrite;
+  private final StreamPlan stream;
   private final SinkColumns sink;
   private final List<String> sources;
   private final ControlSource control;
-  private final Consumer<String> notices;
-  private final AtomicLong lateRows = new AtomicLong();
+  private final RowNotices notices;
   private @Nullable RunContext context;
   private volatile boolean interrupted;
   private volatile @Nullable StreamingQuery query;
@@ -89,13 +86,14 @@ public final class StreamRun implements Closeable {
       SqlSession session, Dataset<Row> table, StreamSettings settings, Consumer<String> notices) {
     LogicalPlan plan = StreamSources.planOf(table);
     this.settings = settings;
-    this.rewrite = new StreamRewrite(table.queryExecution().sparkSession(), plan, settings);
-    this.sink = new SinkColumns(plan, rewrite.rewrite(), settings.mode());
+    this.stream = new StreamPlan(plan, settings);
+    Flow rewritten = StreamRewrite.of(table.queryExecution().sparkSession(), stream);
+    this.sink = new SinkColumns(plan, rewritten, settings.mode());
     this.sources = StreamSources.names(plan);
     this.own = session.copy();
     own.functions().callOnlyInTasks();
     this.control = new ControlSource(session(), sink.numbered().schema());
-    this.notices = notices;
+    this.notices = new RowNotices(notices, settings);
     SETTINGS.forEach(session().conf()::set);
   }
 
@@ -119,7 +117,7 @@ public final class StreamRun implements Closeable {
     }
     String storeSetting = SQLConf.STATE_STORE_PROVIDER_CLASS().key();
     List<String> groupings =
-        rewrite.operators().stream()
+        stream.operators().stream()
             .filter(operator -> !operator.isLookup())
             .map(Stateful::description)
             .toList();
@@ -138,7 +136,7 @@ public final class StreamRun implements Closeable {
     }
     RunContext opened =
         new RunContext(session(), checkpoint, settings.sidePath(), control, sparkAwaitsWatermark());
-    rewrite.operators().forEach(operator -> operator.join(opened));
+    stream.operators().forEach(operator -> operator.join(opened));
     context = opened;
   }
 
@@ -163,7 +161,7 @@ public final class StreamRun implements Closeable {
   /** Catches up and then declares the input over, so that every open window fires. */
   public void runToEnd(BatchWriter writer) throws IOException {
     control.addBatches(
-        sparkAwaitsWatermark() || rewrite.operators().stream().anyMatch(Stateful::closesWindows));
+        sparkAwaitsWatermark() || stream.operators().stream().anyMatch(Stateful::closesWindows));
     catchUp(writer);
   }
 
@@ -172,7 +170,7 @@ public final class StreamRun implements Closeable {
   }
 
   private boolean sparkAwaitsWatermark() {
-    return rewrite.root().exists(SparkOperators::awaitsWatermark);
+    return stream.root().exists(SparkOperators::awaitsWatermark);
   }
 
   private void start(BatchWriter writer, Trigger trigger) throws IOException {
@@ -207,37 +205,14 @@ public final class StreamRun implements Closeable {
   }
 
   private void endBatch() {
-    rewrite.operators().forEach(Stateful::endBatch);
-    context().steerSpark(rewrite.watermarks());
+    stream.operators().forEach(Stateful::endBatch);
+    context().steerSpark(stream.watermarks());
     if (context().isEnding()
         || (settings.mode() == OutputMode.COMPLETE && !sparkAwaitsWatermark())) {
       control.addBatches(false);
     }
-    for (Watermark.Marked watermark : rewrite.watermarks()) {
-      NewestTimes times = watermark.newest();
-      if (times.tooFarAhead() > 0) {
-        notices.accept(
-            "rows more than %s ahead of the clock, which did not move the watermark: %d"
-                .formatted(
-                    DurationFormatUtils.formatDurationWords(
-                        times.mostAhead().toMillis(), true, true),
-                    times.tooFarAhead()));
-      }
-      if (times.missing() > 0) {
-        notices.accept("rows whose event time is null, which lie in no window: " + times.missing());
-      }
-      times.reset();
-    }
-    long late = context().takeLateRows();
-    if (late > 0) {
-      notices.accept(
-          "late rows %s: %d in this batch, %d since the start"
-              .formatted(lateFate(), late, lateRows.addAndGet(late)));
-    }
-  }
-
-  private String lateFate() {
-    return settings.sidePath().isPresent() ? "sent to the side path" : "dropped";
+    stream.watermarks().forEach(watermark -> notices.takeStrayTimes(watermark.newest()));
+    notices.addLateRows(context().takeLateRows());
   }
 
   /** Any thread may ask. */
@@ -245,7 +220,7 @@ public final class StreamRun implements Closeable {
     StreamingQuery running = query;
     StreamingQueryProgress last = running == null ? null : running.lastProgress();
     Optional<Instant> watermark =
-        rewrite.operators().stream()
+        stream.operators().stream()
             .map(Stateful::watermark)
             .filter(time -> time != NewestTimes.NONE && time != Batch.END_OF_TIME)
             .min(Long::compare)
@@ -253,8 +228,8 @@ public final class StreamRun implements Closeable {
     return new StreamStatus(
         last == null ? 0 : last.processedRowsPerSecond(),
         watermark,
-        rewrite.operators().stream().mapToLong(Stateful::keys).sum(),
-        lateRows.get());
+        stream.operators().stream().mapToLong(Stateful::keys).sum(),
+        notices.lateRows());
   }
 
   /** Returns the reports of the latest batches as JSON, oldest first. */
@@ -314,10 +289,7 @@ public final class StreamRun implements Closeable {
         opened.checkpoint().end();
       }
     }
-    long late = lateRows.getAndSet(0);
-    if (late > 0) {
-      notices.accept("the stream has stopped; late rows %s: %d".formatted(lateFate(), late));
-    }
+    notices.sumUp();
   }
 
   private org.apache.spark.sql.classic.SparkSession session() {

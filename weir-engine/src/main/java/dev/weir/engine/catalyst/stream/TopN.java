@@ -129,7 +129,7 @@ record TopN(Window node, int limit, Optional<Expression> condition, boolean rank
         : OptionalLong.empty();
   }
 
-  Flow plan(Flow input, StreamRewrite stream, boolean outermost) {
+  Flow plan(Flow input, StreamPlan stream, boolean outermost) {
     AttributeSet orderedBy = AttributeSet.apply(Scala.<Expression>seq(list(node.orderSpec())));
     List<Attribute> row =
         list(node.child().output()).stream()
@@ -158,7 +158,7 @@ record TopN(Window node, int limit, Optional<Expression> condition, boolean rank
     StreamGrouping grouping =
         new StreamGrouping(GroupingKeys.of(node, partition), input, stream.settings(), outermost);
     if (grouping.mergesSessions()) {
-      throw StreamRewrite.refuse(
+      throw StreamPlan.refuse(
           node,
           "rows cannot be ranked within a session; aggregate the sessions first, and rank those");
     }

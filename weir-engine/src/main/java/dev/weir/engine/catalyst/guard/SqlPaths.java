@@ -11,10 +11,12 @@ import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedIdentifier;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedTable;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedTableOrView;
+import org.apache.spark.sql.catalyst.catalog.CatalogStorageFormat;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.UnresolvedTableSpec;
 
@@ -59,15 +61,15 @@ public final class SqlPaths {
         resolved[index] = spec.makeCopy(parts);
       }
       if (fields[index]
-              instanceof org.apache.spark.sql.catalyst.catalog.CatalogStorageFormat storage
+              instanceof CatalogStorageFormat storage
           && storage.locationUri().isDefined()) {
         scala.Option<URI> location =
             storage
                 .locationUri()
                 .map(
                     uri ->
-                        new org.apache.hadoop.fs.Path(
-                                paths.apply(new org.apache.hadoop.fs.Path(uri).toString()))
+                        new Path(
+                                paths.apply(new Path(uri).toString()))
                             .toUri());
         resolved[index] =
             storage.copy(

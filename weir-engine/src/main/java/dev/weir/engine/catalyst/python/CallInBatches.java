@@ -8,6 +8,7 @@ import dev.weir.engine.catalyst.nodes.Expressions;
 import dev.weir.engine.runtime.FastPaths;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.InputFileBlockLength;
 import org.apache.spark.sql.catalyst.expressions.InputFileBlockStart;
@@ -32,7 +33,7 @@ public final class CallInBatches extends Rule<SparkPlan> {
         : plan;
   }
 
-  private static boolean has(SparkPlan plan, java.util.function.Predicate<Expression> wanted) {
+  private static boolean has(SparkPlan plan, Predicate<Expression> wanted) {
     return plan.exists(
         node -> node.expressions().exists(expression -> expression.exists(wanted::test)));
   }

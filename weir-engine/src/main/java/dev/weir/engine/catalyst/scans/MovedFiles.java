@@ -10,6 +10,7 @@ import java.net.URI;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
@@ -37,7 +38,7 @@ public final class MovedFiles implements FileIndex {
 
   /** Returns those of the session's temporary tables that read a file for which the test holds. */
   public static Map<String, Dataset<Row>> readers(
-      SqlSession session, java.util.function.Predicate<Path> isReplaced) {
+      SqlSession session, Predicate<Path> isReplaced) {
     Map<String, Dataset<Row>> readers = new HashMap<>();
     for (String name : list(session.spark().sessionState().catalog().getTempViewNames())) {
       Optional<LogicalPlan> plan =
@@ -50,7 +51,7 @@ public final class MovedFiles implements FileIndex {
     return readers;
   }
 
-  private static boolean reads(LogicalPlan plan, java.util.function.Predicate<Path> isReplaced) {
+  private static boolean reads(LogicalPlan plan, Predicate<Path> isReplaced) {
     return plan.exists(
         node ->
             node.subqueries().exists(subquery -> reads(subquery, isReplaced))

@@ -5,6 +5,7 @@ import static dev.weir.engine.runtime.Scala.seq;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedGenerator;
@@ -30,7 +31,7 @@ final class LateralJoins {
    * Turns a lateral join with a user's function into a generator over its left side. Spark would
    * decorrelate the left form into a grouping and a join.
    */
-  static LogicalPlan asGenerator(LogicalPlan node, java.util.function.Predicate<String> isUsers) {
+  static LogicalPlan asGenerator(LogicalPlan node, Predicate<String> isUsers) {
     if (!(node instanceof LateralJoin join)) {
       return node;
     }

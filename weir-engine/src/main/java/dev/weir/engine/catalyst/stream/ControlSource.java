@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.types.StructType;
 
 /**
@@ -15,7 +16,7 @@ final class ControlSource extends CountingSource {
   private volatile boolean holding;
   private volatile boolean held;
 
-  ControlSource(org.apache.spark.sql.classic.SparkSession spark, StructType schema) {
+  ControlSource(SparkSession spark, StructType schema) {
     super(spark, schema);
   }
 

@@ -10,6 +10,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.connector.read.streaming.Offset;
 import org.apache.spark.sql.connector.read.streaming.ReadLimit;
 import org.apache.spark.sql.connector.read.streaming.SupportsTriggerAvailableNow;
@@ -21,10 +22,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A source whose rows lie on the driver, and whose offset is a count. */
 abstract class CountingSource implements Source, SupportsTriggerAvailableNow {
-  private final org.apache.spark.sql.classic.SparkSession spark;
+  private final SparkSession spark;
   private final StructType schema;
 
-  CountingSource(org.apache.spark.sql.classic.SparkSession spark, StructType schema) {
+  CountingSource(SparkSession spark, StructType schema) {
     this.spark = spark;
     this.schema = schema;
   }

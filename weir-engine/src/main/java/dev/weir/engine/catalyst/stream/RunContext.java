@@ -21,6 +21,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.execution.streaming.runtime.StreamExecution;
 import org.apache.spark.sql.execution.streaming.runtime.StreamExecutionContext;
 import org.apache.spark.util.LongAccumulator;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the operators of one running stream share. */
 final class RunContext implements AutoCloseable {
-  private final org.apache.spark.sql.classic.SparkSession session;
+  private final SparkSession session;
   private final Checkpoint checkpoint;
   private final SharedHadoop hadoop;
   private final @Nullable SidePath side;
@@ -44,7 +45,7 @@ final class RunContext implements AutoCloseable {
   private final Supplier<Backlog> backlog = Suppliers.memoize(() -> new Backlog(execution.join()));
 
   RunContext(
-      org.apache.spark.sql.classic.SparkSession session,
+      SparkSession session,
       Checkpoint checkpoint,
       Optional<String> sidePath,
       ControlSource control,
@@ -64,7 +65,7 @@ final class RunContext implements AutoCloseable {
     execution.complete(running);
   }
 
-  org.apache.spark.sql.classic.SparkSession session() {
+  SparkSession session() {
     return session;
   }
 

@@ -19,6 +19,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.ResolvedHint;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
+import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.execution.CommandExecutionMode;
 import org.jspecify.annotations.Nullable;
 
@@ -27,12 +28,12 @@ import org.jspecify.annotations.Nullable;
  * until it is due.
  */
 final class Snapshot implements Dimension.Choice {
-  private final org.apache.spark.sql.classic.SparkSession spark;
+  private final SparkSession spark;
   private final Optional<Duration> interval;
   private final Stopwatch age = Stopwatch.createUnstarted();
   private @Nullable LogicalPlan rows;
 
-  private Snapshot(org.apache.spark.sql.classic.SparkSession spark, Optional<Duration> interval) {
+  private Snapshot(SparkSession spark, Optional<Duration> interval) {
     this.spark = spark;
     this.interval = interval;
   }
@@ -41,7 +42,7 @@ final class Snapshot implements Dimension.Choice {
    * Holds as much of a batch plan as gives the same rows each time, if that is small or is
    * refreshed. A large table is left for Spark to read in each batch.
    */
-  static LogicalPlan within(LogicalPlan plan, org.apache.spark.sql.classic.SparkSession spark) {
+  static LogicalPlan within(LogicalPlan plan, SparkSession spark) {
     Optional<Duration> interval =
         Dimension.refreshesIn(plan).map(Dimension.Refresh::interval).min(Duration::compareTo);
     boolean standsAlone =
@@ -57,7 +58,7 @@ final class Snapshot implements Dimension.Choice {
   }
 
   static LogicalPlan inSubqueries(
-      LogicalPlan node, org.apache.spark.sql.classic.SparkSession spark) {
+      LogicalPlan node, SparkSession spark) {
     return (LogicalPlan)
         node.transformExpressions(
             partial(
@@ -68,7 +69,7 @@ final class Snapshot implements Dimension.Choice {
   }
 
   private static boolean isSmall(
-      LogicalPlan plan, org.apache.spark.sql.classic.SparkSession spark) {
+      LogicalPlan plan, SparkSession spark) {
     BigInteger most = BigInteger.valueOf(spark.sessionState().conf().autoBroadcastJoinThreshold());
     return spark
             .sessionState()

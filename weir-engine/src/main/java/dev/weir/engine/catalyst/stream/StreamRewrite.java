@@ -31,22 +31,23 @@ import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.catalyst.plans.logical.View;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
+import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.types.DataTypes;
 import scala.collection.immutable.Seq;
 
 /** Puts Weir's groupings into a stream's plan, and refuses whatever could not take a retraction. */
 final class StreamRewrite {
-  private final org.apache.spark.sql.classic.SparkSession spark;
+  private final SparkSession spark;
   private final StreamPlan stream;
   private final IdentityHashMap<LogicalPlan, TopN> limited = new IdentityHashMap<>();
 
-  private StreamRewrite(org.apache.spark.sql.classic.SparkSession spark, StreamPlan stream) {
+  private StreamRewrite(SparkSession spark, StreamPlan stream) {
     this.spark = spark;
     this.stream = stream;
   }
 
   /** Returns the whole query's flow, and adds its operators and watermarks to the stream. */
-  static Flow of(org.apache.spark.sql.classic.SparkSession spark, StreamPlan stream) {
+  static Flow of(SparkSession spark, StreamPlan stream) {
     return new StreamRewrite(spark, stream).rewrite(stream.root(), true);
   }
 

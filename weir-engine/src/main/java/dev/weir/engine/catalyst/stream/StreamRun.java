@@ -27,6 +27,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.execution.streaming.checkpointing.FileSystemBasedCheckpointFileManager;
 import org.apache.spark.sql.execution.streaming.runtime.StreamingQueryWrapper;
 import org.apache.spark.sql.internal.SQLConf;
@@ -292,8 +293,8 @@ public final class StreamRun implements Closeable {
     notices.sumUp();
   }
 
-  private org.apache.spark.sql.classic.SparkSession session() {
-    return (org.apache.spark.sql.classic.SparkSession) own.spark();
+  private SparkSession session() {
+    return (SparkSession) own.spark();
   }
 
   private RunContext context() {

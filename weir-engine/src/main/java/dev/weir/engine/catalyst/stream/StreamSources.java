@@ -17,6 +17,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.optimizer.InlineCTE;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.streaming.StreamingRelationV2;
+import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.execution.datasources.DataSource;
 import org.apache.spark.sql.execution.streaming.runtime.StreamingExecutionRelation;
 import org.apache.spark.sql.execution.streaming.runtime.StreamingRelation;
@@ -31,7 +32,7 @@ public final class StreamSources {
    * It keeps no position, so any number of streams can read it.
    */
   public static Dataset<Row> replay(Dataset<Row> table, int rowsPerBatch) {
-    org.apache.spark.sql.classic.SparkSession spark = table.queryExecution().sparkSession();
+    SparkSession spark = table.queryExecution().sparkSession();
     Supplier<List<InternalRow>> rows =
         Suppliers.memoize(() -> List.of(table.queryExecution().executedPlan().executeCollect()));
     CountingSource source =

@@ -12,6 +12,7 @@ import dev.weir.engine.runtime.UserCode;
 import dev.weir.engine.runtime.types.Atom;
 import dev.weir.engine.runtime.types.ValueType;
 import java.util.Set;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Type;
@@ -93,7 +94,7 @@ final class MathMethods {
         call.arguments().stream().map(Value::term).toArray(Term[]::new));
   }
 
-  private static org.apache.spark.sql.types.DataType sqlType(Type primitive) {
+  private static DataType sqlType(Type primitive) {
     return primitive.equals(Type.CHAR_TYPE)
         ? DataTypes.IntegerType
         : Atom.of(UserCode.load(primitive.getClassName()))

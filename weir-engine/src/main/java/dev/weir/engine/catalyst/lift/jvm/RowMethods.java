@@ -7,6 +7,7 @@ import dev.weir.engine.runtime.types.Atom;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -80,7 +81,7 @@ public final class RowMethods {
     if (call.argument(2).equals(Null.VALUE)) {
       return call.route().write(row, cell, Null.VALUE);
     }
-    org.apache.spark.sql.types.DataType type = row.schema().fields()[cell].dataType();
+    DataType type = row.schema().fields()[cell].dataType();
     Term value = Conversions.toSql(call.route(), call.argument(2), type);
     return call.route()
         .write(row, cell, new Value.Boxed(Conversions.atomOf(type), Arithmetic.widened(value)));

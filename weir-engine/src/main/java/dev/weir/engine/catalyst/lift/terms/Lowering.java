@@ -22,6 +22,7 @@ import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 
 /**
@@ -106,7 +107,7 @@ public final class Lowering {
     return new Let(seq(inputs), new Let.Steps(List.of(of(term, places))));
   }
 
-  private static Expression place(int index, org.apache.spark.sql.types.DataType type) {
+  private static Expression place(int index, DataType type) {
     return new BoundReference(index, type, true);
   }
 

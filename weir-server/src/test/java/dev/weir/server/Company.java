@@ -32,8 +32,8 @@ final class Company {
 
   private Company() {}
 
-  /** Fills in ROOT, once the data is there. */
+  /** Fills in ROOT and FOLDER, once the data is there. */
   static String script(String text) {
-    return text.replace("ROOT", ROOT);
+    return text.replace("ROOT", ROOT).replace("FOLDER", TestServer.FOLDER.toString());
   }
 }

@@ -121,6 +121,7 @@ class PermissionsTest {
           select * from text.`ROOT/closed/people`; => read path '/closed/people'
           select * from delta.`hr.pay`; => read table 'delta:hr.pay'
           select * from delta.`ROOT/lake/hr/pay`; => read table 'delta:hr.pay'
+          select * from parquet.`file://FOLDER/lake/hr/pay`; => read table 'delta:hr.pay'
           select * from `org.apache.spark.sql.parquet`.`ROOT/closed/pay`; => run code 'a table named
           select * from open.cities with ('path' = 'ROOT/closed/pay'); => run code 'options of a table in SQL'
           load parquet.`ROOT/op*/../closed/pay` as t; => cannot contain '..'

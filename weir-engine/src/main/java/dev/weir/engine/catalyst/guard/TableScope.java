@@ -1,6 +1,7 @@
 package dev.weir.engine.catalyst.guard;
 
 import dev.weir.engine.access.Access;
+import dev.weir.engine.files.Locations;
 import java.util.List;
 import java.util.Optional;
 
@@ -46,7 +47,7 @@ public interface TableScope {
 
   /** A table of the lake is known by its name, however it was reached. */
   default Access ofFolder(String folder, boolean writes) {
-    String path = folder.replaceFirst("^file:(?=/[^/])", "");
+    String path = Locations.withoutFileScheme(folder);
     return sharedLake()
         .filter(lake -> path.startsWith(lake + "/"))
         .map(lake -> path.substring(lake.length() + 1))

@@ -62,7 +62,8 @@ public record SparkFailure(
                 || root instanceof IllegalArgumentException
                 || root instanceof SparkThrowable);
     String remedy =
-        Stream.of(root.getStackTrace()).limit(1)
+        Stream.of(root.getStackTrace())
+                .limit(1)
                 .anyMatch(frame -> frame.getClassName().contains(".comet."))
             ? "; this came from native execution, which the setting weir.native=never turns off"
             : "";

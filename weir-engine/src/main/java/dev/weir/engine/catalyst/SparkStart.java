@@ -77,7 +77,9 @@ public final class SparkStart implements AutoCloseable {
     }
     // Two threads that initialize classes which name each other can lock up. So the other thread
     // touches none of SQL's, and making the settings has initialized those that both need.
-    context = CompletableFuture.supplyAsync(() -> new SparkContext(conf), work -> new Thread(work, "spark-start").start());
+    context =
+        CompletableFuture.supplyAsync(
+            () -> new SparkContext(conf), work -> new Thread(work, "spark-start").start());
   }
 
   public static boolean isLocal(String master) {

@@ -35,8 +35,8 @@ final class JvmUdf {
     }
   }
 
-  static void installSource(
-      Workspace workspace, Rendered source, CodeUnit unit, Wanted wanted) throws IOException {
+  static void installSource(Workspace workspace, Rendered source, CodeUnit unit, Wanted wanted)
+      throws IOException {
     CompiledCode compiled = compile(workspace, unit, source, wanted);
     UserCode code =
         new UserCode(wanted.function(), compiled.packageName(), workspace.sql().ownSettings());
@@ -89,8 +89,7 @@ final class JvmUdf {
     }
     Class<?> type = EntryClass.best(found, wanted);
     UserCode code = new UserCode(wanted.function(), type.getName(), workspace.sql().ownSettings());
-    workspace.install(
-        code, Map.of(), define(workspace, loader, () -> type, code, wanted));
+    workspace.install(code, Map.of(), define(workspace, loader, () -> type, code, wanted));
   }
 
   /** Finds the function's class and reads it, both with this loader as the thread's. */

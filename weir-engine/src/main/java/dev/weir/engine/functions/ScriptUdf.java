@@ -96,7 +96,8 @@ public final class ScriptUdf implements FunctionSource {
     }
     if (!hasSource) {
       return Registration.step(
-          name, workspace -> JvmUdf.installFromJar(workspace, options.find(CLASS).orElseThrow(), wanted));
+          name,
+          workspace -> JvmUdf.installFromJar(workspace, options.find(CLASS).orElseThrow(), wanted));
     }
     if (!python) {
       options
@@ -126,7 +127,8 @@ public final class ScriptUdf implements FunctionSource {
   /** Returns the step for {@code create temporary function NAME as 'CLASS'}. */
   public static Step fromJar(Rendered name, Rendered className) {
     Wanted wanted = Wanted.ofClass(name.text(), className.text());
-    return Registration.step(name, workspace -> JvmUdf.installFromJar(workspace, className, wanted));
+    return Registration.step(
+        name, workspace -> JvmUdf.installFromJar(workspace, className, wanted));
   }
 
   private static Rendered sourceIn(Workspace workspace, Rendered table) {

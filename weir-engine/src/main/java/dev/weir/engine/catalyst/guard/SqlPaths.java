@@ -60,17 +60,12 @@ public final class SqlPaths {
             spec.location().map(paths::apply);
         resolved[index] = spec.makeCopy(parts);
       }
-      if (fields[index]
-              instanceof CatalogStorageFormat storage
+      if (fields[index] instanceof CatalogStorageFormat storage
           && storage.locationUri().isDefined()) {
         scala.Option<URI> location =
             storage
                 .locationUri()
-                .map(
-                    uri ->
-                        new Path(
-                                paths.apply(new Path(uri).toString()))
-                            .toUri());
+                .map(uri -> new Path(paths.apply(new Path(uri).toString())).toUri());
         resolved[index] =
             storage.copy(
                 location,

@@ -53,7 +53,6 @@ public final class ProbeCall extends CallNode {
     return instance.call(list(children()).stream().map(argument -> argument.eval(input)).toArray());
   }
 
-
   @Override
   protected String call(CodegenContext context, List<ExprCode> values, ExprCode result) {
     String opened =

@@ -26,9 +26,7 @@ final class Guards {
 
   /** Returns the value where the guard holds, and elsewhere a null without evaluating it. */
   static Expression only(Expression guard, Expression value) {
-    return guard.equals(ALWAYS)
-        ? value
-        : Expressions.onlyWhere(guard, value);
+    return guard.equals(ALWAYS) ? value : Expressions.onlyWhere(guard, value);
   }
 
   static Optional<Expression> all(List<Expression> conjuncts) {

@@ -68,7 +68,6 @@ public final class PythonCall extends CallNode {
     return function.call(Expressions.evaluate(children(), input));
   }
 
-
   @Override
   protected String call(CodegenContext context, List<ExprCode> values, ExprCode result) {
     String call = "%s.call(%s)".formatted(Code.reference(context, function), asRow(values));

@@ -37,8 +37,7 @@ public final class MovedFiles implements FileIndex {
   }
 
   /** Returns those of the session's temporary tables that read a file for which the test holds. */
-  public static Map<String, Dataset<Row>> readers(
-      SqlSession session, Predicate<Path> isReplaced) {
+  public static Map<String, Dataset<Row>> readers(SqlSession session, Predicate<Path> isReplaced) {
     Map<String, Dataset<Row>> readers = new HashMap<>();
     for (String name : list(session.spark().sessionState().catalog().getTempViewNames())) {
       Optional<LogicalPlan> plan =

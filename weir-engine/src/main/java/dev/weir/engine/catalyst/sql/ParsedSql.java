@@ -91,8 +91,7 @@ public final class ParsedSql {
 
   /** Resolves a query, or carries out any other statement. */
   public Dataset<Row> run() {
-    Dataset<Row> result =
-        guard.admit(plan, admitted -> Datasets.of(spark, admitted));
+    Dataset<Row> result = guard.admit(plan, admitted -> Datasets.of(spark, admitted));
     if (isQuery()) {
       guard.checkColumns(result);
     }

@@ -39,7 +39,8 @@ abstract class CountingSource implements Source, SupportsTriggerAvailableNow {
   abstract List<InternalRow> rows(long from, long to);
 
   final LogicalPlan relation() {
-    return new StreamingExecutionRelation(this, Datasets.columnsOf(schema), scala.Option.empty(), spark);
+    return new StreamingExecutionRelation(
+        this, Datasets.columnsOf(schema), scala.Option.empty(), spark);
   }
 
   private static long count(@Nullable Offset offset) {
@@ -68,7 +69,8 @@ abstract class CountingSource implements Source, SupportsTriggerAvailableNow {
       org.apache.spark.sql.execution.streaming.Offset end) {
     List<InternalRow> batch = rows(count(Scala.optional(start).orElse(null)), count(end));
     return Datasets.of(
-        spark, new LocalRelation(Datasets.columnsOf(schema), seq(batch), true, scala.Option.empty()));
+        spark,
+        new LocalRelation(Datasets.columnsOf(schema), seq(batch), true, scala.Option.empty()));
   }
 
   @Override

@@ -54,8 +54,7 @@ public final class Dimension extends PlanNode {
   public static Dataset<Row> refreshed(
       Dataset<Row> table, Duration interval, Supplier<Dataset<Row>> reload) {
     return Datasets.withPlan(
-        table,
-        new Dimension(new Refresh(interval, reload), table.queryExecution().analyzed()));
+        table, new Dimension(new Refresh(interval, reload), table.queryExecution().analyzed()));
   }
 
   static Stream<Refresh> refreshesIn(LogicalPlan plan) {

@@ -22,8 +22,7 @@ final class RowNotices {
       notices.accept(
           "rows more than %s ahead of the clock, which did not move the watermark: %d"
               .formatted(
-                  DurationFormatUtils.formatDurationWords(
-                      times.mostAhead().toMillis(), true, true),
+                  DurationFormatUtils.formatDurationWords(times.mostAhead().toMillis(), true, true),
                   times.tooFarAhead()));
     }
     if (times.missing() > 0) {

@@ -57,8 +57,7 @@ final class Snapshot implements Dimension.Choice {
     return inSubqueries(plan.mapChildren(child -> within(child, spark)), spark);
   }
 
-  static LogicalPlan inSubqueries(
-      LogicalPlan node, SparkSession spark) {
+  static LogicalPlan inSubqueries(LogicalPlan node, SparkSession spark) {
     return (LogicalPlan)
         node.transformExpressions(
             partial(
@@ -68,8 +67,7 @@ final class Snapshot implements Dimension.Choice {
                         : part));
   }
 
-  private static boolean isSmall(
-      LogicalPlan plan, SparkSession spark) {
+  private static boolean isSmall(LogicalPlan plan, SparkSession spark) {
     BigInteger most = BigInteger.valueOf(spark.sessionState().conf().autoBroadcastJoinThreshold());
     return spark
             .sessionState()

@@ -131,10 +131,7 @@ final class StreamGrouping {
    * else a row and its rank.
    */
   StreamState plan(
-      List<PlannedCall> steps,
-      GroupOperator.Shape shape,
-      String description,
-      StreamPlan stream) {
+      List<PlannedCall> steps, GroupOperator.Shape shape, String description, StreamPlan stream) {
     List<Expression> columns = keys.columns();
     List<DataType> keyTypes = columns.stream().map(Expression::dataType).toList();
     Lateness lateness = closes ? lateness(columns) : null;

@@ -54,8 +54,7 @@ final class StreamJoins {
           join,
           "two streams can be joined only before an aggregate, since a join cannot take a row back");
     }
-    Flow joined =
-        Flow.ofInserts(join, inputs);
+    Flow joined = Flow.ofInserts(join, inputs);
     return Flow.watermarksOf(inputs).isEmpty()
         ? joined
         : joined.withWatermarks(List.of(new Watermark.OfJoin()));

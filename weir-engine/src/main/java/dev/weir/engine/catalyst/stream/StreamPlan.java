@@ -44,10 +44,7 @@ final class StreamPlan {
     return watermarks;
   }
 
-  Stateful addGrouping(
-      Operator operator,
-      List<Watermark> inputs,
-      String description) {
+  Stateful addGrouping(Operator operator, List<Watermark> inputs, String description) {
     long groupings = operators.stream().filter(earlier -> !earlier.isLookup()).count();
     operators.add(
         new Stateful(operators.size(), Long.toString(groupings), operator, inputs, description));

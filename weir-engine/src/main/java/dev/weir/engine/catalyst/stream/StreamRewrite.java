@@ -140,9 +140,7 @@ final class StreamRewrite {
           "the result of a stream's aggregate keeps changing, and '%s' cannot take a row back; save the changelog, and query that"
               .formatted(node.nodeName()));
     }
-    Flow plain =
-        Flow.ofInserts(node, inputs)
-            .withWatermarks(Flow.watermarksOf(inputs));
+    Flow plain = Flow.ofInserts(node, inputs).withWatermarks(Flow.watermarksOf(inputs));
     return node instanceof EventTimeWatermark watermark ? observe(watermark, plain) : plain;
   }
 
@@ -159,13 +157,15 @@ final class StreamRewrite {
                 .indexOf(node.eventTime().exprId()));
     // Spark's own node costs time on every row, so it stays only beneath Spark's own state.
     boolean needed =
-        stream.root().exists(
-            above ->
-                SparkOperators.keepsState(above)
-                    && above.exists(
-                        below ->
-                            below instanceof EventTimeWatermark same
-                                && same.nodeId().equals(node.nodeId())));
+        stream
+            .root()
+            .exists(
+                above ->
+                    SparkOperators.keepsState(above)
+                        && above.exists(
+                            below ->
+                                below instanceof EventTimeWatermark same
+                                    && same.nodeId().equals(node.nodeId())));
     return marked
         .through(
             needed

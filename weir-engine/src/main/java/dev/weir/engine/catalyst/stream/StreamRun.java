@@ -188,8 +188,7 @@ public final class StreamRun implements Closeable {
         };
     try {
       StreamingQuery started =
-          Datasets.of(
-                  session(), new Union(seq(List.of(rows, control.relation())), false, false))
+          Datasets.of(session(), new Union(seq(List.of(rows, control.relation())), false, false))
               .writeStream()
               .option("checkpointLocation", context().checkpoint().location())
               .trigger(trigger)

@@ -1,7 +1,6 @@
 package dev.weir.engine.catalyst.stream;
 
 import static dev.weir.engine.runtime.Scala.list;
-import static dev.weir.engine.runtime.Scala.seq;
 
 import dev.weir.engine.catalyst.aggregate.PlannedCall;
 import dev.weir.engine.catalyst.nodes.Expressions;
@@ -63,7 +62,7 @@ record TopN(Window node, int limit, Optional<Expression> condition, boolean rank
       return Optional.empty();
     }
     Attribute rank = window.windowExpressions().head().toAttribute();
-    List<Expression> parts = 
+    List<Expression> parts =
         Expressions.conjuncts(filter.condition()).stream().flatMap(TopN::comparisons).toList();
     OptionalLong limit = parts.stream().flatMapToLong(part -> limitIn(part, rank).stream()).min();
     if (limit.isEmpty() || limit.getAsLong() < 1 || limit.getAsLong() > Integer.MAX_VALUE) {

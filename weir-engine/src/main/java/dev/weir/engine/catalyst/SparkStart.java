@@ -6,8 +6,8 @@ import java.util.concurrent.CompletionException;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
-import com.google.common.util.concurrent.Uninterruptibles;
 import dev.weir.engine.catalyst.comet.NativeLibrary;
+import dev.weir.engine.catalyst.delta.DeltaRules;
 import dev.weir.engine.runtime.LocalFiles;
 import java.io.File;
 import java.io.IOException;
@@ -16,11 +16,10 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
 import org.apache.spark.util.ShutdownHookManager;
@@ -83,7 +82,9 @@ public final class SparkStart implements AutoCloseable {
     }
     // Two threads that initialize classes which name each other can lock up. So the other thread
     // touches none of SQL's, and making the settings has initialized those that both need.
-    context = CompletableFuture.supplyAsync(() -> new SparkContext(conf), work -> new Thread(work, "spark-start").start());
+    context =
+        CompletableFuture.supplyAsync(
+            () -> new SparkContext(conf), work -> new Thread(work, "spark-start").start());
   }
 
   private static Optional<Integer> plannedCores(SparkConf conf) {

@@ -1,11 +1,12 @@
 package dev.weir.engine.catalyst.aggregate;
+import org.apache.spark.sql.catalyst.plans.physical.AllTuples;
 
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.engine.catalyst.Code;
-import dev.weir.engine.catalyst.OperatorNode;
+import dev.weir.engine.catalyst.nodes.Code;
+import dev.weir.engine.catalyst.nodes.OperatorNode;
 import dev.weir.engine.runtime.Rows;
 import dev.weir.engine.runtime.Scala;
 import dev.weir.engine.runtime.aggregate.ExactPass;

@@ -1,9 +1,10 @@
 package dev.weir.engine.catalyst.comet;
+import dev.weir.engine.catalyst.nodes.Expressions;
 
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 
-import dev.weir.engine.catalyst.Relations;
+import dev.weir.engine.catalyst.scans.Relations;
 import dev.weir.engine.runtime.Scala;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,18 +66,12 @@ record NativeScan(
         collect(
             child,
             read.$plus$plus(filter.references()),
-            conjuncts(filter.condition()).toList(),
+            Expressions.conjuncts(filter.condition()),
             scans);
       } else {
         collect(child, narrows ? node.references() : child.outputSet(), List.of(), scans);
       }
     }
-  }
-
-  private static Stream<Expression> conjuncts(Expression condition) {
-    return condition instanceof And
-        ? list(condition.children()).stream().flatMap(NativeScan::conjuncts)
-        : Stream.of(condition);
   }
 
   /** Elsewhere Comet would use its own client and credentials, and not Hadoop's. */

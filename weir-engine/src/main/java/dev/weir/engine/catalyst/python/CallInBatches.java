@@ -4,9 +4,11 @@ import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.partial;
 import static dev.weir.engine.runtime.Scala.seq;
 
+import dev.weir.engine.catalyst.nodes.Expressions;
 import dev.weir.engine.runtime.FastPaths;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.InputFileBlockLength;
 import org.apache.spark.sql.catalyst.expressions.InputFileBlockStart;
@@ -31,7 +33,7 @@ public final class CallInBatches extends Rule<SparkPlan> {
         : plan;
   }
 
-  private static boolean has(SparkPlan plan, java.util.function.Predicate<Expression> wanted) {
+  private static boolean has(SparkPlan plan, Predicate<Expression> wanted) {
     return plan.exists(
         node -> node.expressions().exists(expression -> expression.exists(wanted::test)));
   }
@@ -62,7 +64,7 @@ public final class CallInBatches extends Rule<SparkPlan> {
   private static SparkPlan inStages(FilterExec filter) {
     SparkPlan plan = filter.child();
     List<Expression> waiting = new ArrayList<>();
-    for (Expression conjunct : Guards.conjuncts(filter.condition())) {
+    for (Expression conjunct : Expressions.conjuncts(filter.condition())) {
       Extraction extraction = new Extraction();
       Expression rewritten = extraction.rewrite(conjunct);
       if (!rewritten.equals(conjunct)) {

@@ -4,7 +4,7 @@ import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.partial;
 import static dev.weir.engine.runtime.Scala.seq;
 
-import dev.weir.engine.catalyst.Expressions;
+import dev.weir.engine.catalyst.nodes.Expressions;
 import dev.weir.engine.runtime.Scala;
 import java.util.ArrayList;
 import java.util.List;
@@ -160,7 +160,7 @@ public final class CallsIntoProjections extends Rule<LogicalPlan> {
     List<Expression> earlier = new ArrayList<>();
     List<Expression> within = new ArrayList<>();
     List<Expression> after = new ArrayList<>();
-    for (Expression conjunct : Guards.conjuncts(node.condition().get())) {
+    for (Expression conjunct : Expressions.conjuncts(node.condition().get())) {
       if (comparesKeys(conjunct, left, right) || comparesKeys(conjunct, right, left)) {
         within.add(
             conjunct.mapChildren(key -> keyOn(left.suffices(key) ? left : right, key, earlier)));

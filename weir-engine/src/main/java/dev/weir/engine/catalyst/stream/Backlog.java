@@ -1,11 +1,12 @@
 package dev.weir.engine.catalyst.stream;
+import org.apache.spark.sql.execution.datasources.NoopCache;
 
 import static dev.weir.engine.runtime.Scala.list;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.weir.engine.catalyst.Expressions;
+import dev.weir.engine.catalyst.nodes.Expressions;
 import dev.weir.engine.runtime.Scala;
 import java.io.IOException;
 import java.io.UncheckedIOException;

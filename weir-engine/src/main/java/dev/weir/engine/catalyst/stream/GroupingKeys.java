@@ -1,10 +1,11 @@
 package dev.weir.engine.catalyst.stream;
+import org.apache.spark.sql.catalyst.optimizer.NormalizeFloatingNumbers;
 
 import static dev.weir.engine.runtime.Scala.seq;
 import static java.util.stream.Collectors.toSet;
 
-import dev.weir.engine.catalyst.Expressions;
-import dev.weir.engine.catalyst.WindowsOf;
+import dev.weir.engine.catalyst.nodes.Expressions;
+import dev.weir.engine.catalyst.time.WindowsOf;
 import dev.weir.engine.runtime.Scala;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,7 +68,7 @@ record GroupingKeys(LogicalPlan node, List<NamedExpression> plain, List<Attribut
   static Expression comparable(LogicalPlan node, Expression value) {
     if (!UnsafeRowUtils.isBinaryStable(value.dataType())
         || value.dataType().existsRecursively(part -> part instanceof MapType)) {
-      throw StreamRewrite.refuse(
+      throw StreamPlan.refuse(
           node,
           "a stream cannot compare values of the type %s; group by plain text instead"
               .formatted(value.dataType().simpleString()));
@@ -153,7 +154,7 @@ record GroupingKeys(LogicalPlan node, List<NamedExpression> plain, List<Attribut
             columns.stream().map(column -> ((Expression) column).canonicalized()).collect(toSet());
     if (partition.isPresent()
         && (window.isEmpty() || !canonical.apply(partition.get()).equals(canonical.apply(plain)))) {
-      throw StreamRewrite.refuse(
+      throw StreamPlan.refuse(
           node,
           "a SESSION must be grouped by window_start, window_end and exactly its PARTITION BY columns");
     }

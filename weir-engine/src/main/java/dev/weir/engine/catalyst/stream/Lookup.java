@@ -1,10 +1,12 @@
 package dev.weir.engine.catalyst.stream;
+import org.apache.spark.sql.catalyst.plans.LeftOuter;
+import org.apache.spark.sql.catalyst.plans.RightOuter;
 
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 
 import com.google.common.collect.Streams;
-import dev.weir.engine.catalyst.Expressions;
+import dev.weir.engine.catalyst.nodes.Expressions;
 import dev.weir.engine.runtime.Scala;
 import dev.weir.engine.runtime.stream.Expiry;
 import dev.weir.engine.runtime.stream.LookupOperator;
@@ -43,7 +45,7 @@ final class Lookup {
             .equals(join.left().isStreaming() ? LeftOuter$.MODULE$ : RightOuter$.MODULE$);
   }
 
-  static Flow of(Join join, Flow changes, LogicalPlan table, StreamRewrite stream) {
+  static Flow of(Join join, Flow changes, LogicalPlan table, StreamPlan stream) {
     List<Attribute> keys =
         Stream.concat(changes.visible().stream(), changes.lastWindow().stream()).toList();
     List<Attribute> read =

@@ -2,7 +2,7 @@ package dev.weir.engine.catalyst.stream;
 
 import static dev.weir.engine.runtime.Scala.seq;
 
-import dev.weir.engine.catalyst.Expressions;
+import dev.weir.engine.catalyst.nodes.Expressions;
 import dev.weir.engine.runtime.stream.StreamException;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,7 +46,7 @@ final class SinkColumns {
 
   private static boolean hasRowsOutsideGrouping(LogicalPlan node) {
     return node.isStreaming()
-        && !StreamRewrite.groups(node)
+        && !StreamPlan.groups(node)
         && (node.children().isEmpty()
             || node.children().exists(SinkColumns::hasRowsOutsideGrouping));
   }

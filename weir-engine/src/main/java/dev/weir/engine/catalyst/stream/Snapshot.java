@@ -4,6 +4,7 @@ import static dev.weir.engine.runtime.Scala.partial;
 import static dev.weir.engine.runtime.Scala.seq;
 
 import com.google.common.base.Stopwatch;
+import dev.weir.engine.catalyst.nodes.Datasets;
 import dev.weir.engine.runtime.Scala;
 import java.math.BigInteger;
 import java.time.Duration;
@@ -18,6 +19,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.ResolvedHint;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
+import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.execution.CommandExecutionMode;
 import org.jspecify.annotations.Nullable;
 
@@ -26,12 +28,12 @@ import org.jspecify.annotations.Nullable;
  * until it is due.
  */
 final class Snapshot implements Dimension.Choice {
-  private final org.apache.spark.sql.classic.SparkSession spark;
+  private final SparkSession spark;
   private final Optional<Duration> interval;
   private final Stopwatch age = Stopwatch.createUnstarted();
   private @Nullable LogicalPlan rows;
 
-  private Snapshot(org.apache.spark.sql.classic.SparkSession spark, Optional<Duration> interval) {
+  private Snapshot(SparkSession spark, Optional<Duration> interval) {
     this.spark = spark;
     this.interval = interval;
   }
@@ -40,7 +42,7 @@ final class Snapshot implements Dimension.Choice {
    * Holds as much of a batch plan as gives the same rows each time, if that is small or is
    * refreshed. A large table is left for Spark to read in each batch.
    */
-  static LogicalPlan within(LogicalPlan plan, org.apache.spark.sql.classic.SparkSession spark) {
+  static LogicalPlan within(LogicalPlan plan, SparkSession spark) {
     Optional<Duration> interval =
         Dimension.refreshesIn(plan).map(Dimension.Refresh::interval).min(Duration::compareTo);
     boolean standsAlone =
@@ -55,8 +57,7 @@ final class Snapshot implements Dimension.Choice {
     return inSubqueries(plan.mapChildren(child -> within(child, spark)), spark);
   }
 
-  static LogicalPlan inSubqueries(
-      LogicalPlan node, org.apache.spark.sql.classic.SparkSession spark) {
+  static LogicalPlan inSubqueries(LogicalPlan node, SparkSession spark) {
     return (LogicalPlan)
         node.transformExpressions(
             partial(
@@ -66,8 +67,7 @@ final class Snapshot implements Dimension.Choice {
                         : part));
   }
 
-  private static boolean isSmall(
-      LogicalPlan plan, org.apache.spark.sql.classic.SparkSession spark) {
+  private static boolean isSmall(LogicalPlan plan, SparkSession spark) {
     BigInteger most = BigInteger.valueOf(spark.sessionState().conf().autoBroadcastJoinThreshold());
     return spark
             .sessionState()
@@ -91,7 +91,7 @@ final class Snapshot implements Dimension.Choice {
   }
 
   private LogicalPlan read(LogicalPlan plan) {
-    Dataset<Row> table = org.apache.spark.sql.classic.Dataset.ofRows(spark, plan);
+    Dataset<Row> table = Datasets.of(spark, plan);
     if (!isSmall(plan, spark)) {
       return table.localCheckpoint().queryExecution().analyzed();
     }

@@ -3,7 +3,7 @@ package dev.weir.engine.catalyst.stream;
 import static dev.weir.engine.runtime.Scala.list;
 import static java.util.stream.Collectors.joining;
 
-import dev.weir.engine.catalyst.WindowsOf;
+import dev.weir.engine.catalyst.time.WindowsOf;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -78,7 +78,7 @@ final class StateText {
   }
 
   private static void addSteps(LogicalPlan node, AttributeSet read, List<String> steps) {
-    if (!node.isStreaming() || !node.exists(StreamRewrite::groups)) {
+    if (!node.isStreaming() || !node.exists(StreamPlan::groups)) {
       return;
     }
     boolean computes = node instanceof Project || node instanceof Aggregate;
@@ -91,7 +91,7 @@ final class StateText {
         needed = needed.$plus$plus(expression.references());
       }
     }
-    if (!StreamRewrite.groups(node)) {
+    if (!StreamPlan.groups(node)) {
       for (LogicalPlan child : list(node.children())) {
         addSteps(child, needed, steps);
       }

@@ -1,11 +1,13 @@
 package dev.weir.engine.catalyst.stream;
+import org.apache.spark.sql.catalyst.expressions.Ascending;
+import org.apache.spark.sql.catalyst.expressions.Descending;
 
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 
-import dev.weir.engine.catalyst.Expressions;
 import dev.weir.engine.catalyst.aggregate.PlannedCall;
 import dev.weir.engine.catalyst.lift.LiftedAggregate;
+import dev.weir.engine.catalyst.nodes.Expressions;
 import dev.weir.engine.runtime.aggregate.Aggregation;
 import dev.weir.engine.runtime.aggregate.ExactSum;
 import dev.weir.engine.runtime.aggregate.RankedInputs;
@@ -21,7 +23,6 @@ import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Descending$;
 import org.apache.spark.sql.catalyst.expressions.EvalMode;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.RuntimeReplaceableAggregate;
@@ -65,7 +66,7 @@ record StreamCalls(LogicalPlan node, boolean retracts, boolean mergesSessions) {
       function = shorthand.replacement();
     }
     if (!(function instanceof AggregateFunction runnable) || !PlannedCall.isSupported(runnable)) {
-      throw StreamRewrite.refuse(
+      throw StreamPlan.refuse(
           node,
           "the aggregate "
               + written.aggregateFunction().prettyName()
@@ -119,7 +120,7 @@ record StreamCalls(LogicalPlan node, boolean retracts, boolean mergesSessions) {
               .orElse(Literal.TrueLiteral());
       return call.apply(
           exact.apply(ExactSum.Result.COUNT),
-          new If(counts, Expressions.literal(0L), Literal.create(null, DataTypes.LongType)));
+          Expressions.onlyWhere(counts, Expressions.literal(0L)));
     }
     if (arguments.size() != 1) {
       return Optional.empty();

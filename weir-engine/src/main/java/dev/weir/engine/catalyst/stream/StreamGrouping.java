@@ -6,10 +6,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Streams;
-import dev.weir.engine.catalyst.Expressions;
-import dev.weir.engine.runtime.FastPaths;
 import dev.weir.engine.catalyst.aggregate.AddLoops;
 import dev.weir.engine.catalyst.aggregate.PlannedCall;
+import dev.weir.engine.catalyst.nodes.Expressions;
+import dev.weir.engine.runtime.FastPaths;
 import dev.weir.engine.runtime.JsonRows;
 import dev.weir.engine.runtime.Scala;
 import dev.weir.engine.runtime.aggregate.Phase;
@@ -74,14 +74,14 @@ final class StreamGrouping {
                 ? GroupOperator.Emits.EVERYTHING
                 : GroupOperator.Emits.CHANGES;
     if (sessions && !fires) {
-      throw StreamRewrite.refuse(
+      throw StreamPlan.refuse(
           keys.node(),
           "a session needs a watermark on its time column, and mode=\"append\" or \"changelog\"");
     }
   }
 
   /** Plans an aggregate of the query. */
-  static Flow of(Aggregate node, Flow input, StreamRewrite stream, boolean outermost) {
+  static Flow of(Aggregate node, Flow input, StreamPlan stream, boolean outermost) {
     Tuple4<Seq<NamedExpression>, Seq<AggregateExpression>, Seq<NamedExpression>, LogicalPlan>
         parts = PhysicalAggregation.unapply(node).get();
     GroupingKeys keys = GroupingKeys.of(node, list(parts._1()));
@@ -131,10 +131,7 @@ final class StreamGrouping {
    * else a row and its rank.
    */
   StreamState plan(
-      List<PlannedCall> steps,
-      GroupOperator.Shape shape,
-      String description,
-      StreamRewrite stream) {
+      List<PlannedCall> steps, GroupOperator.Shape shape, String description, StreamPlan stream) {
     List<Expression> columns = keys.columns();
     List<DataType> keyTypes = columns.stream().map(Expression::dataType).toList();
     Lateness lateness = closes ? lateness(columns) : null;

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.weir.engine.catalyst.SqlSession;
+import dev.weir.engine.catalyst.nodes.Datasets;
 import dev.weir.engine.runtime.stream.Batch;
 import dev.weir.engine.runtime.stream.NewestTimes;
 import java.io.Closeable;
@@ -16,11 +17,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IORunnable;
-import org.apache.commons.lang3.time.DurationFormatUtils;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.api.java.function.VoidFunction2;
 import org.apache.spark.sql.Dataset;
@@ -28,6 +27,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.execution.streaming.checkpointing.FileSystemBasedCheckpointFileManager;
 import org.apache.spark.sql.execution.streaming.runtime.StreamingQueryWrapper;
 import org.apache.spark.sql.internal.SQLConf;
@@ -73,12 +73,11 @@ public final class StreamRun implements Closeable {
 
   private final SqlSession own;
   private final StreamSettings settings;
-  private final StreamRewrite rewrite;
+  private final StreamPlan stream;
   private final SinkColumns sink;
   private final List<String> sources;
   private final ControlSource control;
-  private final Consumer<String> notices;
-  private final AtomicLong lateRows = new AtomicLong();
+  private final RowNotices notices;
   private @Nullable RunContext context;
   private volatile boolean interrupted;
   private volatile @Nullable StreamingQuery query;
@@ -88,13 +87,14 @@ public final class StreamRun implements Closeable {
       SqlSession session, Dataset<Row> table, StreamSettings settings, Consumer<String> notices) {
     LogicalPlan plan = StreamSources.planOf(table);
     this.settings = settings;
-    this.rewrite = new StreamRewrite(table.queryExecution().sparkSession(), plan, settings);
-    this.sink = new SinkColumns(plan, rewrite.rewrite(), settings.mode());
+    this.stream = new StreamPlan(plan, settings);
+    Flow rewritten = StreamRewrite.of(table.queryExecution().sparkSession(), stream);
+    this.sink = new SinkColumns(plan, rewritten, settings.mode());
     this.sources = StreamSources.names(plan);
     this.own = session.copy();
-    own.callFunctionsOnlyInTasks();
+    own.functions().callOnlyInTasks();
     this.control = new ControlSource(session(), sink.numbered().schema());
-    this.notices = notices;
+    this.notices = new RowNotices(notices, settings);
     SETTINGS.forEach(session().conf()::set);
   }
 
@@ -118,7 +118,7 @@ public final class StreamRun implements Closeable {
     }
     String storeSetting = SQLConf.STATE_STORE_PROVIDER_CLASS().key();
     List<String> groupings =
-        rewrite.operators().stream()
+        stream.operators().stream()
             .filter(operator -> !operator.isLookup())
             .map(Stateful::description)
             .toList();
@@ -137,7 +137,7 @@ public final class StreamRun implements Closeable {
     }
     RunContext opened =
         new RunContext(session(), checkpoint, settings.sidePath(), control, sparkAwaitsWatermark());
-    rewrite.operators().forEach(operator -> operator.join(opened));
+    stream.operators().forEach(operator -> operator.join(opened));
     context = opened;
   }
 
@@ -162,7 +162,7 @@ public final class StreamRun implements Closeable {
   /** Catches up and then declares the input over, so that every open window fires. */
   public void runToEnd(BatchWriter writer) throws IOException {
     control.addBatches(
-        sparkAwaitsWatermark() || rewrite.operators().stream().anyMatch(Stateful::closesWindows));
+        sparkAwaitsWatermark() || stream.operators().stream().anyMatch(Stateful::closesWindows));
     catchUp(writer);
   }
 
@@ -171,7 +171,7 @@ public final class StreamRun implements Closeable {
   }
 
   private boolean sparkAwaitsWatermark() {
-    return rewrite.root().exists(SparkOperators::awaitsWatermark);
+    return stream.root().exists(SparkOperators::awaitsWatermark);
   }
 
   private void start(BatchWriter writer, Trigger trigger) throws IOException {
@@ -188,8 +188,7 @@ public final class StreamRun implements Closeable {
         };
     try {
       StreamingQuery started =
-          org.apache.spark.sql.classic.Dataset.ofRows(
-                  session(), new Union(seq(List.of(rows, control.relation())), false, false))
+          Datasets.of(session(), new Union(seq(List.of(rows, control.relation())), false, false))
               .writeStream()
               .option("checkpointLocation", context().checkpoint().location())
               .trigger(trigger)
@@ -206,37 +205,14 @@ public final class StreamRun implements Closeable {
   }
 
   private void endBatch() {
-    rewrite.operators().forEach(Stateful::endBatch);
-    context().steerSpark(rewrite.watermarks());
+    stream.operators().forEach(Stateful::endBatch);
+    context().steerSpark(stream.watermarks());
     if (context().isEnding()
         || (settings.mode() == OutputMode.COMPLETE && !sparkAwaitsWatermark())) {
       control.addBatches(false);
     }
-    for (Watermark.Marked watermark : rewrite.watermarks()) {
-      NewestTimes times = watermark.newest();
-      if (times.tooFarAhead() > 0) {
-        notices.accept(
-            "rows more than %s ahead of the clock, which did not move the watermark: %d"
-                .formatted(
-                    DurationFormatUtils.formatDurationWords(
-                        times.mostAhead().toMillis(), true, true),
-                    times.tooFarAhead()));
-      }
-      if (times.missing() > 0) {
-        notices.accept("rows whose event time is null, which lie in no window: " + times.missing());
-      }
-      times.reset();
-    }
-    long late = context().takeLateRows();
-    if (late > 0) {
-      notices.accept(
-          "late rows %s: %d in this batch, %d since the start"
-              .formatted(lateFate(), late, lateRows.addAndGet(late)));
-    }
-  }
-
-  private String lateFate() {
-    return settings.sidePath().isPresent() ? "sent to the side path" : "dropped";
+    stream.watermarks().forEach(watermark -> notices.takeStrayTimes(watermark.newest()));
+    notices.addLateRows(context().takeLateRows());
   }
 
   /** Any thread may ask. */
@@ -244,7 +220,7 @@ public final class StreamRun implements Closeable {
     StreamingQuery running = query;
     StreamingQueryProgress last = running == null ? null : running.lastProgress();
     Optional<Instant> watermark =
-        rewrite.operators().stream()
+        stream.operators().stream()
             .map(Stateful::watermark)
             .filter(time -> time != NewestTimes.NONE && time != Batch.END_OF_TIME)
             .min(Long::compare)
@@ -252,8 +228,8 @@ public final class StreamRun implements Closeable {
     return new StreamStatus(
         last == null ? 0 : last.processedRowsPerSecond(),
         watermark,
-        rewrite.operators().stream().mapToLong(Stateful::keys).sum(),
-        lateRows.get());
+        stream.operators().stream().mapToLong(Stateful::keys).sum(),
+        notices.lateRows());
   }
 
   /** Returns the reports of the latest batches as JSON, oldest first. */
@@ -313,14 +289,11 @@ public final class StreamRun implements Closeable {
         opened.checkpoint().end();
       }
     }
-    long late = lateRows.getAndSet(0);
-    if (late > 0) {
-      notices.accept("the stream has stopped; late rows %s: %d".formatted(lateFate(), late));
-    }
+    notices.sumUp();
   }
 
-  private org.apache.spark.sql.classic.SparkSession session() {
-    return (org.apache.spark.sql.classic.SparkSession) own.spark();
+  private SparkSession session() {
+    return (SparkSession) own.spark();
   }
 
   private RunContext context() {

@@ -4,6 +4,7 @@ import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.partial;
 
 import com.google.common.base.Suppliers;
+import dev.weir.engine.catalyst.nodes.Datasets;
 import dev.weir.engine.runtime.Scala;
 import dev.weir.engine.runtime.text.ReadOptions;
 import java.util.List;
@@ -16,6 +17,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.optimizer.InlineCTE;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.streaming.StreamingRelationV2;
+import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.execution.datasources.DataSource;
 import org.apache.spark.sql.execution.streaming.runtime.StreamingExecutionRelation;
 import org.apache.spark.sql.execution.streaming.runtime.StreamingRelation;
@@ -30,7 +32,7 @@ public final class StreamSources {
    * It keeps no position, so any number of streams can read it.
    */
   public static Dataset<Row> replay(Dataset<Row> table, int rowsPerBatch) {
-    org.apache.spark.sql.classic.SparkSession spark = table.queryExecution().sparkSession();
+    SparkSession spark = table.queryExecution().sparkSession();
     Supplier<List<InternalRow>> rows =
         Suppliers.memoize(() -> List.of(table.queryExecution().executedPlan().executeCollect()));
     CountingSource source =
@@ -50,7 +52,7 @@ public final class StreamSources {
             return rows.get().subList((int) from, (int) to);
           }
         };
-    return org.apache.spark.sql.classic.Dataset.ofRows(spark, source.relation());
+    return Datasets.of(spark, source.relation());
   }
 
   /**

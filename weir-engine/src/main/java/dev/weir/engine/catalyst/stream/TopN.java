@@ -1,10 +1,11 @@
 package dev.weir.engine.catalyst.stream;
-
-import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 
-import dev.weir.engine.catalyst.Expressions;
+import static dev.weir.engine.runtime.Scala.list;
+
 import dev.weir.engine.catalyst.aggregate.PlannedCall;
+import dev.weir.engine.catalyst.nodes.Expressions;
+import dev.weir.engine.runtime.Rows;
 import dev.weir.engine.runtime.Scala;
 import dev.weir.engine.runtime.aggregate.Aggregation;
 import dev.weir.engine.runtime.aggregate.FirstRows;
@@ -21,7 +22,6 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.Between;
 import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
-import org.apache.spark.sql.catalyst.expressions.BindReferences;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -63,7 +63,8 @@ record TopN(Window node, int limit, Optional<Expression> condition, boolean rank
       return Optional.empty();
     }
     Attribute rank = window.windowExpressions().head().toAttribute();
-    List<Expression> parts = conjuncts(filter.condition()).toList();
+    List<Expression> parts =
+        Expressions.conjuncts(filter.condition()).stream().flatMap(TopN::comparisons).toList();
     OptionalLong limit = parts.stream().flatMapToLong(part -> limitIn(part, rank).stream()).min();
     if (limit.isEmpty() || limit.getAsLong() < 1 || limit.getAsLong() > Integer.MAX_VALUE) {
       return Optional.empty();
@@ -97,15 +98,13 @@ record TopN(Window node, int limit, Optional<Expression> condition, boolean rank
     return rowByRow ? Optional.of(node.children().head()) : Optional.empty();
   }
 
-  private static Stream<Expression> conjuncts(Expression condition) {
+  private static Stream<Expression> comparisons(Expression condition) {
     if (condition instanceof Between between) {
       return Stream.of(
           new GreaterThanOrEqual(between.input(), between.lower()),
           new LessThanOrEqual(between.input(), between.upper()));
     }
-    return condition instanceof And both
-        ? Stream.concat(conjuncts(both.left()), conjuncts(both.right()))
-        : Stream.of(condition);
+    return Stream.of(condition);
   }
 
   private static OptionalLong limitIn(Expression part, Attribute rank) {
@@ -130,7 +129,7 @@ record TopN(Window node, int limit, Optional<Expression> condition, boolean rank
         : OptionalLong.empty();
   }
 
-  Flow plan(Flow input, StreamRewrite stream, boolean outermost) {
+  Flow plan(Flow input, StreamPlan stream, boolean outermost) {
     AttributeSet orderedBy = AttributeSet.apply(Scala.<Expression>seq(list(node.orderSpec())));
     List<Attribute> row =
         list(node.child().output()).stream()
@@ -138,16 +137,7 @@ record TopN(Window node, int limit, Optional<Expression> condition, boolean rank
                 column -> orderedBy.contains(column) || Lineage.isRead(stream.root(), column, node))
             .toList();
     List<DataType> types = row.stream().map(Attribute::dataType).toList();
-    List<SortOrder> order =
-        list(node.orderSpec()).stream()
-            .map(
-                key ->
-                    BindReferences.bindReference(
-                        key,
-                        org.apache.spark.sql.catalyst.expressions.package$.MODULE$.AttributeSeq(
-                            seq(row)),
-                        false))
-            .toList();
+    List<SortOrder> order = Rows.bind(list(node.orderSpec()), row);
     // As in Flink's deduplication, of two rows with the same time the later one is the latest.
     boolean keepsLatest =
         limit == 1
@@ -168,7 +158,7 @@ record TopN(Window node, int limit, Optional<Expression> condition, boolean rank
     StreamGrouping grouping =
         new StreamGrouping(GroupingKeys.of(node, partition), input, stream.settings(), outermost);
     if (grouping.mergesSessions()) {
-      throw StreamRewrite.refuse(
+      throw StreamPlan.refuse(
           node,
           "rows cannot be ranked within a session; aggregate the sessions first, and rank those");
     }

@@ -150,8 +150,9 @@ public final class PythonModel implements Transform {
       }
       Fit fit = fitOf(model.header(), start);
       Fit.write(workspace, part, List.of(fit));
+      Report report = new Report(workspace).add(fit, part.relative(), "0");
       draft.publish();
-      return new Report(workspace).add(fit, part.relative(), "0").table();
+      return report.table();
     }
   }
 

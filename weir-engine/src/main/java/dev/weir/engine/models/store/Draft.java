@@ -53,7 +53,7 @@ public final class Draft implements Closeable {
       return files;
     }
 
-    /** Returns what {@link Training#relative} will. */
+    /** Returns what {@link Training#relative} will. It holds only until the draft is published. */
     public String relative() throws IOException {
       return member + (numbered ? "/" + ModelFolder.NUMBERED + (target.newestVersion() + 1) : "");
     }

@@ -139,6 +139,17 @@ class RestTest {
   }
 
   @Test
+  void aCursorIsEncodedWhenBlanksStandBeforeTheUrl() {
+    replies =
+        request ->
+            new Reply(200, request.contains("?p=") ? "{\"next\":null}" : "{\"next\":\"a&b\"}");
+    load(
+        "/items",
+        "`config.page.next`='    ${url}/items?p={0}' and `config.page.values`='$.next' and `config.page.limit`='9'");
+    assertThat(requests).containsExactly("GET /items", "GET /items?p=a%26b");
+  }
+
+  @Test
   void countedPagesEndWithTheStoppingPageOrTheLimit() {
     replies =
         request ->

@@ -100,10 +100,11 @@ final class Paging {
   }
 
   private URI filled(List<String> found) {
-    int query = template.text().indexOf('?');
+    String written = template.text().strip();
+    int query = written.indexOf('?');
     String text =
         PLACEHOLDER
-            .matcher(template.text().strip())
+            .matcher(written)
             .replaceAll(
                 place -> {
                   int index = Integer.parseInt(place.group(1));

@@ -4,7 +4,7 @@ import static dev.weir.engine.runtime.Scala.seq;
 
 import dev.weir.engine.runtime.QueryException;
 import dev.weir.engine.runtime.SqlPlace;
-import dev.weir.engine.runtime.text.JsonDecoder;
+import dev.weir.engine.runtime.json.JsonDecoder;
 import dev.weir.engine.runtime.text.MalformedRecordException;
 import dev.weir.engine.runtime.text.ReadOptions;
 import java.util.List;
@@ -61,7 +61,7 @@ public final class ParseJson extends ExpressionNode {
     }
     byte[] bytes = json.getBytes();
     try {
-      return decoder.decode(bytes, 0, bytes.length).copy();
+      return decoder.decode(bytes).copy();
     } catch (MalformedRecordException malformed) {
       throw new QueryException(
           SqlPlace.of(origin()),

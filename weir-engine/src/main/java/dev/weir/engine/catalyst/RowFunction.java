@@ -6,7 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.engine.catalyst.python.PythonCall;
 import dev.weir.engine.runtime.JsonRows;
 import dev.weir.engine.runtime.Scala;
-import dev.weir.engine.runtime.text.JsonDecoder;
+import dev.weir.engine.runtime.json.JsonDecoder;
 import dev.weir.engine.runtime.text.ReadOptions;
 import java.util.ArrayList;
 import java.util.List;
@@ -97,7 +97,7 @@ public final class RowFunction {
    */
   public synchronized String apply(String input) {
     byte[] bytes = input.getBytes(UTF_8);
-    InternalRow row = decoder.decode(bytes, 0, bytes.length);
+    InternalRow row = decoder.decode(bytes);
     for (UnsafeProjection step : steps) {
       row = step.apply(row);
     }

@@ -11,7 +11,7 @@ import dev.weir.engine.core.Catalog;
 import dev.weir.engine.core.Command;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Workspace;
-import dev.weir.engine.runtime.text.JsonColumn;
+import dev.weir.engine.runtime.json.JsonColumn;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.template.Text;
 import dev.weir.lang.text.Rendered;

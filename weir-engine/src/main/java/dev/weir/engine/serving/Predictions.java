@@ -12,7 +12,7 @@ import dev.weir.engine.catalyst.ResultRows;
 import dev.weir.engine.catalyst.RowFunction;
 import dev.weir.engine.core.Functions;
 import dev.weir.engine.core.Workspace;
-import dev.weir.engine.runtime.text.JsonReader;
+import dev.weir.engine.runtime.json.JsonReader;
 import dev.weir.engine.runtime.text.MalformedRecordException;
 import dev.weir.engine.runtime.text.ReadOptions;
 import dev.weir.engine.runtime.text.TextInput;

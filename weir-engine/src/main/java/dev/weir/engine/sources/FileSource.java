@@ -39,7 +39,7 @@ public abstract class FileSource implements DataSource, FileFormat {
       super(
           "json",
           "JSON files: objects one after another, or in an array.",
-          "dev.weir.engine.runtime.text.TextFiles$Json",
+          "dev.weir.engine.runtime.json.JsonFiles",
           FormatOptions.JSON_IN);
     }
   }

@@ -5,7 +5,7 @@ import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.runtime.csv.CsvReader;
 import dev.weir.engine.runtime.text.BadDataException;
-import dev.weir.engine.runtime.text.JsonReader;
+import dev.weir.engine.runtime.json.JsonReader;
 import dev.weir.engine.runtime.text.ReadOptions;
 import dev.weir.engine.runtime.text.TextInput;
 import dev.weir.engine.runtime.text.TextReader;

@@ -14,7 +14,7 @@ import dev.weir.engine.core.Numbers;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Tables;
 import dev.weir.engine.core.Transform;
-import dev.weir.engine.runtime.text.JsonColumn;
+import dev.weir.engine.runtime.json.JsonColumn;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.options.Option;
 import dev.weir.lang.options.OptionSet;

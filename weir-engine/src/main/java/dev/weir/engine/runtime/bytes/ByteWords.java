@@ -25,10 +25,10 @@ public final class ByteWords {
   private ByteWords() {}
 
   /** Returns an array that starts with a text, ended and padded: the spare one if it has room. */
-  public static byte[] padded(byte[] text, int offset, int length, byte[] spare) {
-    byte[] bytes = spare.length >= length + PADDING ? spare : new byte[length + PADDING];
-    System.arraycopy(text, offset, bytes, 0, length);
-    bytes[length] = '\n';
+  public static byte[] padded(byte[] text, byte[] spare) {
+    byte[] bytes = spare.length >= text.length + PADDING ? spare : new byte[text.length + PADDING];
+    System.arraycopy(text, 0, bytes, 0, text.length);
+    bytes[text.length] = '\n';
     return bytes;
   }
 

@@ -1,6 +1,6 @@
 package dev.weir.engine.runtime.grid;
 
-import dev.weir.engine.runtime.text.Utf8;
+import dev.weir.engine.runtime.bytes.Utf8;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -1,7 +1,7 @@
 package dev.weir.engine.runtime.kafka;
 
 import dev.weir.engine.runtime.csv.CsvDecoder;
-import dev.weir.engine.runtime.text.JsonDecoder;
+import dev.weir.engine.runtime.json.JsonDecoder;
 import dev.weir.engine.runtime.text.ReadOptions;
 import java.io.Serializable;
 import java.util.function.Function;
@@ -21,7 +21,6 @@ public record ValueFormat(Syntax syntax, StructType schema, ReadOptions options)
     if (syntax == Syntax.CSV) {
       return new CsvDecoder(options, schema, fields)::decode;
     }
-    JsonDecoder json = new JsonDecoder(options, fields);
-    return bytes -> json.decode(bytes, 0, bytes.length);
+    return new JsonDecoder(options, fields)::decode;
   }
 }

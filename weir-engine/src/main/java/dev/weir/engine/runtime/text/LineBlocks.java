@@ -11,7 +11,7 @@ import org.apache.commons.io.input.BOMInputStream;
  * Cuts a stream of bytes into blocks of whole lines, which are ended and padded for {@link
  * ByteWords}.
  */
-final class LineBlocks {
+public final class LineBlocks {
   private static final int BLOCK_BYTES = 128 << 10;
 
   private final InputStream in;
@@ -28,7 +28,7 @@ final class LineBlocks {
    *
    * @param in the whole input, as {@link TextInput#openAsUtf8} gives it
    */
-  LineBlocks(InputStream in, TextInput range) throws IOException {
+  public LineBlocks(InputStream in, TextInput range) throws IOException {
     long mark =
         in instanceof BOMInputStream marked && marked.hasBOM() ? marked.getBOM().length() : 0;
     long from = Math.max(range.start(), mark);
@@ -39,21 +39,21 @@ final class LineBlocks {
   }
 
   /** Returns where in the input the first line starts. */
-  long firstOffset() {
+  public long firstOffset() {
     return firstOffset;
   }
 
   /** Returns the array that the block starts, which holds until the next call. */
-  byte[] bytes() {
+  public byte[] bytes() {
     return buffer;
   }
 
-  int length() {
+  public int length() {
     return length;
   }
 
   /** Moves to the next block, and tells whether there is one. */
-  boolean next() throws IOException {
+  public boolean next() throws IOException {
     drop(length);
     length = 0;
     while (startsLeft > 0) {
@@ -94,7 +94,7 @@ final class LineBlocks {
   }
 
   /** Returns where the line that holds a place ends, past its return or line feed. */
-  int lineEndFrom(int place) {
+  public int lineEndFrom(int place) {
     for (int at = place; at < length - 1; at++) {
       if (buffer[at] == '\n' || (buffer[at] == '\r' && buffer[at + 1] != '\n')) {
         return at + 1;

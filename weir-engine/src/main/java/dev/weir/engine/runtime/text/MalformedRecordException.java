@@ -13,7 +13,7 @@ public final class MalformedRecordException extends RuntimeException {
   }
 
   /** Returns the values that did fit, if the record's syntax was sound. */
-  @Nullable InternalRow partial() {
+  public @Nullable InternalRow partial() {
     return partial;
   }
 }

@@ -64,11 +64,6 @@ public record ReadOptions(TreeMap<String, String> values, String timeZone, boole
     return find(flag).map(Boolean::parseBoolean).orElse(false);
   }
 
-  /** Only Jackson keeps to limits that the options set. */
-  boolean readsJsonBytes() {
-    return fastPaths && find("maxNestingDepth", "maxNumLen", "maxStringLen").isEmpty();
-  }
-
   public boolean isStrict() {
     return find("mode").orElse("FAILFAST").equalsIgnoreCase("FAILFAST");
   }
@@ -86,16 +81,15 @@ public record ReadOptions(TreeMap<String, String> values, String timeZone, boole
   }
 
   /** Returns the options for Spark's parsers, which are given text that is already decoded. */
-  public scala.collection.immutable.Map<String, String> forSpark(Map<String, String> defaults) {
-    Map<String, String> merged = new TreeMap<>(values);
-    defaults.forEach(merged::putIfAbsent);
-    merged.remove("encoding");
-    merged.remove("charset");
-    return Scala.map(merged);
+  public scala.collection.immutable.Map<String, String> forSpark() {
+    Map<String, String> decoded = new TreeMap<>(values);
+    decoded.remove("encoding");
+    decoded.remove("charset");
+    return Scala.map(decoded);
   }
 
   public CSVOptions forSparksCsv() {
-    return new CSVOptions(forSpark(Map.of()), false, timeZone, corruptColumn());
+    return new CSVOptions(forSpark(), false, timeZone, corruptColumn());
   }
 
   public ReadOptions withDefaults(Map<String, String> defaults) {

@@ -29,11 +29,6 @@ import scala.jdk.javaapi.CollectionConverters;
 
 /** Plugs a {@link TextReader} into Spark's file source, which lists, partitions and prunes. */
 public abstract class TextFiles extends TextBasedFileFormat {
-  private static final long SMALLEST_RANGE_BYTES = 4 << 20;
-
-  /** Inputs smaller than this are surveyed on the driver, sooner than a job could start. */
-  private static final long SURVEYED_LOCALLY_BYTES = 1 << 20;
-
   /** The option by which a plan says that it takes rows in any form. */
   public static final String PLAIN_ROWS = "weir.plainRows";
 
@@ -42,14 +37,6 @@ public abstract class TextFiles extends TextBasedFileFormat {
     @Override
     public TextReader reader(ReadOptions options) {
       return new LinesReader(options);
-    }
-  }
-
-  /** The source of JSON files. */
-  public static final class Json extends TextFiles {
-    @Override
-    public TextReader reader(ReadOptions options) {
-      return new JsonReader(options);
     }
   }
 
@@ -82,63 +69,15 @@ public abstract class TextFiles extends TextBasedFileFormat {
       SparkSession spark,
       scala.collection.immutable.Map<String, String> options,
       Seq<FileStatus> listed) {
-    List<FileStatus> files =
-        list(listed).stream().sorted(Comparator.comparing(FileStatus::getPath)).toList();
-    Configuration settings = spark.sessionState().newHadoopConfWithOptions(options);
-    long bytes = files.stream().mapToLong(FileStatus::getLen).sum();
-    int cores = spark.sparkContext().defaultParallelism();
     TextReader.Inputs inputs =
-        new TextReader.Inputs() {
-          @Override
-          public List<TextInput> whole() {
-            return files.stream()
-                .map(file -> TextInput.onDriver(file.getPath(), settings))
-                .toList();
-          }
-
-          @Override
-          public <T extends TextReader.Findings<T>> T survey(TextReader.Survey<T> survey) {
-            boolean isOneRange =
-                files.size() == 1
-                    && bytes <= SMALLEST_RANGE_BYTES
-                    && isSplitable(spark, options, files.get(0).getPath());
-            if (bytes < SURVEYED_LOCALLY_BYTES || isOneRange) {
-              return surveyInTurn(whole(), survey);
-            }
-            SharedHadoop hadoop = SharedHadoop.of(spark.sparkContext(), settings);
-            long step = Math.max(SMALLEST_RANGE_BYTES, bytes / cores / 2 + 1);
-            List<TextInput> ranges = new ArrayList<>();
-            for (FileStatus file : files) {
-              boolean split = isSplitable(spark, options, file.getPath());
-              for (long start = 0; start == 0 || (split && start < file.getLen()); start += step) {
-                long end = split && start + step < file.getLen() ? start + step : Long.MAX_VALUE;
-                ranges.add(TextInput.ofFile(file.getPath(), hadoop, start, end));
-              }
-            }
-            return surveyInParallel(spark, ranges, Math.min(ranges.size(), cores * 4), survey);
-          }
-        };
-    return files.isEmpty()
+        new ListedFiles(
+            spark,
+            list(listed),
+            spark.sessionState().newHadoopConfWithOptions(options),
+            path -> isSplitable(spark, options, path));
+    return listed.isEmpty()
         ? scala.Option.empty()
         : scala.Option.apply(reader(spark, options).inferSchema(inputs));
-  }
-
-  private static <T extends TextReader.Findings<T>> T surveyInTurn(
-      List<TextInput> inputs, TextReader.Survey<T> survey) {
-    return inputs.stream().map(survey::of).reduce(T::merge).orElseThrow();
-  }
-
-  /** The findings are merged in the files' order, so that a message names the first example. */
-  private static <T extends TextReader.Findings<T>> T surveyInParallel(
-      SparkSession spark, List<TextInput> ranges, int tasks, TextReader.Survey<T> survey) {
-    return JavaSparkContext.fromSparkContext(spark.sparkContext())
-        .parallelize(ranges, tasks)
-        .glom()
-        .map(share -> surveyInTurn(share, survey))
-        .collect()
-        .stream()
-        .reduce(T::merge)
-        .orElseThrow();
   }
 
   @Override

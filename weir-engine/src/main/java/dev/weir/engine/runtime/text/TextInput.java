@@ -1,4 +1,5 @@
 package dev.weir.engine.runtime.text;
+import org.apache.commons.io.IOUtils;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -78,7 +79,7 @@ public record TextInput(String name, Opener opener, long start, long end, @Nulla
     if (TaskContext.get() != null) {
       TaskContext.get()
           .addTaskCompletionListener(
-              (TaskCompletionListener) finished -> org.apache.commons.io.IOUtils.closeQuietly(in));
+              (TaskCompletionListener) finished -> IOUtils.closeQuietly(in));
     }
     return in;
   }
@@ -94,7 +95,7 @@ public record TextInput(String name, Opener opener, long start, long end, @Nulla
   }
 
   /** Opens the whole input as UTF-8, past any byte order mark. */
-  InputStream openAsUtf8(Charset charset) throws IOException {
+  public InputStream openAsUtf8(Charset charset) throws IOException {
     return charset.equals(UTF_8)
         ? BOMInputStream.builder().setInputStream(open()).get()
         : ReaderInputStream.builder().setReader(openText(charset)).setCharset(UTF_8).get();
@@ -148,7 +149,7 @@ public record TextInput(String name, Opener opener, long start, long end, @Nulla
     }
   }
 
-  BadDataException undecodable(long line, Charset charset) {
+  public BadDataException undecodable(long line, Charset charset) {
     return badLine(
         line,
         "these bytes are not valid " + charset.name(),

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 record XmlReader(ReadOptions options) implements TextReader {
   private XmlOptions spark() {
     return new XmlOptions(
-        options.forSpark(Map.of()), options.timeZone(), options.corruptColumn(), false);
+        options.forSpark(), options.timeZone(), options.corruptColumn(), false);
   }
 
   @Override

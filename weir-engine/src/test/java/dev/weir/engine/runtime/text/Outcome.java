@@ -48,7 +48,7 @@ public final class Outcome {
   }
 
   /** Unlike a row's own equality, this tells the two zeros apart. */
-  static String shown(InternalRow row, StructType columns) {
+  public static String shown(InternalRow row, StructType columns) {
     return row.toSeq(columns).mkString("|");
   }
 

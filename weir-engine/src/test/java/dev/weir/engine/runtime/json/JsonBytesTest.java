@@ -1,4 +1,8 @@
-package dev.weir.engine.runtime.text;
+package dev.weir.engine.runtime.json;
+import dev.weir.engine.runtime.text.ReadOptions;
+import dev.weir.engine.runtime.text.NumberShape;
+import dev.weir.engine.runtime.text.MalformedRecordException;
+import dev.weir.engine.runtime.text.Outcome;
 
 import static dev.weir.engine.runtime.text.Outcome.any;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -171,14 +175,14 @@ class JsonBytesTest {
       assertThat(decoded(fast, bytes))
           .as(new String(bytes, UTF_8))
           .isEqualTo(decoded(plain, bytes));
-      quick += fast.readQuickly(ByteWords.padded(sound, 0, sound.length, sound), 0) > 0 ? 1 : 0;
+      quick += fast.readQuickly(ByteWords.padded(sound, sound), 0) > 0 ? 1 : 0;
     }
     assertThat(quick).isGreaterThan(5000);
   }
 
   private static String decoded(JsonDecoder decoder, byte[] bytes) {
     try {
-      return Outcome.shown(decoder.decode(bytes, 0, bytes.length), SCHEMA);
+      return Outcome.shown(decoder.decode(bytes), SCHEMA);
     } catch (MalformedRecordException malformed) {
       return Outcome.REFUSED + malformed.getMessage();
     }
@@ -191,7 +195,7 @@ class JsonBytesTest {
     int quick = 0;
     for (int round = 0; round < 30_000; round++) {
       String text = Outcome.number(random);
-      byte[] bytes = ByteWords.padded(text.getBytes(UTF_8), 0, text.length(), new byte[0]);
+      byte[] bytes = ByteWords.padded(text.getBytes(UTF_8), new byte[0]);
       NumberShape fast = new NumberShape();
       if (number.read(bytes, 0, text.length(), '.') == text.length() && fast.add(number)) {
         quick++;

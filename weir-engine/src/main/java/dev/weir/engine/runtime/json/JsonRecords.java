@@ -1,4 +1,9 @@
-package dev.weir.engine.runtime.text;
+package dev.weir.engine.runtime.json;
+import dev.weir.engine.runtime.text.TextInput;
+import dev.weir.engine.runtime.text.BadDataException;
+import dev.weir.engine.runtime.text.ReadOptions;
+import dev.weir.engine.runtime.text.MalformedRecordException;
+import dev.weir.engine.runtime.text.LineBlocks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -30,12 +35,10 @@ import org.jspecify.annotations.Nullable;
  * declines, and alone says what is malformed.
  */
 final class JsonRecords<T> extends AbstractIterator<T> implements Closeable {
-  private static final int HEAD_BYTES = 64 << 10;
+  private static final int BUFFER_BYTES = 64 << 10;
 
   /** A text in a longer one could be past Jackson's limit. */
   static final int LONGEST_QUICK_BLOCK = 16 << 20;
-
-  private static final int LONGEST_LITERAL = "-Infinity".length();
 
   /** What to make of each record. */
   interface Handler<T> {
@@ -62,7 +65,6 @@ final class JsonRecords<T> extends AbstractIterator<T> implements Closeable {
   private final Text line = new Text();
   private final Supplier<Long> linesBeforeRange = Suppliers.memoize(this::countLinesBeforeRange);
   private @Nullable LineBlocks blocks;
-
   private @Nullable LineReader lines;
   private @Nullable JsonParser parser;
   private int nextInBlock;
@@ -74,81 +76,21 @@ final class JsonRecords<T> extends AbstractIterator<T> implements Closeable {
     this.options = options;
     this.factory = JsonDecoder.factoryFor(JsonDecoder.sparkOptions(options));
     this.handler = handler;
-    this.quick = options.readsJsonBytes();
+    this.quick = JsonDecoder.readsBytes(options);
     try {
       this.document =
-          options.find("multiLine").isEmpty() ? startsAsDocument() : options.isSet("multiLine");
+          options.find("multiLine").isEmpty() ? JsonHead.startsAsDocument(input, options, factory) : options.isSet("multiLine");
       this.bytes = input.openAsUtf8(options.charset());
       if (document) {
         parser = input.start() == 0 ? factory.createParser(bytes) : null;
       } else if (options.find("lineSep").isPresent()) {
-        lines = new LineReader(bytes, HEAD_BYTES, options.find("lineSep").get().getBytes(UTF_8));
+        lines = new LineReader(bytes, BUFFER_BYTES, options.find("lineSep").get().getBytes(UTF_8));
       } else {
         blocks = new LineBlocks(bytes, input);
       }
     } catch (IOException failure) {
       throw input.unreadable(failure, options.charset());
     }
-  }
-
-  /**
-   * A record that spans lines makes a document, unless it is only a line that was cut short and
-   * seems to run on into the next.
-   */
-  private boolean startsAsDocument() throws IOException {
-    byte[] start;
-    try (InputStream in = input.openAsUtf8(options.charset())) {
-      start = in.readNBytes(HEAD_BYTES);
-    }
-    if (quick && isPlainlyLines(start)) {
-      return false;
-    }
-    boolean spansLines = false;
-    try (JsonParser head = factory.createParser(start)) {
-      int opened = 0;
-      for (JsonToken token = head.nextToken(); token != null; token = head.nextToken()) {
-        JsonStreamContext context = head.getParsingContext();
-        if (token.isStructStart() && context.getParent().inRoot()) {
-          opened = head.currentTokenLocation().getLineNr();
-          if (token == JsonToken.START_ARRAY) {
-            return true;
-          }
-        } else if (head.currentTokenLocation().getLineNr() != opened
-            && (token.isStructEnd() || !context.inRoot())) {
-          spansLines = true;
-          boolean braceStandsAlone =
-              token == JsonToken.FIELD_NAME
-                  && context.getNestingDepth() == 1
-                  && context.getEntryCount() == 1;
-          if (braceStandsAlone || context.inRoot()) {
-            return true;
-          }
-        }
-      }
-      return false;
-    } catch (JsonProcessingException malformedOrCutOff) {
-      JsonLocation place = malformedOrCutOff.getLocation();
-      return spansLines && place != null && place.getByteOffset() >= HEAD_BYTES - LONGEST_LITERAL;
-    }
-  }
-
-  /** Tells whether each line is one object, but for a last one that nothing follows. */
-  private static boolean isPlainlyLines(byte[] start) {
-    byte[] text = ByteWords.padded(start, 0, start.length, new byte[0]);
-    int last = start.length;
-    while (last > 0 && text[last - 1] != '\n' && text[last - 1] != '\r') {
-      last--;
-    }
-    int at = 0;
-    while (at >= 0 && at < last && text[at] == '{') {
-      at = JsonBytes.value(text, at);
-      at = at < 0 ? at : JsonBytes.lineEnd(text, at);
-    }
-    if (at < last) {
-      return false;
-    }
-    int end = text[last] == '{' ? JsonBytes.value(text, last) : last;
-    return end < 0 || end == start.length;
   }
 
   private static int lineOf(JsonParser json) {

@@ -1,4 +1,6 @@
-package dev.weir.engine.runtime.text;
+package dev.weir.engine.runtime.json;
+import dev.weir.engine.runtime.text.NumberShape;
+import dev.weir.engine.runtime.text.TextReader;
 
 import java.util.ArrayList;
 import java.util.HashMap;

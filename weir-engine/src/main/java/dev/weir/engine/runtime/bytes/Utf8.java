@@ -1,4 +1,4 @@
-package dev.weir.engine.runtime.text;
+package dev.weir.engine.runtime.bytes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -24,7 +24,7 @@ public final class Utf8 {
   }
 
   /** Writes a character's bytes, and returns where they end. */
-  static int put(int character, byte[] bytes, int at) {
+  public static int put(int character, byte[] bytes, int at) {
     if (character < 0x80) {
       bytes[at] = (byte) character;
       return at + 1;

@@ -1,4 +1,5 @@
-package dev.weir.engine.runtime.text;
+package dev.weir.engine.runtime.json;
+import dev.weir.engine.runtime.bytes.Utf8;
 
 import static dev.weir.engine.runtime.bytes.ByteWords.firstFour;
 

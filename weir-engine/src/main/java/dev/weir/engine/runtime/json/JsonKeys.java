@@ -1,7 +1,7 @@
-package dev.weir.engine.runtime.text;
+package dev.weir.engine.runtime.json;
 
-import static dev.weir.engine.runtime.text.JsonBytes.DECLINED;
-import static dev.weir.engine.runtime.text.JsonBytes.blanks;
+import static dev.weir.engine.runtime.json.JsonBytes.DECLINED;
+import static dev.weir.engine.runtime.json.JsonBytes.blanks;
 
 import dev.weir.engine.runtime.bytes.ByteWords;
 import java.util.Arrays;

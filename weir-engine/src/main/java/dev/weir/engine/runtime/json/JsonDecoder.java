@@ -1,4 +1,6 @@
-package dev.weir.engine.runtime.text;
+package dev.weir.engine.runtime.json;
+import dev.weir.engine.runtime.text.ReadOptions;
+import dev.weir.engine.runtime.text.MalformedRecordException;
 
 import static dev.weir.engine.runtime.Scala.seq;
 
@@ -43,7 +45,6 @@ import org.jspecify.annotations.Nullable;
  * passed over without being decoded. It serves one thread.
  */
 public final class JsonDecoder {
-
   private final JsonFactory factory;
   private final JacksonParser spark;
   private final JsonFields columns;
@@ -59,7 +60,7 @@ public final class JsonDecoder {
     this.columns = new JsonFields(required, this::readerOf);
     this.row = new SpecificInternalRow(required);
     this.quick =
-        options.readsJsonBytes()
+        readsBytes(options)
             ? new QuickDecoder.Fields(
                 required,
                 row,
@@ -67,8 +68,13 @@ public final class JsonDecoder {
             : null;
   }
 
+  /** Only Jackson keeps to limits that the options set. */
+  static boolean readsBytes(ReadOptions options) {
+    return options.fastPaths() && options.find("maxNestingDepth", "maxNumLen", "maxStringLen").isEmpty();
+  }
+
   static JSONOptions sparkOptions(ReadOptions options) {
-    return new JSONOptions(options.forSpark(Map.of()), options.timeZone(), options.corruptColumn());
+    return new JSONOptions(options.forSpark(), options.timeZone(), options.corruptColumn());
   }
 
   static JsonFactory factoryFor(JSONOptions options) {
@@ -82,16 +88,14 @@ public final class JsonDecoder {
    *
    * @throws MalformedRecordException if they hold anything else, or a value does not fit its column
    */
-  public InternalRow decode(byte[] bytes, int offset, int length) {
-    if (quick != null && length <= JsonRecords.LONGEST_QUICK_BLOCK) {
-      padded = ByteWords.padded(bytes, offset, length, padded);
-      if (padded[0] == '{' && quick.read(padded, 0) == length) {
+  public InternalRow decode(byte[] bytes) {
+    if (quick != null && bytes.length <= JsonRecords.LONGEST_QUICK_BLOCK) {
+      padded = ByteWords.padded(bytes, padded);
+      if (padded[0] == '{' && quick.read(padded, 0) == bytes.length) {
         return row;
       }
     }
-    // Spark finds an object's own text by its distance from the start of the array.
-    byte[] text = offset == 0 ? bytes : Arrays.copyOfRange(bytes, offset, offset + length);
-    try (JsonParser json = factory.createParser(text, 0, length)) {
+    try (JsonParser json = factory.createParser(bytes, 0, bytes.length)) {
       if (json.nextToken() != JsonToken.START_OBJECT) {
         throw notAnObject(json);
       }

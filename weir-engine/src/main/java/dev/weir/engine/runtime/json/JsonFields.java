@@ -1,4 +1,4 @@
-package dev.weir.engine.runtime.text;
+package dev.weir.engine.runtime.json;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;

@@ -1,6 +1,6 @@
-package dev.weir.engine.runtime.text;
+package dev.weir.engine.runtime.json;
 
-import static dev.weir.engine.runtime.text.JsonBytes.DECLINED;
+import static dev.weir.engine.runtime.json.JsonBytes.DECLINED;
 
 import dev.weir.engine.runtime.bytes.IsoTime;
 import dev.weir.engine.runtime.bytes.PlainNumber;

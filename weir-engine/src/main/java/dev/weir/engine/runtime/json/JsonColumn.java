@@ -1,4 +1,7 @@
-package dev.weir.engine.runtime.text;
+package dev.weir.engine.runtime.json;
+import dev.weir.engine.runtime.text.TextInput;
+import dev.weir.engine.runtime.text.ReadOptions;
+import dev.weir.engine.runtime.text.TextReader;
 
 import com.google.common.collect.Iterators;
 import java.util.List;

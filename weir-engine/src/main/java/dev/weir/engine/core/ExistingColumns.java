@@ -41,7 +41,7 @@ public final class ExistingColumns {
         .as(kept.get().name());
   }
 
-  private static Optional<StructField> sameName(StructField given, StructType stored) {
+  public static Optional<StructField> sameName(StructField given, StructType stored) {
     return Stream.of(stored.fields())
         .filter(field -> field.name().equalsIgnoreCase(given.name()))
         .findFirst();

@@ -120,7 +120,7 @@ public final class DeltaSink implements DataSink {
         StreamSaves.start(
             workspace, table, stream, invocation.caller(), streamOf(table, writer)::open);
       } else {
-        Conflicts.retrying(() -> saveBatch(writer, asBatch(table), saving.mode(), key));
+        Conflicts.retrying(() -> saveBatch(writer, asBatch(table)));
       }
       return Optional.empty();
     }
@@ -140,6 +140,22 @@ public final class DeltaSink implements DataSink {
       return Optional.empty();
     }
 
+  private void saveBatch(DeltaWriter writer, Dataset<Row> table) throws IOException {
+ SaveMode mode = saving.mode();
+    if (mode == SaveMode.Append && key.isPresent()) {
+      writer.upsert(table, key.get());
+    } else if (mode == SaveMode.Append
+        || mode == SaveMode.Overwrite
+        || writer.existing(table).isEmpty()) {
+      writer.write(key.map(ids -> ids.onePerKey(table)).orElse(table), mode, Map.of());
+    } else if (mode == SaveMode.ErrorIfExists) {
+      throw new ScriptException(
+          folder.written().position(),
+          "the Delta table '%s' already exists".formatted(folder.written()),
+          "'save overwrite' replaces its rows, and 'save append' adds to them");
+    }
+  }
+
     private DeltaWriter writer(Workspace workspace) {
       workspace.sql().useDelta();
       return new DeltaWriter(workspace, folder, invocation, saving.partitionBy());
@@ -154,20 +170,4 @@ public final class DeltaSink implements DataSink {
     }
   }
 
-  private static void saveBatch(
-      DeltaWriter writer, Dataset<Row> table, SaveMode mode, Optional<Upserts> key)
-      throws IOException {
-    if (mode == SaveMode.Append && key.isPresent()) {
-      writer.upsert(table, key.get());
-    } else if (mode == SaveMode.Append
-        || mode == SaveMode.Overwrite
-        || writer.existing(table).isEmpty()) {
-      writer.write(key.map(ids -> ids.onePerKey(table)).orElse(table), mode, Map.of());
-    } else if (mode == SaveMode.ErrorIfExists) {
-      throw new ScriptException(
-          writer.folder().written().position(),
-          "the Delta table '%s' already exists".formatted(writer.folder().written()),
-          "'save overwrite' replaces its rows, and 'save append' adds to them");
-    }
-  }
 }

@@ -38,11 +38,7 @@ final class DeltaStream implements StreamRun.BatchWriter {
     this.key = key;
     this.forgetsKeys = options.settings().stateTtl().isPresent();
     this.overwrites = saving == SaveMode.Overwrite;
-    if (options.checkpoint().isEmpty()) {
-      throw new ScriptException(
-          place(),
-          "a stream into delta needs the option checkpointLocation, so that it can resume");
-    }
+    options.requireCheckpoint(writer.invocation(), "delta");
     if (mode == OutputMode.UPDATE && key.isEmpty()) {
       throw new ScriptException(
           place(), "mode=\"update\" needs the option idCols, to know which rows it replaces");

@@ -30,14 +30,12 @@ final class BatchWrite {
 
   /** Refuses what {@link #write} would before it computes a row. */
   void rehearse() throws IOException {
-    Login.using(
-        database,
-        save.failure(),
+    database.using(save.failure(),
         link -> save.exists(link) ? existing(link) : save.definition(link, save.name(link)));
   }
 
   void write(Dataset<Row> rows) throws IOException {
-    Login.using(database, save.failure(), link -> write(link, rows));
+    database.using(save.failure(), link -> write(link, rows));
   }
 
   private boolean write(Link link, Dataset<Row> rows) throws SQLException, IOException {

@@ -166,7 +166,7 @@ public final class JdbcSource implements DataSource {
             "executors cannot reach an H2 database inside this process; use a database server");
       }
       DatabaseTable.Reading reading =
-          Login.using(database, "cannot read " + source(), this::reading);
+          database.using("cannot read " + source(), this::reading);
       SparkSession spark = workspace.spark();
       Supplier<Dataset<Row>> rows =
           () -> cast(spark.baseRelationToDataFrame(new DatabaseTable(spark, reading)));

@@ -67,9 +67,7 @@ public final class JdbcTransform implements Transform {
     Step step =
         Step.of(
                 workspace ->
-                    Login.using(
-                        login.database(workspace),
-                        "cannot run the statements",
+                    login.database(workspace).using("cannot run the statements",
                         link -> Optional.of(run(statements, query, link, workspace))))
             .rehearsedBy(
                 workspace -> {

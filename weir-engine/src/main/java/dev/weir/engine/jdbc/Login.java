@@ -46,12 +46,6 @@ final class Login {
   private static final Pattern H2_FILE =
       Pattern.compile("jdbc:h2:(?!mem:|tcp:|ssl:)(file:)?(\\./)?(?<path>[^;]*)(?<settings>.*)");
 
-  /** Work on a connection. */
-  @FunctionalInterface
-  interface Work<T> {
-    T on(Link link) throws SQLException, IOException;
-  }
-
   private final Invocation invocation;
   private final Database.Address address;
 
@@ -169,14 +163,5 @@ final class Login {
 
   boolean wouldHaveRunStatements(Workspace workspace) {
     return workspace.findRehearsedSave(name() + "/*").isPresent();
-  }
-
-  /** Connects for the length of some work, and says what could not be done if it fails. */
-  static <T> T using(Database database, String failed, Work<T> work) throws IOException {
-    try (Link link = database.connect()) {
-      return work.on(link);
-    } catch (SQLException failure) {
-      throw new DatabaseException(failed, failure);
-    }
   }
 }

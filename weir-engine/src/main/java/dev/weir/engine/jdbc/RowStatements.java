@@ -65,11 +65,11 @@ record RowStatements(
   @Override
   public void write(Dataset<Row> rows, String streamId, long batch) throws IOException {
     try (ComputedRows computed = new ComputedRows(rows)) {
-      Login.Work<Boolean> work = link -> writeOnce(link, computed.as(columns), streamId, batch);
+      Database.Work<Boolean> work = link -> writeOnce(link, computed.as(columns), streamId, batch);
       if (isRecorded(streamId)) {
         Outages.outlasting(database, FAILURE, work);
       } else {
-        Login.using(database, FAILURE, work);
+        database.using(FAILURE, work);
       }
     }
   }

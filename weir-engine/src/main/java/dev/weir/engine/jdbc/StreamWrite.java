@@ -32,7 +32,7 @@ final class StreamWrite implements StreamRun.BatchWriter {
     this.database = database;
     this.settings = settings;
     this.overwrites = mode == SaveMode.Overwrite && save.takesChanges();
-    this.target = Login.using(database, save.failure(), link -> open(link, resumes));
+    this.target = database.using(save.failure(), link -> open(link, resumes));
   }
 
   private Target open(Link link, boolean resumes) throws SQLException {
@@ -65,11 +65,11 @@ final class StreamWrite implements StreamRun.BatchWriter {
         isComplete()
             ? save.prepareToFill(rows, target, database.zone())
             : save.prepareToAdd(rows, target, database.zone())) {
-      Login.Work<Boolean> work = link -> writeOnce(link, prepared, streamId, batch);
+      Database.Work<Boolean> work = link -> writeOnce(link, prepared, streamId, batch);
       if (save.writing().isTransactional()) {
         Outages.outlasting(database, save.failure(), work);
       } else {
-        Login.using(database, save.failure(), work);
+        database.using(save.failure(), work);
       }
     }
   }

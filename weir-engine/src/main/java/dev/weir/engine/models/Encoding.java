@@ -1,8 +1,9 @@
 package dev.weir.engine.models;
+import org.apache.spark.ml.attribute.Attribute;
 
 import dev.weir.engine.catalyst.models.RawColumns;
 import dev.weir.engine.models.store.Draft;
-import dev.weir.engine.models.store.JsonFiles;
+import dev.weir.engine.models.store.RecordFiles;
 import dev.weir.engine.models.store.Training;
 import dev.weir.engine.runtime.models.FeatureColumn;
 import java.io.IOException;
@@ -29,13 +30,13 @@ record Encoding(List<FeatureColumn> columns, boolean oneHot, @Nullable Labels la
   }
 
   void write(Draft.Part part, int index) throws IOException {
-    JsonFiles.write(part.files(), fileOf(part.folder(), index), this);
+    RecordFiles.write(part.files(), fileOf(part.folder(), index), this);
   }
 
   /** Byzer's models have none. */
   static Optional<Encoding> read(Training training, int index) {
     return training.read(
-        (files, folder) -> JsonFiles.read(files, fileOf(folder, index), Encoding.class));
+        (files, folder) -> RecordFiles.read(files, fileOf(folder, index), Encoding.class));
   }
 
   Optional<RawColumns> rawColumns() {
@@ -48,7 +49,7 @@ record Encoding(List<FeatureColumn> columns, boolean oneHot, @Nullable Labels la
 
   /** Returns what tells MLlib's trees which features are categories. */
   Metadata attributes() {
-    List<org.apache.spark.ml.attribute.Attribute> attributes = new ArrayList<>();
+    List<Attribute> attributes = new ArrayList<>();
     for (FeatureColumn column : columns) {
       column
           .featureNames(oneHot)
@@ -60,7 +61,7 @@ record Encoding(List<FeatureColumn> columns, boolean oneHot, @Nullable Labels la
                           : NominalAttribute.defaultAttr().withNumValues(column.arity())));
     }
     return new AttributeGroup(
-            "features", attributes.toArray(org.apache.spark.ml.attribute.Attribute[]::new))
+            "features", attributes.toArray(Attribute[]::new))
         .toMetadata();
   }
 }

@@ -1,4 +1,6 @@
 package dev.weir.engine.python;
+import com.fasterxml.jackson.databind.JsonNode;
+import org.apache.hadoop.fs.Path;
 
 import dev.weir.engine.access.Access;
 import dev.weir.engine.catalyst.python.TableBatches;
@@ -145,7 +147,7 @@ public final class PythonModel implements Transform {
       Draft.Part part = draft.part(NAME);
       part.note(WIDENED, model.header().path(WIDENED).toString());
       try (OutputStream out =
-          part.files().create(new org.apache.hadoop.fs.Path(part.folder(), FILE))) {
+          part.files().create(new Path(part.folder(), FILE))) {
         out.write(model.payload());
       }
       Fit fit = fitOf(model.header(), start);
@@ -156,7 +158,7 @@ public final class PythonModel implements Transform {
     }
   }
 
-  private static Fit fitOf(com.fasterxml.jackson.databind.JsonNode outcome, Instant start) {
+  private static Fit fitOf(JsonNode outcome, Instant start) {
     Map<String, Double> metrics = new LinkedHashMap<>();
     outcome
         .path("metrics")

@@ -1,4 +1,5 @@
 package dev.weir.engine.sources;
+import dev.weir.engine.core.ExistingColumns;
 
 import dev.weir.engine.catalyst.SqlSession;
 import dev.weir.engine.core.Tables;
@@ -67,7 +68,7 @@ final class ExistingData {
         .map(file -> new ExistingData(workspace, path, destination, file));
   }
 
-  /** Returns the table with its columns' types and order as they are in the folder. */
+  /** Returns the table with its columns' types as they are in the folder. */
   Dataset<Row> fit(
       Dataset<Row> table, String format, List<String> partitionBy, Map<String, String> options) {
     String name = relativeFile.substring(relativeFile.lastIndexOf('/') + 1);
@@ -139,10 +140,8 @@ final class ExistingData {
     List<Column> columns = new ArrayList<>();
     for (StructField added : table.schema().fields()) {
       DataType type =
-          Stream.of(existing.fields())
-              .filter(old -> old.name().equalsIgnoreCase(added.name()))
+          ExistingColumns.sameName(added, existing)
               .map(StructField::dataType)
-              .findFirst()
               .orElse(added.dataType());
       if (!SqlSession.holdsEveryValue(type, added.dataType())) {
         throw misfit(

@@ -1,4 +1,7 @@
 package dev.weir.engine.sources;
+import dev.weir.lang.errors.ScriptException;
+import org.apache.spark.sql.SaveMode;
+import dev.weir.engine.core.StagedSave;
 
 import dev.weir.engine.core.DataSink;
 import dev.weir.engine.core.FileFormat;
@@ -22,6 +25,46 @@ record FileOutput(FileSink format, Invocation invocation, DataSink.Saving saving
     return invocation
         .locations()
         .destination(invocation.path(), FileFormat.hadoop(workspace, invocation));
+  }
+
+  /** Saves a batch table, all or nothing. */
+  void save(Workspace workspace, Dataset<Row> table)
+      throws IOException {
+    Destination destination = destination(workspace);
+    try (StagedSave save = new StagedSave(workspace, destination, invocation.caller())) {
+      if (!ExistingData.admits(saving.mode(), destination, invocation.path())) {
+        return;
+      }
+      Destination.Replace replace = replaced(workspace, destination);
+      Dataset<Row> rows =
+          replace == Destination.Replace.EVERYTHING
+              ? table
+              : fitted(workspace, table, destination);
+      write(rows, save.files().folder());
+      save.commit(save.files().plan(replace));
+    }
+  }
+
+  private Destination.Replace replaced(Workspace workspace, Destination destination)
+      throws IOException {
+    if (saving.mode() != SaveMode.Overwrite) {
+      return Destination.Replace.NOTHING;
+    }
+    boolean dynamic = SaveOptions.isDynamic(workspace, invocation.options());
+    if (dynamic
+        && saving.partitionBy().isEmpty()
+        && destination
+            .anyDataFile()
+            .filter(file -> !PartitionFolders.of(file).isEmpty())
+            .isPresent()) {
+      throw new ScriptException(
+          invocation.path().position(),
+          "a dynamic overwrite without partitionBy would replace every partition",
+          "add partitionBy, or partitionOverwriteMode=\"static\"");
+    }
+    return dynamic && !saving.partitionBy().isEmpty()
+        ? Destination.Replace.PARTITIONS_WRITTEN
+        : Destination.Replace.EVERYTHING;
   }
 
   /** Returns the table with the types of the files that are there, or refuses it. */

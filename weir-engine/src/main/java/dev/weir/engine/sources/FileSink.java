@@ -155,14 +155,13 @@ public abstract class FileSink implements DataSink, FileFormat {
                   if (table.isStreaming()) {
                     new FileStream(workspace, output, table).start();
                   } else {
-                    save(workspace, stream.asOnlyBatch(table), output);
+                    output.save(workspace, stream.asOnlyBatch(table));
                   }
                   return Optional.empty();
                 })
             .rehearsedBy(
                 workspace -> {
                   Dataset<Row> table = saving.tableIn(workspace);
-
                   workspace.rehearseSave(
                       path,
                       table.isStreaming()
@@ -174,45 +173,4 @@ public abstract class FileSink implements DataSink, FileFormat {
         stream.authorizing(step.needing(Access.Kind.WRITE_PATH, path)), invocation.options());
   }
 
-  private static void save(Workspace workspace, Dataset<Row> table, FileOutput output)
-      throws IOException {
-    Invocation invocation = output.invocation();
-    Saving saving = output.saving();
-    Destination destination = output.destination(workspace);
-    try (StagedSave save = new StagedSave(workspace, destination, invocation.caller())) {
-      if (!ExistingData.admits(saving.mode(), destination, invocation.path())) {
-        return;
-      }
-      Destination.Replace replace = replaced(workspace, invocation, saving, destination);
-      Dataset<Row> rows =
-          replace == Destination.Replace.EVERYTHING
-              ? table
-              : output.fitted(workspace, table, destination);
-      output.write(rows, save.files().folder());
-      save.commit(save.files().plan(replace));
-    }
-  }
-
-  private static Destination.Replace replaced(
-      Workspace workspace, Invocation invocation, Saving saving, Destination destination)
-      throws IOException {
-    if (saving.mode() != SaveMode.Overwrite) {
-      return Destination.Replace.NOTHING;
-    }
-    boolean dynamic = SaveOptions.isDynamic(workspace, invocation.options());
-    if (dynamic
-        && saving.partitionBy().isEmpty()
-        && destination
-            .anyDataFile()
-            .filter(file -> !PartitionFolders.of(file).isEmpty())
-            .isPresent()) {
-      throw new ScriptException(
-          invocation.path().position(),
-          "a dynamic overwrite without partitionBy would replace every partition",
-          "add partitionBy, or partitionOverwriteMode=\"static\"");
-    }
-    return dynamic && !saving.partitionBy().isEmpty()
-        ? Destination.Replace.PARTITIONS_WRITTEN
-        : Destination.Replace.EVERYTHING;
-  }
 }

@@ -44,11 +44,7 @@ final class FileStream implements StreamRun.BatchWriter {
     this.table = table;
     this.options = StreamOptions.of(output.invocation());
     this.destination = output.destination(workspace);
-    if (options.checkpoint().isEmpty()) {
-      throw new ScriptException(
-          place(),
-          "a stream into files needs the option checkpointLocation, so that it can resume");
-    }
+    options.requireCheckpoint(output.invocation(), "files");
     if (options.mode() == OutputMode.UPDATE || options.mode() == OutputMode.COMPLETE) {
       throw new ScriptException(
           place(),

@@ -14,7 +14,7 @@ import dev.weir.engine.core.Transform;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.functions.BuiltIns;
 import dev.weir.engine.models.store.Draft;
-import dev.weir.engine.models.store.JsonFiles;
+import dev.weir.engine.models.store.RecordFiles;
 import dev.weir.engine.models.store.ModelFolder;
 import dev.weir.engine.models.store.Report;
 import dev.weir.engine.runtime.transforms.Learned;
@@ -91,7 +91,7 @@ public abstract class Transformer<L extends Learned> implements Transform {
           if (!invocation.path().text().isBlank()) {
             try (Draft draft = new ModelFolder(workspace, invocation).draft(false)) {
               Draft.Part part = draft.part(name);
-              JsonFiles.write(part.files(), new Path(part.folder(), FILE), what);
+              RecordFiles.write(part.files(), new Path(part.folder(), FILE), what);
               if (writesData()) {
                 changed.write().parquet(new Path(part.folder(), "data").toString());
               }
@@ -147,7 +147,7 @@ public abstract class Transformer<L extends Learned> implements Transform {
           .open(name)
           .read(
               (files, folder) ->
-                  JsonFiles.read(files, new Path(folder, FILE), learned)
+                  RecordFiles.read(files, new Path(folder, FILE), learned)
                       .orElseThrow(
                           () -> new IOException("it has no file " + FILE + "; train it again")));
     }

@@ -38,18 +38,18 @@ record Manifest(
         checksums.put(file, checksum(files, new Path(folder, file)));
       }
     }
-    JsonFiles.write(
+    RecordFiles.write(
         files, new Path(folder, FILE), new Manifest(FORMAT, kind, after, facts, checksums));
   }
 
   static Optional<Manifest> read(FileSystem files, Path folder) throws IOException {
     Path file = new Path(folder, FILE);
-    if (JsonFiles.read(files, file, JsonNode.class)
+    if (RecordFiles.read(files, file, JsonNode.class)
         .filter(content -> content.path("format").asInt() > FORMAT)
         .isPresent()) {
       throw new IOException("it was saved by a newer Weir");
     }
-    return JsonFiles.read(files, file, Manifest.class);
+    return RecordFiles.read(files, file, Manifest.class);
   }
 
   void verify(FileSystem files, Path folder) throws IOException {

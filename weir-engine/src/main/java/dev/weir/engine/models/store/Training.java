@@ -1,4 +1,5 @@
 package dev.weir.engine.models.store;
+import dev.weir.engine.files.Locations;
 
 import dev.weir.engine.catalyst.SparkFailure;
 import dev.weir.lang.errors.ScriptException;
@@ -43,7 +44,7 @@ public final class Training {
 
   /** Returns a folder's name as Spark's readers need it, who take every path for a pattern. */
   public static String forSpark(Path folder) {
-    return folder.toString().replaceAll("[\\\\*?\\[\\]{}]", "\\\\$0");
+    return Locations.literalPattern(folder.toString());
   }
 
   /** Returns the algorithm, if this is a part of a training by AutoML. */

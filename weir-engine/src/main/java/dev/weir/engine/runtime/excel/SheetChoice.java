@@ -13,14 +13,13 @@ final class SheetChoice {
   private SheetChoice() {}
 
   static Address of(Book book, ReadOptions options) throws IOException {
-    String written = options.find("dataAddress").orElse("A1");
+    Optional<String> written = options.find("dataAddress");
     // Q1 is a cell, unless a sheet is called that.
     Address address =
-        options
-            .find("dataAddress")
+        written
             .flatMap(name -> findNamed(book, name))
             .map(Address::wholeOf)
-            .orElseGet(() -> Address.parse(written));
+            .orElseGet(() -> Address.parse(written.orElse("A1")));
     String sheet = options.find("sheetName").orElse(address.sheet());
     return address.in(
         sheet.isEmpty() ? firstWithTable(book, address, options) : named(book, sheet));

@@ -1,4 +1,5 @@
 package dev.weir.engine.runtime.jdbc;
+import java.io.IOException;
 
 import java.io.Serializable;
 import java.sql.Connection;
@@ -45,6 +46,12 @@ public final class Database implements Serializable {
     }
   }
 
+  /** Work on a connection. */
+  @FunctionalInterface
+  public interface Work<T> {
+    T on(Link link) throws SQLException, IOException;
+  }
+
   private final Address address;
   private final ZoneId zone;
 
@@ -88,6 +95,15 @@ public final class Database implements Serializable {
       return open();
     } catch (SQLException failure) {
       throw new DatabaseException("cannot connect to " + this, failure);
+    }
+  }
+
+  /** Connects for the length of some work, and says what could not be done if it fails. */
+  public <T> T using(String failed, Work<T> work) throws IOException {
+    try (Link link = connect()) {
+      return work.on(link);
+    } catch (SQLException failure) {
+      throw new DatabaseException(failed, failure);
     }
   }
 

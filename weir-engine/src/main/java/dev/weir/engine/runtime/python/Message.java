@@ -1,4 +1,5 @@
 package dev.weir.engine.runtime.python;
+import com.fasterxml.jackson.databind.JsonNode;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -46,7 +47,7 @@ public final class Message implements Serializable {
     out.flush();
   }
 
-  public com.fasterxml.jackson.databind.JsonNode header() {
+  public JsonNode header() {
     try {
       return JSON.readTree(header);
     } catch (IOException malformed) {

@@ -12,8 +12,8 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /** Keeps a record in a model's folder. */
-public final class JsonFiles {
-  private JsonFiles() {}
+public final class RecordFiles {
+  private RecordFiles() {}
 
   private static ObjectMapper mapper() {
     return new ObjectMapper().enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES);

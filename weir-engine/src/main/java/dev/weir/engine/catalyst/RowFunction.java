@@ -1,9 +1,9 @@
 package dev.weir.engine.catalyst;
-import dev.weir.engine.runtime.FastPaths;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.engine.catalyst.python.PythonCall;
+import dev.weir.engine.runtime.FastPaths;
 import dev.weir.engine.runtime.JsonRows;
 import dev.weir.engine.runtime.Scala;
 import dev.weir.engine.runtime.json.JsonDecoder;

@@ -140,21 +140,21 @@ public final class DeltaSink implements DataSink {
       return Optional.empty();
     }
 
-  private void saveBatch(DeltaWriter writer, Dataset<Row> table) throws IOException {
- SaveMode mode = saving.mode();
-    if (mode == SaveMode.Append && key.isPresent()) {
-      writer.upsert(table, key.get());
-    } else if (mode == SaveMode.Append
-        || mode == SaveMode.Overwrite
-        || writer.existing(table).isEmpty()) {
-      writer.write(key.map(ids -> ids.onePerKey(table)).orElse(table), mode, Map.of());
-    } else if (mode == SaveMode.ErrorIfExists) {
-      throw new ScriptException(
-          folder.written().position(),
-          "the Delta table '%s' already exists".formatted(folder.written()),
-          "'save overwrite' replaces its rows, and 'save append' adds to them");
+    private void saveBatch(DeltaWriter writer, Dataset<Row> table) throws IOException {
+      SaveMode mode = saving.mode();
+      if (mode == SaveMode.Append && key.isPresent()) {
+        writer.upsert(table, key.get());
+      } else if (mode == SaveMode.Append
+          || mode == SaveMode.Overwrite
+          || writer.existing(table).isEmpty()) {
+        writer.write(key.map(ids -> ids.onePerKey(table)).orElse(table), mode, Map.of());
+      } else if (mode == SaveMode.ErrorIfExists) {
+        throw new ScriptException(
+            folder.written().position(),
+            "the Delta table '%s' already exists".formatted(folder.written()),
+            "'save overwrite' replaces its rows, and 'save append' adds to them");
+      }
     }
-  }
 
     private DeltaWriter writer(Workspace workspace) {
       workspace.sql().useDelta();
@@ -169,5 +169,4 @@ public final class DeltaSink implements DataSink {
       return key.isPresent() ? table : stream.asOnlyBatch(table);
     }
   }
-
 }

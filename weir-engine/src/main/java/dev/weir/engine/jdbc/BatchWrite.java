@@ -30,7 +30,8 @@ final class BatchWrite {
 
   /** Refuses what {@link #write} would before it computes a row. */
   void rehearse() throws IOException {
-    database.using(save.failure(),
+    database.using(
+        save.failure(),
         link -> save.exists(link) ? existing(link) : save.definition(link, save.name(link)));
   }
 

@@ -165,8 +165,7 @@ public final class JdbcSource implements DataSource {
             invocation.path().position(),
             "executors cannot reach an H2 database inside this process; use a database server");
       }
-      DatabaseTable.Reading reading =
-          database.using("cannot read " + source(), this::reading);
+      DatabaseTable.Reading reading = database.using("cannot read " + source(), this::reading);
       SparkSession spark = workspace.spark();
       Supplier<Dataset<Row>> rows =
           () -> cast(spark.baseRelationToDataFrame(new DatabaseTable(spark, reading)));

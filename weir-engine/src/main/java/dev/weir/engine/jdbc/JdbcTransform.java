@@ -67,8 +67,11 @@ public final class JdbcTransform implements Transform {
     Step step =
         Step.of(
                 workspace ->
-                    login.database(workspace).using("cannot run the statements",
-                        link -> Optional.of(run(statements, query, link, workspace))))
+                    login
+                        .database(workspace)
+                        .using(
+                            "cannot run the statements",
+                            link -> Optional.of(run(statements, query, link, workspace))))
             .rehearsedBy(
                 workspace -> {
                   login.rehearseStatements(workspace);

@@ -5,7 +5,6 @@ import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.runtime.jdbc.Database;
-import dev.weir.engine.runtime.jdbc.DatabaseException;
 import dev.weir.engine.runtime.jdbc.Dialect;
 import dev.weir.engine.runtime.jdbc.H2;
 import dev.weir.engine.runtime.jdbc.Link;

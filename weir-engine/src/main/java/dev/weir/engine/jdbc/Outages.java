@@ -18,7 +18,8 @@ final class Outages {
    * Does the work again while its connection is lost. A lost commit may have happened all the same,
    * so the work must look that up in {@link Commits}.
    */
-  static void outlasting(Database database, String failed, Database.Work<?> work) throws IOException {
+  static void outlasting(Database database, String failed, Database.Work<?> work)
+      throws IOException {
     Stopwatch down = Stopwatch.createUnstarted();
     while (true) {
       try {

@@ -1,5 +1,4 @@
 package dev.weir.engine.models;
-import org.apache.spark.ml.attribute.Attribute;
 
 import dev.weir.engine.catalyst.models.RawColumns;
 import dev.weir.engine.models.store.Draft;
@@ -11,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.ml.attribute.Attribute;
 import org.apache.spark.ml.attribute.AttributeGroup;
 import org.apache.spark.ml.attribute.NominalAttribute;
 import org.apache.spark.ml.attribute.NumericAttribute;
@@ -60,8 +60,6 @@ record Encoding(List<FeatureColumn> columns, boolean oneHot, @Nullable Labels la
                           ? NumericAttribute.defaultAttr()
                           : NominalAttribute.defaultAttr().withNumValues(column.arity())));
     }
-    return new AttributeGroup(
-            "features", attributes.toArray(Attribute[]::new))
-        .toMetadata();
+    return new AttributeGroup("features", attributes.toArray(Attribute[]::new)).toMetadata();
   }
 }

@@ -1,7 +1,6 @@
 package dev.weir.engine.python;
-import com.fasterxml.jackson.databind.JsonNode;
-import org.apache.hadoop.fs.Path;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.engine.access.Access;
 import dev.weir.engine.catalyst.python.TableBatches;
 import dev.weir.engine.core.Invocation;
@@ -31,6 +30,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.DataType;
@@ -146,8 +146,7 @@ public final class PythonModel implements Transform {
 
       Draft.Part part = draft.part(NAME);
       part.note(WIDENED, model.header().path(WIDENED).toString());
-      try (OutputStream out =
-          part.files().create(new Path(part.folder(), FILE))) {
+      try (OutputStream out = part.files().create(new Path(part.folder(), FILE))) {
         out.write(model.payload());
       }
       Fit fit = fitOf(model.header(), start);

@@ -1,7 +1,7 @@
 package dev.weir.engine.sources;
-import dev.weir.engine.core.ExistingColumns;
 
 import dev.weir.engine.catalyst.SqlSession;
+import dev.weir.engine.core.ExistingColumns;
 import dev.weir.engine.core.Tables;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.files.Destination;

@@ -1,15 +1,14 @@
 package dev.weir.engine.sources;
-import dev.weir.lang.errors.ScriptException;
-import org.apache.spark.sql.SaveMode;
-import dev.weir.engine.core.StagedSave;
 
 import dev.weir.engine.core.DataSink;
 import dev.weir.engine.core.FileFormat;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.SaveOptions;
+import dev.weir.engine.core.StagedSave;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.files.Destination;
 import dev.weir.engine.streams.StreamOptions;
+import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.options.Options;
 import dev.weir.lang.text.Rendered;
 import java.io.IOException;
@@ -18,6 +17,7 @@ import java.util.Map;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SaveMode;
 
 /** Writes the files of one {@code save}, as its format and options say. */
 record FileOutput(FileSink format, Invocation invocation, DataSink.Saving saving) {
@@ -28,8 +28,7 @@ record FileOutput(FileSink format, Invocation invocation, DataSink.Saving saving
   }
 
   /** Saves a batch table, all or nothing. */
-  void save(Workspace workspace, Dataset<Row> table)
-      throws IOException {
+  void save(Workspace workspace, Dataset<Row> table) throws IOException {
     Destination destination = destination(workspace);
     try (StagedSave save = new StagedSave(workspace, destination, invocation.caller())) {
       if (!ExistingData.admits(saving.mode(), destination, invocation.path())) {
@@ -37,9 +36,7 @@ record FileOutput(FileSink format, Invocation invocation, DataSink.Saving saving
       }
       Destination.Replace replace = replaced(workspace, destination);
       Dataset<Row> rows =
-          replace == Destination.Replace.EVERYTHING
-              ? table
-              : fitted(workspace, table, destination);
+          replace == Destination.Replace.EVERYTHING ? table : fitted(workspace, table, destination);
       write(rows, save.files().folder());
       save.commit(save.files().plan(replace));
     }

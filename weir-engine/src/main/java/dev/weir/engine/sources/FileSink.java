@@ -5,15 +5,9 @@ import dev.weir.engine.core.DataSink;
 import dev.weir.engine.core.ExactOptions;
 import dev.weir.engine.core.FileFormat;
 import dev.weir.engine.core.Invocation;
-import dev.weir.engine.core.SaveOptions;
-import dev.weir.engine.core.StagedSave;
 import dev.weir.engine.core.Step;
-import dev.weir.engine.core.Workspace;
-import dev.weir.engine.files.Destination;
 import dev.weir.engine.streams.StreamOptions;
-import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.options.OptionSet;
-import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.HashMap;
 import java.util.List;
@@ -21,7 +15,6 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.SaveMode;
 
 /** Saves a table as a folder of files, all or nothing. */
 public abstract class FileSink implements DataSink, FileFormat {
@@ -172,5 +165,4 @@ public abstract class FileSink implements DataSink, FileFormat {
     return FormatOptions.authorizing(
         stream.authorizing(step.needing(Access.Kind.WRITE_PATH, path)), invocation.options());
   }
-
 }

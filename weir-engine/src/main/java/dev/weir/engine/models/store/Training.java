@@ -1,7 +1,7 @@
 package dev.weir.engine.models.store;
-import dev.weir.engine.files.Locations;
 
 import dev.weir.engine.catalyst.SparkFailure;
+import dev.weir.engine.files.Locations;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.text.Rendered;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package dev.weir.engine.runtime.grid;
 
-import dev.weir.engine.runtime.text.ReadOptions;
 import dev.weir.engine.runtime.bytes.Utf8;
+import dev.weir.engine.runtime.text.ReadOptions;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;

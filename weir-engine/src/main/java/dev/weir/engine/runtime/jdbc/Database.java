@@ -1,6 +1,6 @@
 package dev.weir.engine.runtime.jdbc;
-import java.io.IOException;
 
+import java.io.IOException;
 import java.io.Serializable;
 import java.sql.Connection;
 import java.sql.Driver;

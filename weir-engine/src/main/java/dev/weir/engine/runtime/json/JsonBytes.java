@@ -1,9 +1,9 @@
 package dev.weir.engine.runtime.json;
-import dev.weir.engine.runtime.bytes.Utf8;
 
 import static dev.weir.engine.runtime.bytes.ByteWords.firstFour;
 
 import dev.weir.engine.runtime.bytes.ByteWords;
+import dev.weir.engine.runtime.bytes.Utf8;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /**

@@ -1,9 +1,9 @@
 package dev.weir.engine.runtime.json;
-import dev.weir.engine.runtime.text.TextInput;
-import dev.weir.engine.runtime.text.ReadOptions;
-import dev.weir.engine.runtime.text.TextReader;
 
 import com.google.common.collect.Iterators;
+import dev.weir.engine.runtime.text.ReadOptions;
+import dev.weir.engine.runtime.text.TextInput;
+import dev.weir.engine.runtime.text.TextReader;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.Dataset;

@@ -1,6 +1,4 @@
 package dev.weir.engine.runtime.json;
-import dev.weir.engine.runtime.text.ReadOptions;
-import dev.weir.engine.runtime.text.MalformedRecordException;
 
 import static dev.weir.engine.runtime.Scala.seq;
 
@@ -13,9 +11,10 @@ import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.exc.InputCoercionException;
 import dev.weir.engine.runtime.bytes.ByteWords;
 import dev.weir.engine.runtime.bytes.ZoneOffsets;
+import dev.weir.engine.runtime.text.MalformedRecordException;
+import dev.weir.engine.runtime.text.ReadOptions;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -70,7 +69,8 @@ public final class JsonDecoder {
 
   /** Only Jackson keeps to limits that the options set. */
   static boolean readsBytes(ReadOptions options) {
-    return options.fastPaths() && options.find("maxNestingDepth", "maxNumLen", "maxStringLen").isEmpty();
+    return options.fastPaths()
+        && options.find("maxNestingDepth", "maxNumLen", "maxStringLen").isEmpty();
   }
 
   static JSONOptions sparkOptions(ReadOptions options) {

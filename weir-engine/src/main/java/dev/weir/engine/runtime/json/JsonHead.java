@@ -1,27 +1,16 @@
 package dev.weir.engine.runtime.json;
-import dev.weir.engine.runtime.text.TextInput;
-import dev.weir.engine.runtime.text.ReadOptions;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.base.ParserBase;
-import com.google.common.base.Suppliers;
-import com.google.common.collect.AbstractIterator;
 import dev.weir.engine.runtime.bytes.ByteWords;
-import java.io.CharConversionException;
-import java.io.Closeable;
+import dev.weir.engine.runtime.text.ReadOptions;
+import dev.weir.engine.runtime.text.TextInput;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.function.Supplier;
-import org.apache.hadoop.io.Text;
-import org.apache.hadoop.util.LineReader;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.jspecify.annotations.Nullable;
 
 /** Tells from the start of some JSON whether it is one document, or has a record on each line. */
 final class JsonHead {
@@ -34,7 +23,8 @@ final class JsonHead {
    * A record that spans lines makes a document, unless it is only a line that was cut short and
    * seems to run on into the next.
    */
-  static boolean startsAsDocument(TextInput input, ReadOptions options, JsonFactory factory) throws IOException {
+  static boolean startsAsDocument(TextInput input, ReadOptions options, JsonFactory factory)
+      throws IOException {
     byte[] start;
     try (InputStream in = input.openAsUtf8(options.charset())) {
       start = in.readNBytes(HEAD_BYTES);

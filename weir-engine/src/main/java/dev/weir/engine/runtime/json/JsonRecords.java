@@ -1,22 +1,19 @@
 package dev.weir.engine.runtime.json;
-import dev.weir.engine.runtime.text.TextInput;
-import dev.weir.engine.runtime.text.BadDataException;
-import dev.weir.engine.runtime.text.ReadOptions;
-import dev.weir.engine.runtime.text.MalformedRecordException;
-import dev.weir.engine.runtime.text.LineBlocks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.base.ParserBase;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.AbstractIterator;
-import dev.weir.engine.runtime.bytes.ByteWords;
+import dev.weir.engine.runtime.text.BadDataException;
+import dev.weir.engine.runtime.text.LineBlocks;
+import dev.weir.engine.runtime.text.MalformedRecordException;
+import dev.weir.engine.runtime.text.ReadOptions;
+import dev.weir.engine.runtime.text.TextInput;
 import java.io.CharConversionException;
 import java.io.Closeable;
 import java.io.IOException;
@@ -79,7 +76,9 @@ final class JsonRecords<T> extends AbstractIterator<T> implements Closeable {
     this.quick = JsonDecoder.readsBytes(options);
     try {
       this.document =
-          options.find("multiLine").isEmpty() ? JsonHead.startsAsDocument(input, options, factory) : options.isSet("multiLine");
+          options.find("multiLine").isEmpty()
+              ? JsonHead.startsAsDocument(input, options, factory)
+              : options.isSet("multiLine");
       this.bytes = input.openAsUtf8(options.charset());
       if (document) {
         parser = input.start() == 0 ? factory.createParser(bytes) : null;

@@ -1,22 +1,16 @@
 package dev.weir.engine.runtime.json;
-import dev.weir.engine.runtime.text.TextInput;
-import dev.weir.engine.runtime.text.ReadOptions;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.weir.engine.runtime.text.ReadOptions;
+import dev.weir.engine.runtime.text.TextInput;
 import java.io.IOException;
-import java.util.Iterator;
-import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.json.JSONOptions;
 import org.apache.spark.sql.catalyst.json.JsonInferSchema;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DatetimeType;
-import org.apache.spark.sql.types.StructType;
-import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /** Notes every record of one input in a {@link Shape}. */
@@ -78,8 +72,7 @@ final class JsonSurvey implements JsonRecords.Handler<Shape> {
     return null;
   }
 
-  private void note(JsonParser value, Shape shape)
-      throws IOException {
+  private void note(JsonParser value, Shape shape) throws IOException {
     JsonToken token = value.currentToken();
     if (token == JsonToken.START_OBJECT) {
       shape.fields();

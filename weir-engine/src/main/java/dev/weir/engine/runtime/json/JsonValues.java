@@ -1,9 +1,9 @@
 package dev.weir.engine.runtime.json;
-import dev.weir.engine.runtime.bytes.Utf8;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.google.common.primitives.Longs;
+import dev.weir.engine.runtime.bytes.Utf8;
 import java.io.IOException;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.catalyst.InternalRow;

@@ -1,7 +1,7 @@
 package dev.weir.engine.runtime.json;
+
 import dev.weir.engine.runtime.text.NumberShape;
 import dev.weir.engine.runtime.text.TextReader;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,31 +1,15 @@
 package dev.weir.engine.runtime.text;
 
-import static dev.weir.engine.runtime.Scala.list;
-import dev.weir.engine.runtime.Scala;
 import dev.weir.engine.runtime.SharedHadoop;
-import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.mapreduce.Job;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
-import org.apache.spark.sql.execution.datasources.PartitionedFile;
-import org.apache.spark.sql.execution.datasources.TextBasedFileFormat;
-import org.apache.spark.sql.sources.Filter;
-import org.apache.spark.sql.types.StructType;
-import org.jspecify.annotations.Nullable;
-import scala.Function1;
-import scala.collection.immutable.Seq;
-import scala.jdk.javaapi.CollectionConverters;
-import java.util.function.Predicate;
 
 /** The files of one load, which are surveyed on the driver or, in ranges, by a job. */
 final class ListedFiles implements TextReader.Inputs {
@@ -39,7 +23,11 @@ final class ListedFiles implements TextReader.Inputs {
   private final Configuration settings;
   private final Predicate<Path> readsRanges;
 
-  ListedFiles(SparkSession spark, List<FileStatus> files, Configuration settings, Predicate<Path> readsRanges) {
+  ListedFiles(
+      SparkSession spark,
+      List<FileStatus> files,
+      Configuration settings,
+      Predicate<Path> readsRanges) {
     this.spark = spark;
     this.files = files.stream().sorted(Comparator.comparing(FileStatus::getPath)).toList();
     this.settings = settings;
@@ -55,7 +43,9 @@ final class ListedFiles implements TextReader.Inputs {
   public <T extends TextReader.Findings<T>> T survey(TextReader.Survey<T> survey) {
     long bytes = files.stream().mapToLong(FileStatus::getLen).sum();
     boolean isOneRange =
-        files.size() == 1 && bytes <= SMALLEST_RANGE_BYTES && readsRanges.test(files.get(0).getPath());
+        files.size() == 1
+            && bytes <= SMALLEST_RANGE_BYTES
+            && readsRanges.test(files.get(0).getPath());
     if (bytes < SURVEYED_LOCALLY_BYTES || isOneRange) {
       return surveyInTurn(whole(), survey);
     }

@@ -1,8 +1,8 @@
 package dev.weir.engine.runtime.text;
-import dev.weir.engine.runtime.FastPaths;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.engine.runtime.FastPaths;
 import dev.weir.engine.runtime.Scala;
 import java.io.Serializable;
 import java.nio.charset.Charset;
@@ -12,7 +12,6 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.csv.CSVOptions;
-import org.apache.spark.sql.internal.SQLConf;
 
 /**
  * The options of a text format that Weir reads itself, beside those that it hands to Spark.
@@ -32,10 +31,7 @@ public record ReadOptions(TreeMap<String, String> values, String timeZone, boole
 
   /** Takes the switch for fast paths from the session, which executors cannot see. */
   public static ReadOptions of(Map<String, String> values, String timeZone) {
-    return of(
-        values,
-        timeZone,
-        FastPaths.areOn());
+    return of(values, timeZone, FastPaths.areOn());
   }
 
   public static ReadOptions of(Map<String, String> values, String timeZone, boolean fastPaths) {

@@ -1,5 +1,4 @@
 package dev.weir.engine.runtime.text;
-import org.apache.commons.io.IOUtils;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -15,6 +14,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -78,8 +78,7 @@ public record TextInput(String name, Opener opener, long start, long end, @Nulla
     InputStream in = opener.open();
     if (TaskContext.get() != null) {
       TaskContext.get()
-          .addTaskCompletionListener(
-              (TaskCompletionListener) finished -> IOUtils.closeQuietly(in));
+          .addTaskCompletionListener((TaskCompletionListener) finished -> IOUtils.closeQuietly(in));
     }
     return in;
   }

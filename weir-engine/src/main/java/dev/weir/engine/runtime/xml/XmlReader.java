@@ -7,7 +7,6 @@ import dev.weir.engine.runtime.text.ReadOptions;
 import dev.weir.engine.runtime.text.TextInput;
 import dev.weir.engine.runtime.text.TextReader;
 import java.util.Iterator;
-import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.xml.StaxXmlParser;
@@ -19,8 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads XML with Spark's parser, strictly, and with Weir's types and conversions. */
 record XmlReader(ReadOptions options) implements TextReader {
   private XmlOptions spark() {
-    return new XmlOptions(
-        options.forSpark(), options.timeZone(), options.corruptColumn(), false);
+    return new XmlOptions(options.forSpark(), options.timeZone(), options.corruptColumn(), false);
   }
 
   @Override

@@ -1,8 +1,4 @@
 package dev.weir.engine.runtime.json;
-import dev.weir.engine.runtime.text.ReadOptions;
-import dev.weir.engine.runtime.text.NumberShape;
-import dev.weir.engine.runtime.text.MalformedRecordException;
-import dev.weir.engine.runtime.text.Outcome;
 
 import static dev.weir.engine.runtime.text.Outcome.any;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -11,6 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.engine.runtime.bytes.ByteWords;
 import dev.weir.engine.runtime.bytes.PlainNumber;
+import dev.weir.engine.runtime.text.MalformedRecordException;
+import dev.weir.engine.runtime.text.NumberShape;
+import dev.weir.engine.runtime.text.Outcome;
+import dev.weir.engine.runtime.text.ReadOptions;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.weir.engine.models;
 
 import dev.weir.engine.catalyst.models.RawColumns;
 import dev.weir.engine.models.store.Draft;
-import dev.weir.engine.models.store.JsonFiles;
+import dev.weir.engine.models.store.RecordFiles;
 import dev.weir.engine.models.store.Training;
 import dev.weir.engine.runtime.models.FeatureColumn;
 import java.io.IOException;
@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.ml.attribute.Attribute;
 import org.apache.spark.ml.attribute.AttributeGroup;
 import org.apache.spark.ml.attribute.NominalAttribute;
 import org.apache.spark.ml.attribute.NumericAttribute;
@@ -29,13 +30,13 @@ record Encoding(List<FeatureColumn> columns, boolean oneHot, @Nullable Labels la
   }
 
   void write(Draft.Part part, int index) throws IOException {
-    JsonFiles.write(part.files(), fileOf(part.folder(), index), this);
+    RecordFiles.write(part.files(), fileOf(part.folder(), index), this);
   }
 
   /** Byzer's models have none. */
   static Optional<Encoding> read(Training training, int index) {
     return training.read(
-        (files, folder) -> JsonFiles.read(files, fileOf(folder, index), Encoding.class));
+        (files, folder) -> RecordFiles.read(files, fileOf(folder, index), Encoding.class));
   }
 
   Optional<RawColumns> rawColumns() {
@@ -48,7 +49,7 @@ record Encoding(List<FeatureColumn> columns, boolean oneHot, @Nullable Labels la
 
   /** Returns what tells MLlib's trees which features are categories. */
   Metadata attributes() {
-    List<org.apache.spark.ml.attribute.Attribute> attributes = new ArrayList<>();
+    List<Attribute> attributes = new ArrayList<>();
     for (FeatureColumn column : columns) {
       column
           .featureNames(oneHot)
@@ -59,8 +60,6 @@ record Encoding(List<FeatureColumn> columns, boolean oneHot, @Nullable Labels la
                           ? NumericAttribute.defaultAttr()
                           : NominalAttribute.defaultAttr().withNumValues(column.arity())));
     }
-    return new AttributeGroup(
-            "features", attributes.toArray(org.apache.spark.ml.attribute.Attribute[]::new))
-        .toMetadata();
+    return new AttributeGroup("features", attributes.toArray(Attribute[]::new)).toMetadata();
   }
 }

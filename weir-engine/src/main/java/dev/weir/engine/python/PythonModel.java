@@ -1,5 +1,6 @@
 package dev.weir.engine.python;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.engine.access.Access;
 import dev.weir.engine.catalyst.python.TableBatches;
 import dev.weir.engine.core.Invocation;
@@ -29,6 +30,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.DataType;
@@ -144,18 +146,18 @@ public final class PythonModel implements Transform {
 
       Draft.Part part = draft.part(NAME);
       part.note(WIDENED, model.header().path(WIDENED).toString());
-      try (OutputStream out =
-          part.files().create(new org.apache.hadoop.fs.Path(part.folder(), FILE))) {
+      try (OutputStream out = part.files().create(new Path(part.folder(), FILE))) {
         out.write(model.payload());
       }
       Fit fit = fitOf(model.header(), start);
       Fit.write(workspace, part, List.of(fit));
+      Report report = new Report(workspace).add(fit, part.relative(), "0");
       draft.publish();
-      return new Report(workspace).add(fit, part.relative(), "0").table();
+      return report.table();
     }
   }
 
-  private static Fit fitOf(com.fasterxml.jackson.databind.JsonNode outcome, Instant start) {
+  private static Fit fitOf(JsonNode outcome, Instant start) {
     Map<String, Double> metrics = new LinkedHashMap<>();
     outcome
         .path("metrics")

@@ -2,6 +2,7 @@ package dev.weir.engine.runtime.python;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -46,7 +47,7 @@ public final class Message implements Serializable {
     out.flush();
   }
 
-  public com.fasterxml.jackson.databind.JsonNode header() {
+  public JsonNode header() {
     try {
       return JSON.readTree(header);
     } catch (IOException malformed) {

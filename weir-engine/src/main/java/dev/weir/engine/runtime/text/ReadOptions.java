@@ -1,8 +1,8 @@
 package dev.weir.engine.runtime.text;
-import dev.weir.engine.runtime.FastPaths;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.engine.runtime.FastPaths;
 import dev.weir.engine.runtime.Scala;
 import java.io.Serializable;
 import java.nio.charset.Charset;
@@ -12,7 +12,6 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.csv.CSVOptions;
-import org.apache.spark.sql.internal.SQLConf;
 
 /**
  * The options of a text format that Weir reads itself, beside those that it hands to Spark.
@@ -32,10 +31,7 @@ public record ReadOptions(TreeMap<String, String> values, String timeZone, boole
 
   /** Takes the switch for fast paths from the session, which executors cannot see. */
   public static ReadOptions of(Map<String, String> values, String timeZone) {
-    return of(
-        values,
-        timeZone,
-        FastPaths.areOn());
+    return of(values, timeZone, FastPaths.areOn());
   }
 
   public static ReadOptions of(Map<String, String> values, String timeZone, boolean fastPaths) {
@@ -64,11 +60,6 @@ public record ReadOptions(TreeMap<String, String> values, String timeZone, boole
     return find(flag).map(Boolean::parseBoolean).orElse(false);
   }
 
-  /** Only Jackson keeps to limits that the options set. */
-  boolean readsJsonBytes() {
-    return fastPaths && find("maxNestingDepth", "maxNumLen", "maxStringLen").isEmpty();
-  }
-
   public boolean isStrict() {
     return find("mode").orElse("FAILFAST").equalsIgnoreCase("FAILFAST");
   }
@@ -86,16 +77,15 @@ public record ReadOptions(TreeMap<String, String> values, String timeZone, boole
   }
 
   /** Returns the options for Spark's parsers, which are given text that is already decoded. */
-  public scala.collection.immutable.Map<String, String> forSpark(Map<String, String> defaults) {
-    Map<String, String> merged = new TreeMap<>(values);
-    defaults.forEach(merged::putIfAbsent);
-    merged.remove("encoding");
-    merged.remove("charset");
-    return Scala.map(merged);
+  public scala.collection.immutable.Map<String, String> forSpark() {
+    Map<String, String> decoded = new TreeMap<>(values);
+    decoded.remove("encoding");
+    decoded.remove("charset");
+    return Scala.map(decoded);
   }
 
   public CSVOptions forSparksCsv() {
-    return new CSVOptions(forSpark(Map.of()), false, timeZone, corruptColumn());
+    return new CSVOptions(forSpark(), false, timeZone, corruptColumn());
   }
 
   public ReadOptions withDefaults(Map<String, String> defaults) {

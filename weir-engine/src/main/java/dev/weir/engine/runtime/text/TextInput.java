@@ -14,6 +14,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -77,8 +78,7 @@ public record TextInput(String name, Opener opener, long start, long end, @Nulla
     InputStream in = opener.open();
     if (TaskContext.get() != null) {
       TaskContext.get()
-          .addTaskCompletionListener(
-              (TaskCompletionListener) finished -> org.apache.commons.io.IOUtils.closeQuietly(in));
+          .addTaskCompletionListener((TaskCompletionListener) finished -> IOUtils.closeQuietly(in));
     }
     return in;
   }
@@ -94,7 +94,7 @@ public record TextInput(String name, Opener opener, long start, long end, @Nulla
   }
 
   /** Opens the whole input as UTF-8, past any byte order mark. */
-  InputStream openAsUtf8(Charset charset) throws IOException {
+  public InputStream openAsUtf8(Charset charset) throws IOException {
     return charset.equals(UTF_8)
         ? BOMInputStream.builder().setInputStream(open()).get()
         : ReaderInputStream.builder().setReader(openText(charset)).setCharset(UTF_8).get();
@@ -148,7 +148,7 @@ public record TextInput(String name, Opener opener, long start, long end, @Nulla
     }
   }
 
-  BadDataException undecodable(long line, Charset charset) {
+  public BadDataException undecodable(long line, Charset charset) {
     return badLine(
         line,
         "these bytes are not valid " + charset.name(),

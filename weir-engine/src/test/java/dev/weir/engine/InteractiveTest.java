@@ -92,6 +92,15 @@ class InteractiveTest {
         .containsExactly("{\"seen\":\"$first 2\"}");
   }
 
+  @Test
+  void variableWhoseSetFailedIsUndefinedInTheNextInput() {
+    session = session.conversation();
+    assertThatThrownBy(() -> session.run("set day=\"WEIR_NOT_SET\" where type=\"env\";"))
+        .hasMessageContaining("is not set");
+    assertThatThrownBy(() -> session.run("set n=`select length('${day}')` where type=\"sql\";"))
+        .hasMessageContaining("undefined variable 'day'");
+  }
+
   private List<String> completions(String marked) {
     return session.complete(marked.replace("^", ""), marked.indexOf('^')).stream()
         .map(Suggestion::word)

@@ -37,6 +37,8 @@ public final class Variables {
   public Variables continued() {
     Variables copy = nested();
     copy.firstValues.clear();
+    // A statement that failed left its variable unknown, which only a check can work with.
+    copy.request.values().removeIf(value -> !value.isKnown());
     return copy;
   }
 

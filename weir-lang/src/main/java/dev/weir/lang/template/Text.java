@@ -71,6 +71,10 @@ public final class Text {
         .collect(joining());
   }
 
+  public boolean isKnown() {
+    return asTemplate.stream().noneMatch(Piece.Unknown.class::isInstance);
+  }
+
   public boolean isHidden() {
     return asTemplate.stream().anyMatch(Piece.Hidden.class::isInstance);
   }

@@ -226,6 +226,12 @@ class RunScriptTest {
   }
 
   @Test
+  void downloadHoldsPartitionsWhoseColumnStartsWithAnUnderscore() throws IOException {
+    ann.rows("select 7 as id, 1 as _day as t; save overwrite t as csv.`days` partitionBy _day;");
+    assertThat(ann.post("/download", "paths", "days").body()).isEqualTo("7\n");
+  }
+
+  @Test
   void downloadGivesOwnFilesOnly() throws IOException {
     ann.rows("select id from range(2) as t; save overwrite t as csv.`out` where fileNum=\"1\";");
     assertThat(ann.post("/download", "paths", "out").body()).isEqualTo("0\n1\n");

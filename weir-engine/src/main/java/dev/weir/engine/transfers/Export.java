@@ -20,6 +20,9 @@ import org.apache.hadoop.fs.FileStatus;
 
 /** Files that a user takes out of the engine. */
 public final class Export {
+  /** As for Spark, a folder such as "_day=1" is a partition, and holds data. */
+  private static final String HIDDEN = ".*/(\\.[^/]*|_[^/=]*)(/.*)?";
+
   private final Configuration hadoop;
   private final SortedMap<String, FileStatus> filesByName = new TreeMap<>();
 
@@ -52,7 +55,7 @@ public final class Export {
   /** Writes the contents one after another, without markers such as {@code _SUCCESS}. */
   public void writeRaw(OutputStream out) throws IOException {
     for (Map.Entry<String, FileStatus> file : filesByName.entrySet()) {
-      if (!file.getKey().matches(".*/[._].*")) {
+      if (!file.getKey().matches(HIDDEN)) {
         copy(file.getValue(), out);
       }
     }

@@ -3,6 +3,7 @@ package dev.weir.engine.core;
 import dev.weir.engine.catalyst.MovedFiles;
 import dev.weir.engine.files.Destination;
 import dev.weir.engine.files.Journal;
+import dev.weir.engine.files.Staged;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Map;
@@ -13,7 +14,7 @@ import org.apache.spark.sql.Row;
 /** A save in progress, after which the tables that read the replaced files keep their rows. */
 public final class StagedSave implements Closeable {
   private final Workspace workspace;
-  private final Destination.Staged staged;
+  private final Staged staged;
   private boolean stillRead;
 
   /** Waits for any other save to the same path. */
@@ -23,7 +24,7 @@ public final class StagedSave implements Closeable {
     this.staged = destination.stage(caller::notice);
   }
 
-  public Destination.Staged files() {
+  public Staged files() {
     return staged;
   }
 

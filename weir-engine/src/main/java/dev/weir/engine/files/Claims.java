@@ -140,7 +140,7 @@ public final class Claims {
   private Map<String, FileStatus> tickets() throws IOException {
     Map<String, FileStatus> listed = new HashMap<>();
     for (Path folder : folders) {
-      Destination.entries(files, folder, name -> !name.startsWith("."))
+      Listings.entries(files, folder, name -> !name.startsWith("."))
           .forEach(entry -> listed.put(entry.getPath().getName(), entry));
     }
     return listed;

@@ -1,37 +1,25 @@
 package dev.weir.engine.files;
 
-import static java.util.stream.Collectors.toSet;
-
-import java.io.Closeable;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.AccessDeniedException;
-import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IORunnable;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.util.ShutdownHookManager;
 
 /**
  * A folder that a save changes all or nothing, on a file system with no atomic rename.
@@ -42,18 +30,9 @@ import org.apache.hadoop.util.ShutdownHookManager;
  * path's {@link Claim} stages or moves anything.
  */
 public final class Destination {
-  private static final String WORK = ".weir-save-";
-  private static final ShutdownHookManager HOOKS = ShutdownHookManager.get();
+  static final String WORK = ".weir-save-";
   private static final String CLAIMS = "claims";
   private static final Duration ABANDONED_AFTER = Duration.ofDays(7);
-
-  /** Which of the existing files the new ones replace. */
-  public enum Replace {
-    NOTHING,
-    EVERYTHING,
-    /** Those in the folders that get new files. */
-    PARTITIONS_WRITTEN
-  }
 
   private final FileSystem files;
   private final Path target;
@@ -91,7 +70,7 @@ public final class Destination {
   /** Returns the first of some new files whose name, or one of whose folders, is taken here. */
   public Optional<String> firstTaken(List<String> added) throws IOException {
     NavigableSet<String> existing = new TreeSet<>();
-    filesUnder(files, target, "").forEach(file -> existing.add(file + "/"));
+    Listings.filesUnder(files, target, "").forEach(file -> existing.add(file + "/"));
     return added.stream()
         .filter(
             file -> {
@@ -106,14 +85,14 @@ public final class Destination {
   public Optional<String> anyDataFile() throws IOException {
     return isFile()
         ? Optional.empty()
-        : filesUnder(files, target, "").stream()
+        : Listings.filesUnder(files, target, "").stream()
             .filter(file -> !file.matches("(.*/)?[._][^=]*"))
             .findFirst();
   }
 
   /** Returns the files whose names start with a prefix, relative to this folder. */
   public List<String> filesNamed(String prefix) throws IOException {
-    return filesUnder(files, target, "").stream()
+    return Listings.filesUnder(files, target, "").stream()
         .filter(file -> file.startsWith(prefix, Staged.folderOf(file).length()))
         .toList();
   }
@@ -137,7 +116,7 @@ public final class Destination {
       Path work = hiddenPlaces(UUID.randomUUID().toString()).get(0);
       files.mkdirs(work);
       files.deleteOnExit(work);
-      return new Staged(claim, work);
+      return new Staged(this, files, claim, work);
     } catch (Throwable failure) {
       claim.close();
       throw failure;
@@ -218,154 +197,13 @@ public final class Destination {
   private List<FileStatus> workFolders() throws IOException {
     List<FileStatus> found =
         new ArrayList<>(
-            entries(files, target, name -> name.matches(Pattern.quote(WORK) + "[0-9a-f-]+")));
+            Listings.entries(
+                files, target, name -> name.matches(Pattern.quote(WORK) + "[0-9a-f-]+")));
     found.addAll(
-        entries(
+        Listings.entries(
             files,
             target.getParent(),
             name -> name.matches(Pattern.quote(siblingPrefix()) + "[0-9a-f-]+")));
     return found;
-  }
-
-  static List<FileStatus> entries(FileSystem files, Path folder, Predicate<String> name)
-      throws IOException {
-    try {
-      return List.of(files.listStatus(folder, path -> name.test(path.getName())));
-    } catch (FileNotFoundException
-        | AccessDeniedException
-        | org.apache.hadoop.security.AccessControlException unlisted) {
-      return List.of();
-    }
-  }
-
-  /** Returns the files under a folder, as paths relative to it, after a prefix. */
-  public static List<String> filesUnder(FileSystem files, Path folder, String prefix)
-      throws IOException {
-    List<String> found = new ArrayList<>();
-    for (FileStatus entry : entries(files, folder, name -> !name.startsWith(WORK))) {
-      String name = prefix + entry.getPath().getName();
-      // A link is replaced itself, and what it points to is left alone.
-      found.addAll(
-          entry.isDirectory() && !isLink(files, entry.getPath())
-              ? filesUnder(files, entry.getPath(), name + "/")
-              : List.of(name));
-    }
-    return found;
-  }
-
-  static boolean isLink(FileSystem files, Path path) {
-    return files instanceof LocalFileSystem local
-        && Files.isSymbolicLink(local.pathToFile(path).toPath());
-  }
-
-  /**
-   * A save in progress, which holds the claim until it commits. Closing it removes the work folder,
-   * unless its moves are unfinished.
-   */
-  public final class Staged implements Closeable {
-    private final Claim claim;
-    private final Path work;
-
-    private final Runnable atExit = this::giveUp;
-
-    private Staged(Claim claim, Path work) {
-      this.claim = claim;
-      this.work = work;
-      HOOKS.addShutdownHook(atExit, FileSystem.SHUTDOWN_HOOK_PRIORITY + 1, 30, TimeUnit.SECONDS);
-    }
-
-    /** Ctrl-C before the commit leaves no file behind. */
-    private void giveUp() {
-      IOUtils.closeQuietly(claim);
-    }
-
-    /** Returns where to write the new data. */
-    public Path folder() {
-      return Journal.newFiles(work);
-    }
-
-    /** Starts a new file that is to be the destination itself, in place of a folder of files. */
-    public OutputStream createSingleFile() throws IOException {
-      return files.create(folder());
-    }
-
-    public Journal planSingleFile() throws IOException {
-      List<String> itself = List.of(Journal.TARGET_ITSELF);
-      return new Journal(isFile() ? itself : List.of(), itself);
-    }
-
-    /** Plans the swap. Nothing has changed until {@link #commit} is called with it. */
-    public Journal plan(Replace replace) throws IOException {
-      Set<String> written =
-          filesUnder(files, folder(), "").stream()
-              .filter(Staged::isData)
-              .map(Staged::folderOf)
-              .collect(toSet());
-      return plan(
-          old ->
-              replace == Replace.EVERYTHING
-                  || old.equals("_SUCCESS")
-                  || (replace == Replace.PARTITIONS_WRITTEN && written.contains(folderOf(old))));
-    }
-
-    /** Plans to swap the new files in for the old ones that pass a test. */
-    public Journal plan(Predicate<String> replaced) throws IOException {
-      return new Journal(
-          isFile()
-              ? List.of(Journal.TARGET_ITSELF)
-              : filesUnder(files, target, "").stream().filter(replaced).toList(),
-          filesUnder(files, folder(), ""));
-    }
-
-    /**
-     * Plans to add the new files, under names that start with a prefix, and to remove these others.
-     */
-    public Journal planUnder(String prefix, List<String> replaced) throws IOException {
-      List<String> added = new ArrayList<>();
-      for (String file : filesUnder(files, folder(), "").stream().filter(Staged::isData).toList()) {
-        String renamed = folderOf(file) + prefix + file.substring(folderOf(file).length());
-        Journal.move(files, Journal.child(folder(), file), Journal.child(folder(), renamed));
-        added.add(renamed);
-      }
-      return new Journal(replaced, added);
-    }
-
-    private static boolean isData(String file) {
-      return !file.equals("_SUCCESS");
-    }
-
-    private static String folderOf(String file) {
-      return file.substring(0, file.lastIndexOf('/') + 1);
-    }
-
-    /** Returns where each file that the plan replaces lies until this is closed. */
-    public Map<Path, Path> retired(Journal plan) {
-      return plan.retired(work, target);
-    }
-
-    public void commit(Journal plan) throws IOException {
-      try (claim) {
-        // This fails if the process is ending.
-        HOOKS.removeShutdownHook(atExit);
-        claim.verify();
-        files.cancelDeleteOnExit(work);
-        plan.write(files, work);
-        plan.replay(files, work, target);
-        files.deleteOnExit(work);
-      }
-    }
-
-    @Override
-    public void close() throws IOException {
-      try (claim) {
-        if (!HOOKS.isShutdownInProgress()) {
-          HOOKS.removeShutdownHook(atExit);
-        }
-        if (Journal.read(files, work).isEmpty()) {
-          files.delete(work, true);
-          files.cancelDeleteOnExit(work);
-        }
-      }
-    }
   }
 }

@@ -43,7 +43,7 @@ public final class FileTree {
   /** Returns what a path or a glob matches, in order, which may be nothing. */
   public List<FileStatus> find(Rendered pattern) throws IOException {
     String resolved = locations.resolve(pattern);
-    locations.settle(resolved, hadoop);
+    StoredPaths.settle(resolved, hadoop);
     Path path = new Path(resolved);
     FileStatus[] found = filesOf(path).globStatus(path);
     return found == null ? List.of() : Stream.of(found).sorted().toList();
@@ -253,7 +253,7 @@ public final class FileTree {
   }
 
   private boolean isLink(Path path) throws IOException {
-    return Destination.isLink(filesOf(path), path);
+    return Listings.isLink(filesOf(path), path);
   }
 
   private boolean isFolder(Path path) throws IOException {

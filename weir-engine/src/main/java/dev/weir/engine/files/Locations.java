@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.URL;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -17,7 +16,6 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.GlobPattern;
 import org.apache.hadoop.fs.Path;
 
 /** Turns the paths in a script into real ones. With a home, all of them lie under it. */
@@ -110,11 +108,15 @@ public final class Locations {
     if (URL.matcher(path).find() && !standsAlone) {
       throw new ScriptException(place, "the URL '" + path + "' lies outside the home folder");
     }
-    // A glob's braces and escapes could spell ".." too.
-    if (List.of(path.replace("\\", "").split("[/{},]", -1)).contains("..")) {
+    if (climbs(path)) {
       throw new ScriptException(place, "a path under the home folder cannot contain '..'");
     }
     return standsAlone ? path : home + StringUtils.stripStart(path, "/");
+  }
+
+  /** Tells whether a path holds "..", which a glob's braces and escapes could spell too. */
+  public static boolean climbs(String path) {
+    return List.of(path.replace("\\", "").split("[/{},]", -1)).contains("..");
   }
 
   public boolean isShared(String folder) {
@@ -151,7 +153,7 @@ public final class Locations {
               .formatted(target.toUri().getPath()),
           "is a variable in the path empty?");
     }
-    if (isInDeltaTable(target.toString(), hadoop)) {
+    if (StoredPaths.isInDeltaTable(target.toString(), hadoop)) {
       throw new ScriptException(
           path.position(),
           "'%s' is a Delta table, which plain files would damage".formatted(path),
@@ -175,83 +177,8 @@ public final class Locations {
                     .startsWith(prefix));
   }
 
-  public boolean isFile(String resolvedPath, Configuration hadoop) {
-    try {
-      Path path = new Path(resolvedPath);
-      return new Destination(path.getFileSystem(hadoop), path).isFile();
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
-    }
-  }
-
-  /**
-   * Returns a path for Spark. That of a file such as "sales [final].csv" is not taken for a glob.
-   */
-  public String asPattern(String resolvedPath, Configuration hadoop) {
-    try {
-      Path path = new Path(resolvedPath);
-      String literal = literalPattern(resolvedPath);
-      return !literal.equals(resolvedPath) && path.getFileSystem(hadoop).exists(path)
-          ? literal
-          : resolvedPath;
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
-    }
-  }
-
   /** Returns the glob that matches only this path. */
   public static String literalPattern(String path) {
     return path.replaceAll("[\\\\*?\\[\\]{}]", "\\\\$0");
-  }
-
-  /**
-   * Tells whether a folder is a Delta table, or a partition of one. Its log says which files count.
-   */
-  public static boolean isInDeltaTable(String resolvedPath, Configuration hadoop)
-      throws IOException {
-    Path folder = new Path(resolvedPath);
-    while (folder.getParent() != null
-        && (folder.getName().contains("=") || folder.getName().contains("*"))) {
-      folder = folder.getParent();
-    }
-    Path log = new Path(folder, "_delta_log");
-    return log.getFileSystem(hadoop).exists(log);
-  }
-
-  /** Completes any save to this path that was cut off, so that a reader never sees half of it. */
-  public void settle(String resolvedPath, Configuration hadoop) throws IOException {
-    for (Destination destination : destinationsOf(resolvedPath, hadoop)) {
-      destination.finishInterrupted();
-    }
-  }
-
-  /** Returns a value that changes whenever a table has been saved to one of these paths. */
-  public List<Long> lastSaves(List<String> resolvedPaths, Configuration hadoop) throws IOException {
-    List<Long> times = new ArrayList<>();
-    for (String path : resolvedPaths) {
-      for (Destination destination : destinationsOf(path, hadoop)) {
-        times.add(destination.lastSave());
-      }
-    }
-    return times;
-  }
-
-  private static List<Destination> destinationsOf(String resolvedPath, Configuration hadoop)
-      throws IOException {
-    Path path = new Path(resolvedPath);
-    FileSystem files = path.getFileSystem(hadoop);
-    List<Destination> found = new ArrayList<>();
-    for (Path folder = files.makeQualified(path); !folder.isRoot(); folder = folder.getParent()) {
-      if (!found.isEmpty()
-          || files.exists(folder)
-          || !new GlobPattern(folder.toUri().getPath()).hasWildcard()) {
-        found.add(new Destination(files, folder));
-        // It may be a partition of what was being saved, or a table in a model's folder.
-        if (found.size() > 1 && !folder.getName().contains("=")) {
-          break;
-        }
-      }
-    }
-    return found;
   }
 }

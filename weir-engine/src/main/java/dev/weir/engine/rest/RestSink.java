@@ -6,6 +6,7 @@ import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Tables;
 import dev.weir.engine.core.Workspace;
+import dev.weir.engine.files.StoredPaths;
 import dev.weir.engine.runtime.http.Answer;
 import dev.weir.engine.runtime.http.Http;
 import dev.weir.engine.runtime.http.Request;
@@ -88,7 +89,7 @@ public final class RestSink implements DataSink {
   private static Request withFiles(
       Workspace workspace, Invocation invocation, Request request, String resolved)
       throws IOException {
-    invocation.locations().settle(resolved, workspace.sql().hadoop());
+    StoredPaths.settle(resolved, workspace.sql().hadoop());
     Path path = new Path(resolved);
     FileSystem files = path.getFileSystem(workspace.sql().hadoop());
     String name = invocation.options().find(FILE_NAME).map(Rendered::text).orElse(path.getName());

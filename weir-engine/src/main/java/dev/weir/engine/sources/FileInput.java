@@ -4,7 +4,7 @@ import dev.weir.engine.catalyst.stream.Dimension;
 import dev.weir.engine.core.FileFormat;
 import dev.weir.engine.core.Invocation;
 import dev.weir.engine.core.Workspace;
-import dev.weir.engine.files.Locations;
+import dev.weir.engine.files.StoredPaths;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.options.Options;
 import dev.weir.lang.text.Position;
@@ -51,8 +51,8 @@ final class FileInput {
   /** Completes the saves to these paths that were cut off. */
   FileInput settled() throws IOException {
     for (String path : paths) {
-      invocation.locations().settle(path, hadoop);
-      if (sparkFormat.equals("parquet") && Locations.isInDeltaTable(path, hadoop)) {
+      StoredPaths.settle(path, hadoop);
+      if (sparkFormat.equals("parquet") && StoredPaths.isInDeltaTable(path, hadoop)) {
         throw new ScriptException(
             place(),
             "this is a Delta table, whose files also hold rows that have been replaced",
@@ -93,7 +93,7 @@ final class FileInput {
       throw new ScriptException(
           place(), "a stream reads one folder; load each, and join them with 'union all'");
     }
-    if (invocation.locations().isFile(paths.get(0), hadoop)) {
+    if (StoredPaths.isFile(paths.get(0), hadoop)) {
       throw new ScriptException(
           place(),
           "a stream reads the files that arrive in a folder, and this is one file; name its folder, or load it as a table and replay that");
@@ -131,7 +131,7 @@ final class FileInput {
   private Dataset<Row> betweenSaves(Supplier<Dataset<Row>> load) {
     try {
       for (int attempt = 0; attempt < MOST_LISTINGS; attempt++) {
-        List<Long> before = invocation.locations().lastSaves(paths, hadoop);
+        List<Long> before = StoredPaths.lastSaves(paths, hadoop);
         try {
           Dataset<Row> table = load.get();
           if (!wasSavedSince(before)) {
@@ -154,7 +154,7 @@ final class FileInput {
 
   private boolean wasSavedSince(List<Long> lastSaves) throws IOException {
     settled();
-    return !invocation.locations().lastSaves(paths, hadoop).equals(lastSaves);
+    return !StoredPaths.lastSaves(paths, hadoop).equals(lastSaves);
   }
 
   private Dataset<Row> readBatch() {
@@ -185,9 +185,7 @@ final class FileInput {
   }
 
   private String[] patterns() {
-    return paths.stream()
-        .map(path -> invocation.locations().asPattern(path, hadoop))
-        .toArray(String[]::new);
+    return paths.stream().map(path -> StoredPaths.asPattern(path, hadoop)).toArray(String[]::new);
   }
 
   private Position place() {

@@ -10,6 +10,7 @@ import dev.weir.engine.core.StagedSave;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.files.Destination;
+import dev.weir.engine.files.Staged;
 import dev.weir.engine.streams.StreamOptions;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.options.OptionSet;
@@ -183,9 +184,9 @@ public abstract class FileSink implements DataSink, FileFormat {
       if (!ExistingData.admits(saving.mode(), destination, invocation.path())) {
         return;
       }
-      Destination.Replace replace = replaced(workspace, invocation, saving, destination);
+      Staged.Replace replace = replaced(workspace, invocation, saving, destination);
       Dataset<Row> rows =
-          replace == Destination.Replace.EVERYTHING
+          replace == Staged.Replace.EVERYTHING
               ? table
               : output.fitted(workspace, table, destination);
       output.write(rows, save.files().folder());
@@ -193,11 +194,11 @@ public abstract class FileSink implements DataSink, FileFormat {
     }
   }
 
-  private static Destination.Replace replaced(
+  private static Staged.Replace replaced(
       Workspace workspace, Invocation invocation, Saving saving, Destination destination)
       throws IOException {
     if (saving.mode() != SaveMode.Overwrite) {
-      return Destination.Replace.NOTHING;
+      return Staged.Replace.NOTHING;
     }
     boolean dynamic = SaveOptions.isDynamic(workspace, invocation.options());
     if (dynamic
@@ -212,7 +213,7 @@ public abstract class FileSink implements DataSink, FileFormat {
           "add partitionBy, or partitionOverwriteMode=\"static\"");
     }
     return dynamic && !saving.partitionBy().isEmpty()
-        ? Destination.Replace.PARTITIONS_WRITTEN
-        : Destination.Replace.EVERYTHING;
+        ? Staged.Replace.PARTITIONS_WRITTEN
+        : Staged.Replace.EVERYTHING;
   }
 }

@@ -6,6 +6,7 @@ import dev.weir.engine.catalyst.stream.StreamSources;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.files.Destination;
 import dev.weir.engine.files.Locations;
+import dev.weir.engine.files.Staged;
 import dev.weir.engine.runtime.RowCount;
 import dev.weir.engine.streams.StreamOptions;
 import dev.weir.engine.streams.StreamSaves;
@@ -103,7 +104,7 @@ final class FileStream implements StreamRun.BatchWriter {
       columns = output.fitted(workspace, rows, destination).schema();
     }
     RowCount count = new RowCount(rows.sparkSession().sparkContext());
-    try (Destination.Staged staged = destination.stageAgain()) {
+    try (Staged staged = destination.stageAgain()) {
       output.write(
           count.over(columns.equals(rows.schema()) ? rows : rows.to(columns)), staged.folder());
       if (count.value() > 0 || keepsEmpty || !earlierAttempt.isEmpty()) {

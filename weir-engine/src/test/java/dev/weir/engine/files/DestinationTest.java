@@ -64,11 +64,10 @@ class DestinationTest {
       java.nio.file.Path table = folder.resolve("table" + changes);
       write(table, "old", "_SUCCESS", "p=1/a", "p=2/same");
       Path target = real.makeQualified(new Path(table.toUri()));
-      try (Destination.Staged staged =
-          new Destination(new Dying(real, changes), target).stage(notice -> {})) {
+      try (Staged staged = new Destination(new Dying(real, changes), target).stage(notice -> {})) {
         write(
             java.nio.file.Path.of(staged.folder().toUri()), "new", "_SUCCESS", "p=2/same", "p=3/b");
-        staged.commit(staged.plan(Destination.Replace.EVERYTHING));
+        staged.commit(staged.plan(Staged.Replace.EVERYTHING));
         killed = false;
       } catch (IOException death) {
         assertThat(death).hasMessage("killed");

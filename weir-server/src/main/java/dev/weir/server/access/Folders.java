@@ -46,8 +46,7 @@ record Folders(List<String> granted) {
   }
 
   boolean cover(String path) {
-    // A glob's braces and escapes could spell ".." too.
-    if (List.of(path.replace("\\", "").split("[/{},]", -1)).contains("..")) {
+    if (Locations.climbs(path)) {
       return false;
     }
     Optional<Path> local = local(path);

@@ -2,7 +2,7 @@ package dev.weir.engine.models.store;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.io.ByteStreams;
-import dev.weir.engine.files.Destination;
+import dev.weir.engine.files.Listings;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +34,7 @@ record Manifest(
       throws IOException {
     Map<String, Long> checksums = new TreeMap<>();
     for (String part : CHECKED) {
-      for (String file : Destination.filesUnder(files, new Path(folder, part), part + "/")) {
+      for (String file : Listings.filesUnder(files, new Path(folder, part), part + "/")) {
         checksums.put(file, checksum(files, new Path(folder, file)));
       }
     }

@@ -8,6 +8,7 @@ import dev.weir.engine.core.StagedSave;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.files.Destination;
+import dev.weir.engine.files.StoredPaths;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.options.Option;
 import dev.weir.lang.options.Options;
@@ -54,7 +55,7 @@ public final class ModelFolder {
     Path given = new Path(pathOf(invocation));
     this.files = given.getFileSystem(hadoop);
     this.root = files.makeQualified(given);
-    invocation.locations().settle(pathOf(invocation), hadoop);
+    StoredPaths.settle(pathOf(invocation), hadoop);
   }
 
   private static String pathOf(Invocation invocation) {

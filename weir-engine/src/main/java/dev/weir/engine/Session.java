@@ -14,6 +14,7 @@ import dev.weir.engine.script.NoResult;
 import dev.weir.engine.script.Progress;
 import dev.weir.engine.script.ScriptContext;
 import dev.weir.engine.script.SessionContext;
+import dev.weir.engine.script.StreamFailures;
 import dev.weir.engine.serving.Prediction;
 import dev.weir.engine.serving.Predictions;
 import dev.weir.engine.transfers.Export;
@@ -190,17 +191,17 @@ public final class Session implements Closeable {
    * Waits until every stream that was left running has stopped. The first to fail ends the wait.
    */
   public void awaitStreams() {
-    ScriptContext.awaitStreams(workspace.get());
+    new StreamFailures(workspace.get()).awaitAll();
   }
 
   /** Throws the failure of a stream in the background, if one has failed since the last call. */
   public void failIfStreamFailed() {
-    workspace.ifStarted().ifPresent(ScriptContext::failIfStreamFailed);
+    workspace.ifStarted().map(StreamFailures::new).ifPresent(StreamFailures::throwIfAny);
   }
 
   /** Returns why a stream in the background has failed, if it has. That is then thrown nowhere. */
   public Optional<RuntimeException> takeFailureOf(RunningStream stream) {
-    return workspace.ifStarted().flatMap(open -> ScriptContext.takeFailureOf(stream, open));
+    return workspace.ifStarted().flatMap(open -> new StreamFailures(open).take(stream));
   }
 
   /**

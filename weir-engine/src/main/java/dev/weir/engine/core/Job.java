@@ -1,6 +1,7 @@
 package dev.weir.engine.core;
 
 import com.google.common.collect.ImmutableMap;
+import dev.weir.lang.errors.Secrets;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -24,11 +25,21 @@ public record Job(
       owner string, jobType string, jobName string, jobContent string, groupId string,
       progress struct<totalJob: bigint, currentJobIndex: bigint, script: string>, startTime bigint, timeout bigint
       """;
-  public static final long NO_TIMEOUT = -1;
+  private static final long NO_TIMEOUT = -1;
 
   /** Which of its working statements a script has reached, counted from 1. */
   public record Steps(long total, long current, String statement) {
     public static final Steps NONE = new Steps(0, 0, "");
+  }
+
+  /** Returns one that starts now, and has no timeout. */
+  public static Job starting(String owner, String type, String name, String content, String id) {
+    return new Job(owner, type, name, content, id, Steps.NONE, Instant.now(), NO_TIMEOUT);
+  }
+
+  /** Returns it as far as it has come, without the secrets in its text. */
+  public Job shownAt(Steps reached, Secrets secrets) {
+    return new Job(owner, type, name, secrets.mask(content), id, reached, started, timeoutMillis);
   }
 
   public boolean isCalled(String nameOrId) {

@@ -7,6 +7,9 @@ import dev.weir.engine.catalyst.SqlSyntax;
 import dev.weir.engine.catalyst.guard.CheckedSql;
 import dev.weir.engine.catalyst.guard.TableScope;
 import dev.weir.engine.core.Lake;
+import dev.weir.engine.core.Step;
+import dev.weir.lang.syntax.Statement;
+import dev.weir.lang.template.Renderer;
 import dev.weir.lang.text.Rendered;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,14 +42,37 @@ final class CheckedTables implements TableScope {
     return own;
   }
 
-  void define(String table, List<Access> needs) {
-    own.add(table);
-    loadedFrom.put(table, needs.stream().filter(need -> need.kind().reads()).toList());
+  /** Notes what a statement will define. */
+  void add(Statement statement, Step step, Renderer renderer) {
+    if (step.table().isPresent()) {
+      define(
+          step.table().get().text(),
+          statement instanceof Statement.Load ? step.access() : List.of());
+    } else {
+      addWords(statement, renderer);
+    }
   }
 
-  /** Notes the words of a statement that may define a table by any of them. */
-  void mayDefine(List<String> words) {
-    possible.addAll(words);
+  /** The same for a statement that depends on an unknown value. */
+  void addUnknown(Statement statement, Renderer renderer) {
+    Optional<Rendered> table = StatementParts.tableOf(statement).map(renderer::text);
+    table.filter(Rendered::isKnown).ifPresent(name -> define(name.text(), List.of()));
+    if (!table.map(Rendered::isKnown).orElse(!(statement instanceof Statement.Command))) {
+      expectOthers();
+    }
+    addWords(statement, renderer);
+  }
+
+  /** A command, a watermark or a sink may define a table by any of its words. */
+  private void addWords(Statement statement, Renderer renderer) {
+    if (!(statement instanceof Statement.Sql || statement instanceof Statement.Connect)) {
+      possible.addAll(renderer.rendered());
+    }
+  }
+
+  private void define(String table, List<Access> needs) {
+    own.add(table);
+    loadedFrom.put(table, needs.stream().filter(need -> need.kind().reads()).toList());
   }
 
   /** Notes that the check has passed over something that may define a table. */
@@ -56,14 +82,14 @@ final class CheckedTables implements TableScope {
 
   /** Authorizes a table that a statement names as its input. */
   void useInput(Rendered table) {
-    if (table.isKnown() && script.examinesSql()) {
+    if (table.isKnown() && script.permissions().examinesSql()) {
       Guard guard = script.session().guard();
       toRead(
               isTemporary(table.text())
                   ? List.of(table.text())
                   : Splitter.on('.').splitToList(table.text()))
           .filter(read -> guard.onlyColumns(read).isEmpty())
-          .ifPresent(read -> script.authorize(List.of(read), table.position()));
+          .ifPresent(read -> script.permissions().require(List.of(read), table.position()));
     }
   }
 
@@ -76,20 +102,22 @@ final class CheckedTables implements TableScope {
             settings,
             (format, path) -> lake.pathInSql(format, path, sql.position()));
     if (parsed.isEmpty()) {
-      script.noteUnknown("run SQL", sql.withStandIns("?"), sql.position());
+      script.permissions().noteUnknown("run SQL", sql.withStandIns("?"), sql.position());
       return;
     }
     List<Access> known = new ArrayList<>();
     for (Access need : parsed.get().needs(this, script.session().guard())) {
       if (need.name().contains(STAND_IN) || (!sql.isKnown() && need.name().equals("*"))) {
-        script.noteUnknown(need.kind().words(), need.name().replace(STAND_IN, "?"), sql.position());
+        script
+            .permissions()
+            .noteUnknown(need.kind().words(), need.name().replace(STAND_IN, "?"), sql.position());
       } else {
         known.add(need);
       }
     }
     parsed.get().temporaryView().ifPresent(view -> define(view, List.of()));
     database = parsed.get().database().or(() -> database);
-    script.authorize(known, sql.position());
+    script.permissions().require(known, sql.position());
   }
 
   private Optional<TableScope> live() {

@@ -16,9 +16,7 @@ import dev.weir.lang.run.Turn;
 import dev.weir.lang.syntax.Statement;
 import dev.weir.lang.template.Renderer;
 import dev.weir.lang.template.Text;
-import dev.weir.lang.text.Position;
 import dev.weir.lang.text.Rendered;
-import dev.weir.lang.text.Span;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.ZoneId;
@@ -125,20 +123,14 @@ final class Checker implements Backend {
     StatementCaller caller =
         new StatementCaller(script, statement, turn, this::checkSql, () -> settings, tables);
     try {
-      inputOf(statement)
+      StatementParts.inputOf(statement)
           .ifPresent(input -> step(statement, () -> tables.useInput(turn.renderer().text(input))));
       Optional<Step> step = Steps.prepare(statement, script, caller);
-      step.ifPresentOrElse(writes::add, () -> addUnknown(statement, caller));
-      step.flatMap(Step::table)
-          .ifPresent(
-              table ->
-                  tables.define(
-                      table.text(),
-                      statement instanceof Statement.Load ? step.get().access() : List.of()));
-      if (step.flatMap(Step::table).isEmpty()
-          && !(statement instanceof Statement.Sql || statement instanceof Statement.Connect)) {
-        // A command, a watermark or a sink may define a table by any of its words.
-        tables.mayDefine(turn.renderer().rendered());
+      if (step.isPresent()) {
+        writes.add(step.get());
+        tables.add(statement, step.get(), turn.renderer());
+      } else {
+        addUnknown(statement, caller);
       }
     } catch (ScriptException mistake) {
       if (!forgives() || !isWrongInAnyCase(statement, turn, mistake)) {
@@ -148,36 +140,12 @@ final class Checker implements Backend {
     }
   }
 
-  private static Optional<Span> inputOf(Statement statement) {
-    if (statement instanceof Statement.Save save) {
-      return Optional.of(save.table());
-    }
-    return statement instanceof Statement.Apply apply
-        ? Optional.of(apply.table())
-        : Optional.empty();
-  }
-
   private void addUnknown(Statement statement, StatementCaller caller) {
     writes.addUnknown(statement);
-    Optional<Rendered> table = Steps.tableOf(statement).map(caller.turn().renderer()::text);
-    table.filter(Rendered::isKnown).ifPresent(name -> tables.define(name.text(), List.of()));
-    if (!table.map(Rendered::isKnown).orElse(!(statement instanceof Statement.Command))) {
-      tables.expectOthers();
-    }
+    tables.addUnknown(statement, caller.turn().renderer());
     if (!caller.isAuthorizedAhead()
         && !(statement instanceof Statement.Sql || statement instanceof Statement.Connect)) {
-      noteUnknown(statement);
-    }
-  }
-
-  private void noteUnknown(Statement statement) {
-    Position place = statement.span().position();
-    if (statement instanceof Statement.Load load) {
-      script.noteUnknown("read", load.source().kind() + ".`" + load.source().path() + "`", place);
-    } else if (statement instanceof Statement.Save save) {
-      script.noteUnknown("write", save.sink().kind() + ".`" + save.sink().path() + "`", place);
-    } else {
-      script.noteUnknown("run", statement.span().text(), place);
+      script.permissions().noteUnknown(statement);
     }
   }
 
@@ -230,7 +198,7 @@ final class Checker implements Backend {
   public void passedOver(Statement statement) {
     script.connections().expectOthers();
     tables.expectOthers();
-    noteUnknown(statement);
+    script.permissions().noteUnknown(statement);
     writes.addUnknown(statement);
   }
 
@@ -252,21 +220,21 @@ final class Checker implements Backend {
     } catch (Exception malformed) { // Spark throws a checked exception without declaring it.
       throw Failures.inQuery(sql).explain(malformed, sql.position());
     }
-    if (script.examinesSql()) {
+    if (script.permissions().examinesSql()) {
       tables.use(sql);
     }
   }
 
   @Override
   public void share(Rendered name, Text value) {
-    script.authorize(List.of(new Access(Access.Kind.SHARE, name.text())), name.position());
+    script.permissions().require(Access.Kind.SHARE, name);
   }
 
   @Override
   public Optional<String> compute(Computation computation) {
     Rendered input = computation.input();
     writes.add(computation);
-    script.authorize(computation);
+    script.permissions().require(computation);
     if (computation.kind() == Computation.Kind.QUERY
         || computation.kind() == Computation.Kind.COMPILE_TIME_QUERY) {
       checkSql(input);
@@ -279,10 +247,7 @@ final class Checker implements Backend {
     metCompileTimeQuery = true;
     return (purpose == Purpose.COMPILE_TIME_QUERIES || purpose == Purpose.MORE_DENIALS)
             && foundOnlyDenials
-        ? Optional.of(
-            script
-                .compileTimeValues()
-                .computeIfAbsent(ScriptContext.keyOf(input), key -> queryEarly(input)))
+        ? Optional.of(script.compileTimeValue(input, () -> queryEarly(input)))
         : Optional.empty();
   }
 
@@ -324,7 +289,7 @@ final class Checker implements Backend {
   @Override
   public void configure(Rendered key, Rendered value) {
     if (key.isKnown()) {
-      script.authorize(List.of(new Access(Access.Kind.CHANGE_SETTING, key.text())), key.position());
+      script.permissions().require(Access.Kind.CHANGE_SETTING, key);
       if (value.isKnown()) {
         Settings.check(key, value);
         settings.put(key.text(), value.text());
@@ -336,7 +301,7 @@ final class Checker implements Backend {
 
   @Override
   public Optional<Text> setting(String key) {
-    script.authorizeReading(key);
+    script.permissions().requireToRead(key);
     return Optional.ofNullable(settings.get(key))
         .map(Text::ofData)
         .or(() -> key.startsWith("spark.") ? Optional.of(Text.unknown()) : Optional.empty());

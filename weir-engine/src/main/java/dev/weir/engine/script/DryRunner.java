@@ -30,25 +30,15 @@ final class DryRunner extends SessionBackend {
   private boolean skippedAny;
   private boolean anyTableMayExist;
 
-  DryRunner(ScriptContext script, Workspace workspace, Progress progress) {
-    super(script, workspace, progress);
+  DryRunner(ScriptContext script, Workspace workspace) {
+    super(script, workspace);
     workspace.spark().conf().set(HttpFunctions.DRY_RUN, true);
   }
 
   @Override
   public void execute(Statement statement, Turn turn) {
-    Optional<Rendered> written = Steps.tableOf(statement).map(turn.renderer()::text);
-    Optional<Step> step =
-        Steps.prepare(
-            statement,
-            script,
-            new StatementCaller(
-                script,
-                statement,
-                turn,
-                sql -> {},
-                workspace.sql()::settings,
-                workspace.sql().tables()));
+    Optional<Rendered> written = StatementParts.tableOf(statement).map(turn.renderer()::text);
+    Optional<Step> step = Steps.prepare(statement, script, callerOf(statement, turn));
     Optional<String> table = step.flatMap(Step::table).or(() -> written).map(Rendered::text);
     if (step.isEmpty()) {
       skippedAny = true;

@@ -32,7 +32,9 @@ final class IncludeReader {
             statement.source(), renderer, script.locations(), script.environment(), script.host());
     include
         .filter(place -> !place.isClients())
-        .ifPresent(place -> script.authorize(List.of(place.access()), statement.span().position()));
+        .ifPresent(
+            place ->
+                script.permissions().require(List.of(place.access()), statement.span().position()));
     return include;
   }
 

@@ -9,7 +9,6 @@ import dev.weir.lang.run.Turn;
 import dev.weir.lang.syntax.Script;
 import dev.weir.lang.syntax.Statement;
 import dev.weir.lang.text.Source;
-import dev.weir.lang.text.Span;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -44,14 +43,14 @@ final class Mentioned {
     this.workspace = workspace;
     List<String> texts = new ArrayList<>(turn.renderer().rendered());
     texts.forEach(text -> words.addAll(wordsOf(text)));
-    this.output = outputOf(statement).map(name -> turn.renderer().text(name).text());
+    this.output = StatementParts.outputOf(statement).map(name -> turn.renderer().text(name).text());
     output.ifPresent(texts::remove);
     if (statement instanceof Statement.Sql) {
       tablesRead.addAll(workspace.sql().namesIn(texts.get(0)).orElse(Set.of()));
       functionsCalled.addAll(tablesRead);
       return;
     }
-    targetOf(statement)
+    StatementParts.targetOf(statement)
         .ifPresent(
             target -> {
               String path = turn.renderer().text(target.path()).text();
@@ -92,30 +91,6 @@ final class Mentioned {
                             : Optional.<Set<String>>empty())
                         .orElseGet(() -> wordsOf(statement.span().text()))));
     return names;
-  }
-
-  private static Optional<Span> outputOf(Statement statement) {
-    if (statement instanceof Statement.Register register) {
-      return Optional.of(register.name());
-    }
-    return statement instanceof Statement.Connect connect
-        ? Optional.of(connect.name())
-        : Steps.tableOf(statement);
-  }
-
-  private static Optional<Statement.Target> targetOf(Statement statement) {
-    if (statement instanceof Statement.Load load) {
-      return Optional.of(load.source());
-    }
-    if (statement instanceof Statement.Save save) {
-      return Optional.of(save.sink());
-    }
-    if (statement instanceof Statement.Apply apply) {
-      return Optional.of(apply.operator());
-    }
-    return statement instanceof Statement.Register register
-        ? Optional.of(register.source())
-        : Optional.empty();
   }
 
   private static Set<String> wordsOf(String text) {

@@ -25,8 +25,8 @@ final class Runner extends SessionBackend {
   private final ResultSink sink;
   private final Optional<Keeping> keeping;
 
-  Runner(ScriptContext script, Workspace workspace, ResultSink sink, Progress progress) {
-    super(script, workspace, progress);
+  Runner(ScriptContext script, Workspace workspace, ResultSink sink) {
+    super(script, workspace);
     this.sink = sink;
     this.keeping = script.host().keeper().map(keeper -> new Keeping(script, workspace, keeper));
   }
@@ -69,15 +69,7 @@ final class Runner extends SessionBackend {
 
   @Override
   public void execute(Statement statement, Turn turn) {
-    // Spark parses the SQL when the step runs.
-    StatementCaller caller =
-        new StatementCaller(
-            script,
-            statement,
-            turn,
-            sql -> {},
-            workspace.sql()::settings,
-            workspace.sql().tables());
+    StatementCaller caller = callerOf(statement, turn);
     progress.statementStarted(
         statement.span().position().outermost().line(),
         script.milestones().start(statement, turn.isLast(), script.environment().secrets()));

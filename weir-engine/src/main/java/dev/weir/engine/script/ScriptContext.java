@@ -1,30 +1,23 @@
 package dev.weir.engine.script;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.weir.engine.access.Access;
-import dev.weir.engine.access.DeniedException;
 import dev.weir.engine.core.Catalog;
 import dev.weir.engine.core.Host;
 import dev.weir.engine.core.Job;
 import dev.weir.engine.core.Result;
-import dev.weir.engine.core.RunningStream;
 import dev.weir.engine.core.StreamListener;
 import dev.weir.engine.core.UserJars;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.files.Locations;
 import dev.weir.lang.errors.ScriptException;
-import dev.weir.lang.errors.Secrets;
 import dev.weir.lang.results.ResultSink;
 import dev.weir.lang.run.Backend;
-import dev.weir.lang.run.Computation;
 import dev.weir.lang.run.Environment;
 import dev.weir.lang.run.Interpreter;
 import dev.weir.lang.syntax.Script;
-import dev.weir.lang.text.Position;
 import dev.weir.lang.text.Rendered;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -34,6 +27,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** One run or check of a script. */
 public final class ScriptContext {
@@ -44,6 +38,7 @@ public final class ScriptContext {
   private final Host host;
   private final Job job;
   private final Milestones milestones;
+  private final Permissions permissions;
   private final Map<String, String> compileTimeValues = new HashMap<>();
   private final Set<String> undefinedTables = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
   private final IncludeReader includes = new IncludeReader(this);
@@ -52,7 +47,6 @@ public final class ScriptContext {
   private final List<StreamListener> listenersOfNextStream = new ArrayList<>();
   private final Cancellation cancellation = new Cancellation();
   private Optional<Result> lastResult = Optional.empty();
-  private Optional<List<Need>> needs = Optional.empty();
   private Connections connections;
 
   public ScriptContext(
@@ -67,19 +61,17 @@ public final class ScriptContext {
         host.job()
             .orElseGet(
                 () ->
-                    new Job(
+                    Job.starting(
                         environment.owner(),
                         "script",
                         script.source().name(),
                         script.source().content(),
-                        UUID.randomUUID().toString(),
-                        Job.Steps.NONE,
-                        Instant.now(),
-                        Job.NO_TIMEOUT));
+                        UUID.randomUUID().toString()));
     this.progress = progress;
     this.session = session;
     this.script = script;
     this.environment = environment;
+    this.permissions = new Permissions(session, environment.secrets());
     this.connections = session.connections();
   }
 
@@ -90,14 +82,12 @@ public final class ScriptContext {
 
   /** Checks the script, and returns what it reads, writes and runs, in order. */
   public List<Need> listAccess() {
-    needs = Optional.of(new ArrayList<>());
-    check();
-    return needs.get().stream().distinct().toList();
+    return permissions.listDuring(this::check);
   }
 
   /** Checks a script that one of this script's options holds. */
   void checkInside(ScriptContext nested) {
-    nested.needs = needs;
+    nested.permissions.listWith(permissions);
     nested.check();
   }
 
@@ -120,7 +110,7 @@ public final class ScriptContext {
           session.started().get().isEmpty() ? startSpark() : session.workspace().get();
       cancellation.whenCancelled(() -> workspace.sql().cancel(id()));
       cancellation.scriptStarted();
-      new Interpreter(environment, new Runner(this, workspace, sink, progress)).run(script);
+      new Interpreter(environment, new Runner(this, workspace, sink)).run(script);
     } finally {
       cancellation.scriptEnded();
       cleanUps.forEach(Runnable::run);
@@ -148,7 +138,7 @@ public final class ScriptContext {
   public void dryRun() {
     prepare();
     try (Workspace scratch = session.workspace().get().scratchCopy()) {
-      walkAside(new DryRunner(this, scratch, progress));
+      walkAside(new DryRunner(this, scratch));
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     }
@@ -170,81 +160,12 @@ public final class ScriptContext {
     first.failIfWrong();
   }
 
-  /** Waits for the streams that a session's scripts left running, and throws the first failure. */
-  public static void awaitStreams(Workspace workspace) {
-    workspace.streams().awaitAll(Failures.in(workspace)::explain);
-  }
-
   public List<StreamListener> listenersOfNextStream() {
     return listenersOfNextStream;
   }
 
-  /** Throws the failure of a stream in the background, if one has failed since the last call. */
-  public static void failIfStreamFailed(Workspace workspace) {
-    workspace.streams().failIfAnyFailed(Failures.in(workspace)::explain);
-  }
-
-  public static Optional<RuntimeException> takeFailureOf(
-      RunningStream stream, Workspace workspace) {
-    return workspace.streams().takeFailureOf(stream, Failures.in(workspace)::explain);
-  }
-
-  void authorize(List<Access> wanted, Position place) {
-    needs.ifPresent(
-        all ->
-            wanted.forEach(
-                access ->
-                    all.add(
-                        new Need(
-                            place.outermost().line(),
-                            access.kind().words(),
-                            environment.secrets().mask(access.name()),
-                            true))));
-    try {
-      session.guard().require(wanted);
-    } catch (DeniedException denial) {
-      throw denial.at(place);
-    }
-  }
-
-  /** A query is authorized by what it reads. */
-  void authorize(Computation computation) {
-    Rendered input = computation.input();
-    if (computation.kind() == Computation.Kind.SHELL
-        || computation.kind() == Computation.Kind.ENVIRONMENT) {
-      Access.Kind kind =
-          computation.kind() == Computation.Kind.SHELL
-              ? Access.Kind.RUN_SHELL
-              : Access.Kind.READ_ENVIRONMENT;
-      if (input.isKnown() || (kind == Access.Kind.RUN_SHELL && needs.isEmpty())) {
-        authorize(List.of(new Access(kind, input.withStandIns("?"))), input.position());
-      } else {
-        noteUnknown(kind.words(), input.withStandIns("?"), input.position());
-      }
-    }
-  }
-
-  /** The engine's own secrets, such as the key to a store, are like its environment. */
-  void authorizeReading(String setting) {
-    String value = session.engineSettings().get(setting);
-    if (value != null
-        && (Secrets.isSecretName(setting) || !environment.secrets().mask(value).equals(value))) {
-      session.guard().require(List.of(new Access(Access.Kind.READ_ENVIRONMENT, setting)));
-    }
-  }
-
-  /** Notes something whose name only a run can tell. */
-  void noteUnknown(String action, String written, Position place) {
-    needs.ifPresent(
-        all ->
-            all.add(
-                new Need(
-                    place.outermost().line(), action, environment.secrets().mask(written), false)));
-  }
-
-  /** Tells whether anyone cares what its SQL reads and writes. */
-  boolean examinesSql() {
-    return needs.isPresent() || session.guard().restricts();
+  Permissions permissions() {
+    return permissions;
   }
 
   /** Notes a table that a dry run could not make, so that its uses are not taken for mistakes. */
@@ -256,13 +177,10 @@ public final class ScriptContext {
     return undefinedTables.contains(table);
   }
 
-  /** Holds the values of compile-time queries, by place and text. */
-  Map<String, String> compileTimeValues() {
-    return compileTimeValues;
-  }
-
-  static String keyOf(Rendered query) {
-    return query.position() + " " + query.position().callSites() + " " + query.text();
+  /** Computes a compile-time query once for its place and text, whichever walk comes first. */
+  String compileTimeValue(Rendered query, Supplier<String> compute) {
+    String key = query.position() + " " + query.position().callSites() + " " + query.text();
+    return compileTimeValues.computeIfAbsent(key, first -> compute.get());
   }
 
   Cancellation cancellation() {
@@ -337,14 +255,6 @@ public final class ScriptContext {
 
   /** Returns the script as a job, as far as it has come. */
   Job job() {
-    return new Job(
-        job.owner(),
-        job.type(),
-        job.name(),
-        environment.secrets().mask(job.content()),
-        job.id(),
-        milestones.latest(),
-        job.started(),
-        job.timeoutMillis());
+    return job.shownAt(milestones.latest(), environment.secrets());
   }
 }

@@ -9,6 +9,7 @@ import dev.weir.engine.runtime.Scala;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.run.Backend;
 import dev.weir.lang.run.Computation;
+import dev.weir.lang.run.Turn;
 import dev.weir.lang.syntax.Statement;
 import dev.weir.lang.template.Text;
 import dev.weir.lang.text.Position;
@@ -31,10 +32,10 @@ abstract class SessionBackend implements Backend {
   final Progress progress;
   private Optional<String> pool;
 
-  SessionBackend(ScriptContext script, Workspace workspace, Progress progress) {
+  SessionBackend(ScriptContext script, Workspace workspace) {
     this.script = script;
     this.workspace = workspace;
-    this.progress = progress;
+    this.progress = script.progress();
     // Where Spark schedules fairly, it does so between the users of a server.
     this.pool = script.host().job().map(Job::owner);
   }
@@ -71,6 +72,12 @@ abstract class SessionBackend implements Backend {
     throw Failures.in(workspace).explain(failure, statement.span());
   }
 
+  final StatementCaller callerOf(Statement statement, Turn turn) {
+    // Spark parses the SQL when the step runs.
+    return new StatementCaller(
+        script, statement, turn, sql -> {}, workspace.sql()::settings, workspace.sql().tables());
+  }
+
   /** Runs an action, and gives its result the step's table name. */
   final Optional<Dataset<Row>> perform(Step.Action action, Optional<Rendered> table) {
     try {
@@ -95,16 +102,12 @@ abstract class SessionBackend implements Backend {
   @Override
   public Optional<String> compute(Computation computation) {
     Rendered input = computation.input();
-    script.authorize(computation);
+    script.permissions().require(computation);
     return Optional.of(
         switch (computation.kind()) {
           case QUERY -> Computations.firstValue(workspace, input);
           case COMPILE_TIME_QUERY ->
-              script
-                  .compileTimeValues()
-                  .computeIfAbsent(
-                      ScriptContext.keyOf(input),
-                      late -> Computations.firstValue(workspace, input));
+              script.compileTimeValue(input, () -> Computations.firstValue(workspace, input));
           case SHELL -> Computations.commandOutput(input, script.cancellation());
           case ENVIRONMENT -> Computations.environmentVariable(input);
         });
@@ -128,12 +131,12 @@ abstract class SessionBackend implements Backend {
 
   @Override
   public void share(Rendered name, Text value) {
-    script.authorize(List.of(new Access(Access.Kind.SHARE, name.text())), name.position());
+    script.permissions().require(Access.Kind.SHARE, name);
   }
 
   @Override
   public void configure(Rendered key, Rendered value) {
-    script.authorize(List.of(new Access(Access.Kind.CHANGE_SETTING, key.text())), key.position());
+    script.permissions().require(Access.Kind.CHANGE_SETTING, key);
     Settings.check(key, value);
     Settings.refuseMisspelt(key);
     Settings.apply(workspace, key.text(), value.text());
@@ -144,7 +147,7 @@ abstract class SessionBackend implements Backend {
 
   @Override
   public final Optional<Text> setting(String key) {
-    script.authorizeReading(key);
+    script.permissions().requireToRead(key);
     return Scala.optional(workspace.spark().conf().getOption(key)).map(Text::ofData);
   }
 

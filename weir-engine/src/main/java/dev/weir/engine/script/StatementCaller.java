@@ -18,7 +18,6 @@ import dev.weir.lang.run.Turn;
 import dev.weir.lang.syntax.Statement;
 import dev.weir.lang.text.Rendered;
 import dev.weir.lang.text.Span;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -87,15 +86,7 @@ final class StatementCaller implements Caller {
                     save.sink().kind(),
                     turn.renderer().text(save.sink().path()))
             : statement().text().lines().findFirst().orElseThrow();
-    return new Job(
-        context.environment().owner(),
-        "stream",
-        name,
-        masked(summary),
-        id,
-        Job.Steps.NONE,
-        Instant.now(),
-        Job.NO_TIMEOUT);
+    return Job.starting(context.environment().owner(), "stream", name, masked(summary), id);
   }
 
   @Override

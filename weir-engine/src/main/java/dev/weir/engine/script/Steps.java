@@ -82,23 +82,13 @@ final class Steps {
         new Steps(script, caller)
             .prepare(statement)
             .filter(ready -> caller.turn().renderer().isAllKnown());
-    step.ifPresent(ready -> script.authorize(ready.access(), statement.span().position()));
+    step.ifPresent(
+        ready -> script.permissions().require(ready.access(), statement.span().position()));
     return step;
   }
 
-  /** Returns the name of the table that a statement defines. */
-  static Optional<Span> tableOf(Statement statement) {
-    if (statement instanceof Statement.Load load) {
-      return Optional.of(load.table());
-    }
-    if (statement instanceof Statement.Apply apply) {
-      return apply.output();
-    }
-    return statement instanceof Statement.Sql sql ? sql.table() : Optional.empty();
-  }
-
   private Optional<Step> prepare(Statement statement) {
-    Optional<Rendered> table = tableOf(statement).map(this::name);
+    Optional<Rendered> table = StatementParts.tableOf(statement).map(this::name);
     if (statement instanceof Statement.Sql sql) {
       return Optional.of(sql(sql).named(table));
     }

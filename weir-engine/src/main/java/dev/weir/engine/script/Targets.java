@@ -141,12 +141,12 @@ final class Targets {
   private void authorizeAhead(Supplier<Step> step) {
     List<Access> wanted;
     try {
-      wanted = script.examinesSql() ? step.get().access() : List.of();
+      wanted = script.permissions().examinesSql() ? step.get().access() : List.of();
     } catch (ScriptException needsThatValue) {
       return;
     }
     caller.authorizedAhead();
-    script.authorize(wanted, caller.statement().position());
+    script.permissions().require(wanted, caller.statement().position());
   }
 
   private Locations homeOf(Rendered owner) {

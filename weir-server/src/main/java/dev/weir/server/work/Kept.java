@@ -11,7 +11,6 @@ import dev.weir.lang.template.Text;
 import dev.weir.server.access.Identity;
 import dev.weir.server.state.StateFolder;
 import java.io.IOException;
-import java.time.Instant;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -67,8 +66,7 @@ public final class Kept implements Host.Keeper {
   }
 
   private void await(String kind, String key, String name, Recipe recipe, Runnable forget) {
-    Job job =
-        new Job(recipe.owner(), kind, name, "", key, Job.Steps.NONE, Instant.now(), Job.NO_TIMEOUT);
+    Job job = Job.starting(recipe.owner(), kind, name, "", key);
     awaited.put(
         kind + " " + key,
         new Awaited(

@@ -38,15 +38,7 @@ public final class ScriptJob {
 
   /** Returns it as far as it has come, without the secrets in its text. */
   public Job describe() {
-    return new Job(
-        job.owner(),
-        job.type(),
-        job.name(),
-        secrets.mask(job.content()),
-        job.id(),
-        steps,
-        job.started(),
-        job.timeoutMillis());
+    return job.shownAt(steps, secrets);
   }
 
   Job asAccepted() {

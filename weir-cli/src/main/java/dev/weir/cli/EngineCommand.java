@@ -111,7 +111,7 @@ abstract class EngineCommand implements Callable<Integer> {
         "name",
         request.source().name(),
         "variables",
-        ServerClient.json(request.variables()));
+        PlainJson.write(request.variables()));
   }
 
   final String describe(RuntimeException failure, Secrets secrets) {

@@ -113,8 +113,7 @@ final class RunCommand extends ScriptCommand {
     Optional<String> error =
         clientOf(url.get(), Map.of("mode", dryRun ? "dryRun" : "run"))
             .run(parametersOf(request), printer(), request.progress(), job -> {});
-    error.ifPresent(terminal.err()::print);
-    terminal.err().flush();
+    error.ifPresent(terminal::printError);
     return error.isPresent() ? Main.SCRIPT_FAILED : CommandLine.ExitCode.OK;
   }
 

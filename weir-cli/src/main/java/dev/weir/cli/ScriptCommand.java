@@ -34,8 +34,7 @@ abstract class ScriptCommand extends EngineCommand {
 
   /** Shows a failure, and returns the exit status. */
   int failed(RuntimeException failure, Secrets secrets) {
-    terminal.err().print(describe(failure, secrets));
-    terminal.err().flush();
+    terminal.printError(describe(failure, secrets));
     return Main.SCRIPT_FAILED;
   }
 

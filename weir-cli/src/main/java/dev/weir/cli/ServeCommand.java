@@ -78,20 +78,18 @@ final class ServeCommand implements Callable<Integer> {
       serve(secrets);
       return CommandLine.ExitCode.OK;
     } catch (ConfigException | EngineException | IOException | ScriptException failure) {
-      terminal
-          .err()
-          .print(
-              failure instanceof ScriptException script
-                  ? new DiagnosticPrinter(secrets).format(script.diagnostics())
-                  : "error: "
-                      + secrets.mask(
-                          failure instanceof IOException
-                              ? failure.toString()
-                              : String.valueOf(failure.getMessage()))
-                      + "\n");
-      terminal.err().flush();
+      terminal.printError(describe(failure, secrets));
       return Main.SCRIPT_FAILED;
     }
+  }
+
+  private static String describe(Exception failure, Secrets secrets) {
+    if (failure instanceof ScriptException script) {
+      return new DiagnosticPrinter(secrets).format(script.diagnostics());
+    }
+    String cause =
+        failure instanceof IOException ? failure.toString() : String.valueOf(failure.getMessage());
+    return "error: " + secrets.mask(cause) + "\n";
   }
 
   private void serve(Secrets secrets) throws IOException, InterruptedException {
@@ -123,11 +121,8 @@ final class ServeCommand implements Callable<Integer> {
       }
       String address =
           "http://%s:%d/".formatted(host.contains(":") ? "[" + host + "]" : host, bound);
-      terminal
-          .out()
-          .write(
-              "Weir is serving " + address + (given.isPresent() ? "" : "#token=" + token) + "\n");
-      terminal.out().flush();
+      terminal.print(
+          "Weir is serving " + address + (given.isPresent() ? "" : "#token=" + token) + "\n");
       asked.await();
     }
   }

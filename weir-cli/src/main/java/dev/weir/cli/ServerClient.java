@@ -1,12 +1,8 @@
 package dev.weir.cli;
 
+import static dev.weir.cli.PlainJson.field;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
 import dev.weir.engine.completion.Suggestion;
 import dev.weir.engine.script.Progress;
 import dev.weir.lang.results.Column;
@@ -17,19 +13,15 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.UnknownHostException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Sends scripts to a server. It loads nothing of the engine, so that it starts quickly. */
 final class ServerClient {
@@ -39,11 +31,6 @@ final class ServerClient {
   private static final int SILENCE_MILLIS = 300_000;
 
   private static final String ROW = "{\"row\":";
-  private static final JsonFactory JSON =
-      JsonFactory.builder()
-          .streamReadConstraints(
-              StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
-          .build();
 
   private final URI server;
   private final Map<String, String> common;
@@ -66,7 +53,7 @@ final class ServerClient {
           sink.row(line.substring(ROW.length(), line.length() - 1));
           continue;
         }
-        Map.Entry<?, ?> event = ((Map<?, ?>) parse(line)).entrySet().iterator().next();
+        Map.Entry<?, ?> event = ((Map<?, ?>) PlainJson.parse(line)).entrySet().iterator().next();
         Object value = event.getValue();
         switch (String.valueOf(event.getKey())) {
           case "job" -> jobId.accept(field(value, "id"));
@@ -117,7 +104,7 @@ final class ServerClient {
   List<Suggestion> complete(String script, int cursor) {
     try (InputStream words =
         post("weir/complete", Map.of("sql", script, "cursor", Integer.toString(cursor)))) {
-      return ((List<?>) parse(new String(words.readAllBytes(), UTF_8)))
+      return ((List<?>) PlainJson.parse(new String(words.readAllBytes(), UTF_8)))
           .stream().map(word -> new Suggestion(field(word, "word"), field(word, "kind"))).toList();
     } catch (IOException unreachable) {
       return List.of();
@@ -127,7 +114,7 @@ final class ServerClient {
   private InputStream post(String path, Map<String, String> parameters) throws IOException {
     Map<String, String> all = new HashMap<>(common);
     all.putAll(parameters);
-    byte[] body = json(all).getBytes(UTF_8);
+    byte[] body = PlainJson.write(all).getBytes(UTF_8);
     String token = token();
     HttpURLConnection http = (HttpURLConnection) server.resolve(path).toURL().openConnection();
     // The token is for this server alone, and a script must never be sent twice.
@@ -159,7 +146,7 @@ final class ServerClient {
     InputStream refusal = http.getErrorStream();
     throw new IOException(
         refusal != null && type.contains("json")
-            ? field(parse(new String(refusal.readAllBytes(), UTF_8)), "msg")
+            ? field(PlainJson.parse(new String(refusal.readAllBytes(), UTF_8)), "msg")
             : "%s answered with status %d, and not as Weir does".formatted(server, status));
   }
 
@@ -173,49 +160,5 @@ final class ServerClient {
         () ->
             new IOException(
                 "there is no token for " + server + "; set " + UserFiles.TOKEN_VARIABLE));
-  }
-
-  static String json(Map<String, String> fields) {
-    StringWriter text = new StringWriter();
-    try (JsonGenerator out = JSON.createGenerator(text)) {
-      out.writeStartObject();
-      for (Map.Entry<String, String> field : fields.entrySet()) {
-        out.writeStringField(field.getKey(), field.getValue());
-      }
-    } catch (IOException impossible) {
-      throw new UncheckedIOException(impossible);
-    }
-    return text.toString();
-  }
-
-  private static String field(@Nullable Object object, String name) {
-    return object instanceof Map<?, ?> fields ? String.valueOf(fields.get(name)) : "";
-  }
-
-  /** Jackson's own trees would double the time that the whole process takes. */
-  private static Object parse(String json) throws IOException {
-    try (JsonParser parser = JSON.createParser(json)) {
-      parser.nextToken();
-      return read(parser);
-    }
-  }
-
-  private static Object read(JsonParser parser) throws IOException {
-    if (parser.isExpectedStartObjectToken()) {
-      Map<String, Object> fields = new HashMap<>();
-      for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-        parser.nextToken();
-        fields.put(name, read(parser));
-      }
-      return fields;
-    }
-    if (parser.isExpectedStartArrayToken()) {
-      List<Object> items = new ArrayList<>();
-      while (parser.nextToken() != JsonToken.END_ARRAY) {
-        items.add(read(parser));
-      }
-      return items;
-    }
-    return parser.getText();
   }
 }

@@ -75,8 +75,7 @@ final class ShellCommand extends EngineCommand {
           runner.run(
               count == 1 ? whole : new Request(source, Map.of(), whole.clock(), foreground),
               foreground);
-      error.ifPresent(terminal.err()::print);
-      terminal.err().flush();
+      error.ifPresent(terminal::printError);
       failedAny |= error.isPresent();
     }
     return failedAny && !prompt.isInteractive() ? Main.SCRIPT_FAILED : CommandLine.ExitCode.OK;

@@ -31,6 +31,18 @@ record Terminal(Writer out, PrintWriter err, Optional<LiveLine> liveLine) {
     return of(line.above(out), line.above(err), Optional.of(line));
   }
 
+  /** Writes to standard output at once. */
+  void print(String text) throws IOException {
+    out.write(text);
+    out.flush();
+  }
+
+  /** Writes a message that has its own line ends to standard error at once. */
+  void printError(String message) {
+    err.print(message);
+    err.flush();
+  }
+
   /** Closes standard error for good. It takes no lock, since a writer may be stuck in a pipe. */
   void silence() {
     try (OutputStream last = new FileOutputStream(FileDescriptor.err)) {

@@ -53,9 +53,9 @@ final class TestCommand extends EngineCommand {
       for (Path file : files) {
         TestedScript script = test(file, engine);
         tested.add(script);
-        print(TextReport.of(script));
+        terminal.print(TextReport.of(script));
       }
-      print(TextReport.summary(tested));
+      terminal.print(TextReport.summary(tested));
       JunitReport.write(tested, report);
     }
     return tested.stream().allMatch(TestedScript::passed)
@@ -112,10 +112,5 @@ final class TestCommand extends EngineCommand {
     } catch (IOException unwritable) {
       throw wrongUsage("cannot write the report " + junit.get());
     }
-  }
-
-  private void print(String text) throws IOException {
-    terminal.out().write(text);
-    terminal.out().flush();
   }
 }

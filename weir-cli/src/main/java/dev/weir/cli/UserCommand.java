@@ -52,8 +52,7 @@ final class UserCommand {
             "note: this is the token of "
                 + name
                 + "; only its hash is kept, so it is not shown again");
-    terminal.out().write(token + "\n");
-    terminal.out().flush();
+    terminal.print(token + "\n");
     return CommandLine.ExitCode.OK;
   }
 }

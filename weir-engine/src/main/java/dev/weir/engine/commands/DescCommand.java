@@ -2,7 +2,6 @@ package dev.weir.engine.commands;
 
 import dev.weir.engine.core.Caller;
 import dev.weir.engine.core.Catalog;
-import dev.weir.engine.core.Command;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.runtime.Scala;
 import dev.weir.lang.text.Rendered;
@@ -14,20 +13,9 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /** {@code !desc}. */
-public final class DescCommand implements Command {
-  @Override
-  public String name() {
-    return "desc";
-  }
-
-  @Override
-  public String usage() {
-    return "TABLE [json]";
-  }
-
-  @Override
-  public String description() {
-    return "A table's columns and their types, or its schema as JSON.";
+public final class DescCommand extends PlainCommand {
+  public DescCommand() {
+    super("desc", "TABLE [json]", "A table's columns and their types, or its schema as JSON.");
   }
 
   @Override

@@ -4,7 +4,6 @@ import dev.weir.engine.catalyst.SqlSession;
 import dev.weir.engine.catalyst.lift.Verdict;
 import dev.weir.engine.core.Caller;
 import dev.weir.engine.core.Catalog;
-import dev.weir.engine.core.Command;
 import dev.weir.engine.core.Step;
 import dev.weir.engine.core.Workspace;
 import dev.weir.lang.text.Rendered;
@@ -15,20 +14,12 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
 /** {@code !explain}. */
-public final class ExplainCommand implements Command {
-  @Override
-  public String name() {
-    return "explain";
-  }
-
-  @Override
-  public String usage() {
-    return "TABLE";
-  }
-
-  @Override
-  public String description() {
-    return "The plan that computes a table, one operator to a row, and which of its functions are lifted.";
+public final class ExplainCommand extends PlainCommand {
+  public ExplainCommand() {
+    super(
+        "explain",
+        "TABLE",
+        "The plan that computes a table, one operator to a row, and which of its functions are lifted.");
   }
 
   @Override

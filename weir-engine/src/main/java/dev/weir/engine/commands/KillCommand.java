@@ -2,7 +2,6 @@ package dev.weir.engine.commands;
 
 import dev.weir.engine.core.Caller;
 import dev.weir.engine.core.Catalog;
-import dev.weir.engine.core.Command;
 import dev.weir.engine.core.RunningStream;
 import dev.weir.engine.core.Step;
 import dev.weir.lang.text.Rendered;
@@ -10,20 +9,12 @@ import java.util.List;
 import java.util.Optional;
 
 /** {@code !kill}. A stream that is not running is no error, so a script can start with this. */
-public final class KillCommand implements Command {
-  @Override
-  public String name() {
-    return "kill";
-  }
-
-  @Override
-  public String usage() {
-    return "NAME_OR_ID";
-  }
-
-  @Override
-  public String description() {
-    return "Stops one of the user's streams, once its present batch has ended, or scripts on a server.";
+public final class KillCommand extends PlainCommand {
+  public KillCommand() {
+    super(
+        "kill",
+        "NAME_OR_ID",
+        "Stops one of the user's streams, once its present batch has ended, or scripts on a server.");
   }
 
   @Override

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.CharMatcher;
 import dev.weir.engine.access.Access;
 import dev.weir.engine.core.Host;
+import dev.weir.engine.runtime.http.Urls;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.options.OptionSet;
 import dev.weir.lang.options.Options;
@@ -113,11 +114,7 @@ record HttpInclude(String name, URI url, String form, Optional<String> token, bo
 
   @Override
   public InputStream open(Supplier<Configuration> hadoop) throws IOException {
-    HttpURLConnection http = (HttpURLConnection) url.toURL().openConnection();
-    // A redirect would lead to a place that nobody has authorized.
-    http.setInstanceFollowRedirects(false);
-    http.setConnectTimeout((int) PATIENCE.toMillis());
-    http.setReadTimeout((int) PATIENCE.toMillis());
+    HttpURLConnection http = Urls.open(url, PATIENCE);
     http.setRequestProperty("Content-Type", "application/x-www-form-urlencoded; charset=UTF-8");
     token.ifPresent(value -> http.setRequestProperty("access-token", value));
     http.setDoOutput(true);

@@ -1,11 +1,5 @@
 package dev.weir.engine.serving;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.io.SerializedString;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.weir.engine.catalyst.ResultRows;
@@ -21,9 +15,6 @@ import dev.weir.engine.script.JavaCall;
 import dev.weir.engine.script.SessionContext;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.results.ResultSink;
-import dev.weir.lang.text.Source;
-import java.io.IOException;
-import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,14 +22,11 @@ import java.util.Optional;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
 /** Answers a session's predictions. Each query is compiled once, and then needs no Spark job. */
 public final class Predictions {
   private static final int MOST_COMPILED = 64;
-  private static final String FEATURE = "feature";
-  private static final JsonFactory JSON = new JsonFactory();
 
   /** All that the compiled form depends on. */
   private record Key(
@@ -62,14 +50,14 @@ public final class Predictions {
     JavaCall call = JavaCall.on(session, "sql", "select " + wanted.select());
     return call.run(
         workspace -> {
-          String lines = lines(wanted);
+          String lines = Inputs.lines(wanted);
           if (lines.isEmpty()) {
             return List.of();
           }
           TextReader reader =
               new JsonReader(ReadOptions.of(Map.of(), workspace.sql().timeZone().getId()));
           TextInput input = TextInput.ofText("data", lines);
-          StructType schema = schemaOf(wanted.input(), reader, input);
+          StructType schema = Inputs.schemaOf(wanted.input(), reader, input);
           Optional<RowFunction> function = compile(wanted, schema, call, workspace);
           if (function.isPresent()) {
             return apply(function.get(), lines, wanted);
@@ -116,63 +104,10 @@ public final class Predictions {
     try {
       lines.lines().forEach(line -> results.add(function.apply(line)));
     } catch (MalformedRecordException misfit) {
-      throw inData(wanted, "input %d: %s".formatted(results.size() + 1, misfit.getMessage()));
+      throw Inputs.mistake(
+          wanted, "input %d: %s".formatted(results.size() + 1, misfit.getMessage()));
     }
     return results;
-  }
-
-  private static ScriptException inData(Prediction wanted, String mistake) {
-    return new ScriptException(new Source("data", wanted.data()).at(0), mistake);
-  }
-
-  /** Returns the inputs as lines of JSON objects. */
-  private static String lines(Prediction wanted) throws IOException {
-    StringWriter lines = new StringWriter();
-    try (JsonParser data = JSON.createParser(wanted.data());
-        JsonGenerator out =
-            JSON.createGenerator(lines).setRootValueSeparator(new SerializedString("\n"))) {
-      if (data.nextToken() != JsonToken.START_ARRAY) {
-        throw inData(wanted, "data must be a JSON array of inputs");
-      }
-      boolean isRow = wanted.input() == Prediction.Input.ROW;
-      while (data.nextToken() != JsonToken.END_ARRAY) {
-        if (isRow && !data.isExpectedStartObjectToken()) {
-          throw inData(wanted, "with dataType=row, each input is a JSON object");
-        }
-        if (!isRow) {
-          out.writeStartObject();
-          out.writeFieldName(FEATURE);
-        }
-        copyExactly(data, out);
-        if (!isRow) {
-          out.writeEndObject();
-        }
-      }
-    } catch (JsonProcessingException malformed) {
-      throw inData(wanted, "data is not JSON: " + malformed.getOriginalMessage());
-    }
-    return lines.toString();
-  }
-
-  private static void copyExactly(JsonParser value, JsonGenerator out) throws IOException {
-    int depth = 0;
-    do {
-      JsonToken token = value.currentToken();
-      depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
-      out.copyCurrentEventExact(value);
-    } while (depth > 0 && value.nextToken() != null);
-  }
-
-  private static StructType schemaOf(Prediction.Input kind, TextReader reader, TextInput input) {
-    return switch (kind) {
-      case ROW -> reader.inferSchema(TextReader.only(input)).asNullable();
-      case STRING -> new StructType().add(FEATURE, DataTypes.StringType);
-      case DENSE_VECTOR ->
-          new StructType().add(FEATURE, DataTypes.createArrayType(DataTypes.DoubleType));
-      case SPARSE_VECTOR ->
-          new StructType()
-              .add(FEATURE, DataTypes.createMapType(DataTypes.StringType, DataTypes.DoubleType));
-    };
   }
 
   private static Dataset<Row> select(

@@ -129,10 +129,7 @@ public final class DownloadExt implements Transform {
 
   private static void download(URI url, java.nio.file.Path archive, Rendered from)
       throws IOException {
-    HttpURLConnection http = (HttpURLConnection) url.toURL().openConnection();
-    http.setInstanceFollowRedirects(false);
-    http.setConnectTimeout((int) PATIENCE.toMillis());
-    http.setReadTimeout((int) PATIENCE.toMillis());
+    HttpURLConnection http = Urls.open(url, PATIENCE);
     if (http.getResponseCode() != HttpURLConnection.HTTP_OK) {
       http.disconnect();
       throw new IOException("the file server answered with status " + http.getResponseCode());

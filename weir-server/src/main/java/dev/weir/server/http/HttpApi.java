@@ -1,7 +1,6 @@
 package dev.weir.server.http;
 
 import com.google.common.base.Throwables;
-import com.google.common.collect.ImmutableMap;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.weir.engine.catalyst.SparkActivity;
 import dev.weir.lang.errors.Secrets;
@@ -25,7 +24,6 @@ import java.io.Closeable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -36,8 +34,6 @@ import org.eclipse.jetty.util.thread.QueuedThreadPool;
 
 /** The web server: every endpoint behind the gate, and health and the console in front of it. */
 public final class HttpApi implements Closeable {
-  private static final String LIVENESS = "/health/liveness";
-  private static final String READINESS = "/health/readiness";
   private static final int SPARE_THREADS = 100;
   private static final int LONGEST_HEADERS = 64 << 10;
 
@@ -78,7 +74,10 @@ public final class HttpApi implements Closeable {
     endpoints.add(completions.endpoint());
     endpoints.add(parts.metrics.endpoint(parts.users));
     endpoints.add(
-        Endpoint.of("/openapi.json", "This API, in OpenAPI 3.0.", call -> call.reply(openApi())));
+        Endpoint.of(
+            "/openapi.json",
+            "This API, in OpenAPI 3.0.",
+            call -> call.reply(OpenApi.describe(endpoints, Health.DESCRIPTIONS))));
     web = Javalin.create(this::configure);
     Gate gate = new Gate(parts.users, parts.audit, parts.limits, ready);
     for (Endpoint endpoint : endpoints) {
@@ -89,10 +88,7 @@ public final class HttpApi implements Closeable {
           };
       web.get(endpoint.path(), handler).post(endpoint.path(), handler);
     }
-    web.get(LIVENESS, this::liveness)
-        .post(LIVENESS, this::liveness)
-        .get(READINESS, this::readiness)
-        .post(READINESS, this::readiness);
+    new Health(ready, parts.spark).addTo(web);
     web.exception(Exception.class, this::failed);
   }
 
@@ -111,16 +107,6 @@ public final class HttpApi implements Closeable {
     config.jetty.modifyHttpConfiguration(
         http -> http.setIdleTimeout(Duration.ofMinutes(10).toMillis()));
     Console.addTo(config);
-  }
-
-  private Map<String, Object> openApi() {
-    return OpenApi.describe(
-        endpoints,
-        Map.of(
-            LIVENESS,
-            "Whether Spark has not stopped.",
-            READINESS,
-            "Whether the server has finished starting."));
   }
 
   /** Returns the path, the methods and the description of each endpoint. */
@@ -143,27 +129,6 @@ public final class HttpApi implements Closeable {
 
   public void becomeReady() {
     ready.countDown();
-  }
-
-  private void liveness(Context http) {
-    boolean isUp = ready.getCount() > 0 || parts.spark.get().isAlive();
-    health(http.status(isUp ? 200 : 500), "livenessProbe", isUp ? "UP" : "DOWN");
-  }
-
-  private void readiness(Context http) {
-    boolean serves = ready.getCount() == 0 && parts.spark.get().isAlive();
-    health(
-        http.status(serves ? 200 : 503),
-        "readinessProbe",
-        serves ? "IN_SERVICE" : "OUT_OF_SERVICE");
-  }
-
-  private static void health(Context http, String probe, String status) {
-    http.contentType("application/json")
-        .result(
-            Call.json(
-                ImmutableMap.of(
-                    "status", status, "components", Map.of(probe, Map.of("status", status)))));
   }
 
   /** Half a download must not look like a whole one. */

@@ -1,9 +1,12 @@
 package dev.weir.engine.runtime.http;
 
+import java.io.IOException;
+import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
@@ -41,5 +44,14 @@ public final class Urls {
   /** A login or a query may hold a secret. */
   public static String shown(URI url) {
     return origin(url) + url.getRawPath();
+  }
+
+  /** It follows no redirect, which would lead to a place that nobody has authorized. */
+  public static HttpURLConnection open(URI url, Duration patience) throws IOException {
+    HttpURLConnection http = (HttpURLConnection) url.toURL().openConnection();
+    http.setInstanceFollowRedirects(false);
+    http.setConnectTimeout((int) patience.toMillis());
+    http.setReadTimeout((int) patience.toMillis());
+    return http;
   }
 }

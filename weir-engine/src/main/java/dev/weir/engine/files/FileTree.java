@@ -43,7 +43,7 @@ public final class FileTree {
   /** Returns what a path or a glob matches, in order, which may be nothing. */
   public List<FileStatus> find(Rendered pattern) throws IOException {
     String resolved = locations.resolve(pattern);
-    locations.settle(resolved, hadoop);
+    StoredPaths.settle(resolved, hadoop);
     Path path = new Path(resolved);
     FileStatus[] found = filesOf(path).globStatus(path);
     return found == null ? List.of() : Stream.of(found).sorted().toList();
@@ -186,17 +186,20 @@ public final class FileTree {
   private void writeAside(Path target, Writing writing) throws IOException {
     FileSystem files = filesOf(target);
     Path aside = new Path(target.getParent(), ".weir-file-" + UUID.randomUUID());
+    boolean isOnlyCopy = false;
     try {
       if (!writing.succeedsAt(aside)) {
         throw new IOException("cannot write " + shown(target));
       }
       // Only some file systems rename over a file.
       if (!files.rename(aside, target)) {
-        files.delete(target, false);
+        isOnlyCopy = files.delete(target, false);
         rename(aside, target);
       }
     } finally {
-      files.delete(aside, true);
+      if (!isOnlyCopy) {
+        files.delete(aside, true);
+      }
     }
   }
 
@@ -253,7 +256,7 @@ public final class FileTree {
   }
 
   private boolean isLink(Path path) throws IOException {
-    return Destination.isLink(filesOf(path), path);
+    return Listings.isLink(filesOf(path), path);
   }
 
   private boolean isFolder(Path path) throws IOException {

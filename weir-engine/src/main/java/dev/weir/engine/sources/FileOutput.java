@@ -1,4 +1,5 @@
 package dev.weir.engine.sources;
+import dev.weir.engine.files.Staged;
 
 import dev.weir.engine.core.DataSink;
 import dev.weir.engine.core.FileFormat;
@@ -34,18 +35,18 @@ record FileOutput(FileSink format, Invocation invocation, DataSink.Saving saving
       if (!ExistingData.admits(saving.mode(), destination, invocation.path())) {
         return;
       }
-      Destination.Replace replace = replaced(workspace, destination);
+      Staged.Replace replace = replaced(workspace, destination);
       Dataset<Row> rows =
-          replace == Destination.Replace.EVERYTHING ? table : fitted(workspace, table, destination);
+          replace == Staged.Replace.EVERYTHING ? table : fitted(workspace, table, destination);
       write(rows, save.files().folder());
       save.commit(save.files().plan(replace));
     }
   }
 
-  private Destination.Replace replaced(Workspace workspace, Destination destination)
+  private Staged.Replace replaced(Workspace workspace, Destination destination)
       throws IOException {
     if (saving.mode() != SaveMode.Overwrite) {
-      return Destination.Replace.NOTHING;
+      return Staged.Replace.NOTHING;
     }
     boolean dynamic = SaveOptions.isDynamic(workspace, invocation.options());
     if (dynamic
@@ -60,8 +61,8 @@ record FileOutput(FileSink format, Invocation invocation, DataSink.Saving saving
           "add partitionBy, or partitionOverwriteMode=\"static\"");
     }
     return dynamic && !saving.partitionBy().isEmpty()
-        ? Destination.Replace.PARTITIONS_WRITTEN
-        : Destination.Replace.EVERYTHING;
+        ? Staged.Replace.PARTITIONS_WRITTEN
+        : Staged.Replace.EVERYTHING;
   }
 
   /** Returns the table with the types of the files that are there, or refuses it. */

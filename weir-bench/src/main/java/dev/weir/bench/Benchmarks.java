@@ -1,14 +1,6 @@
 package dev.weir.bench;
-import java.util.ArrayList;
-import java.util.Optional;
+
 import dev.weir.bench.breadth.BreadthBenchmarks;
-import dev.weir.bench.tpch.TpchBenchmarks;
-import java.nio.file.Path;
-import picocli.CommandLine.Option;
-
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-
 import dev.weir.bench.databases.DatabaseBenchmarks;
 import dev.weir.bench.files.FileBenchmarks;
 import dev.weir.bench.models.ModelBenchmarks;
@@ -16,23 +8,25 @@ import dev.weir.bench.python.PythonBenchmarks;
 import dev.weir.bench.server.ServerBenchmarks;
 import dev.weir.bench.streams.StreamBenchmarks;
 import dev.weir.bench.tables.TableBenchmarks;
+import dev.weir.bench.tpch.TpchBenchmarks;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Runs each engine in a JVM of its own, checks that their answers agree, and prints the ratios. */
 @Command(name = "weir-bench", mixinStandardHelpOptions = true)
 public final class Benchmarks implements Callable<Integer> {
 
-  private static final String TARGETS = "function: |aggregate: |tpch: |files: .*inferred$|start: .*result";
+  private static final String TARGETS =
+      "function: |aggregate: |tpch: |files: .*inferred$|start: .*result";
 
   @Parameters(
       arity = "0..1",
@@ -41,7 +35,10 @@ public final class Benchmarks implements Callable<Integer> {
           "Picks benchmarks by name; all by default. They start with aggregate:, breadth:, databases:, events:, files:, function:, models:, python:, server:, sql:, start:, tables: or tpch:. The word targets picks those of the chart.")
   private String names = ".*";
 
-  @Option(names = "--chart", paramLabel = "PNG", description = "Draws the latest result of each of the targets.")
+  @Option(
+      names = "--chart",
+      paramLabel = "PNG",
+      description = "Draws the latest result of each of the targets.")
   private Optional<Path> chart = Optional.empty();
 
   @Mixin private StreamBenchmarks streams = new StreamBenchmarks();
@@ -80,5 +77,4 @@ public final class Benchmarks implements Callable<Integer> {
     streams.run(pattern);
     return 0;
   }
-
 }

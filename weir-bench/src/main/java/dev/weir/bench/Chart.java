@@ -1,13 +1,12 @@
 package dev.weir.bench;
-import java.io.IOException;
-import java.util.Locale;
-import java.util.List;
 
 import java.awt.Color;
-import java.awt.Font;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.text.DecimalFormat;
 import java.text.DecimalFormatSymbols;
+import java.util.List;
+import java.util.Locale;
 import org.jfree.chart.ChartFactory;
 import org.jfree.chart.ChartUtils;
 import org.jfree.chart.JFreeChart;
@@ -30,9 +29,21 @@ final class Chart {
     DefaultCategoryDataset shares = new DefaultCategoryDataset();
     for (Comparison row : rows) {
       shares.addValue((double) row.weir() / row.spark(), "Weir", row.work());
-      row.duck().ifPresent(millis -> shares.addValue((double) millis / row.spark(), "DuckDB's built-ins", row.work()));
+      row.duck()
+          .ifPresent(
+              millis ->
+                  shares.addValue((double) millis / row.spark(), "DuckDB's built-ins", row.work()));
     }
-    JFreeChart chart = ChartFactory.createBarChart(null, null, "Time as a share of Spark's; shorter is faster", shares, PlotOrientation.HORIZONTAL, true, false, false);
+    JFreeChart chart =
+        ChartFactory.createBarChart(
+            null,
+            null,
+            "Time as a share of Spark's; shorter is faster",
+            shares,
+            PlotOrientation.HORIZONTAL,
+            true,
+            false,
+            false);
     CategoryPlot plot = chart.getCategoryPlot();
     plot.setBackgroundPaint(Color.WHITE);
     plot.setRangeGridlinePaint(Color.GRAY);
@@ -46,7 +57,9 @@ final class Chart {
     bars.setItemMargin(0);
     bars.setSeriesPaint(0, new Color(0x1f6f8b));
     bars.setSeriesPaint(1, Color.LIGHT_GRAY);
-    bars.setDefaultItemLabelGenerator(new StandardCategoryItemLabelGenerator("{2}", new DecimalFormat("0.00", DecimalFormatSymbols.getInstance(Locale.ROOT))));
+    bars.setDefaultItemLabelGenerator(
+        new StandardCategoryItemLabelGenerator(
+            "{2}", new DecimalFormat("0.00", DecimalFormatSymbols.getInstance(Locale.ROOT))));
     bars.setDefaultItemLabelsVisible(true);
     ChartUtils.saveChartAsPNG(png.toFile(), chart, WIDTH, MARGINS + ROW_HEIGHT * rows.size());
   }

@@ -1,9 +1,9 @@
 package dev.weir.bench;
-import com.google.common.collect.Lists;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,13 +1,14 @@
 package dev.weir.bench;
-import java.io.IOException;
-import java.util.stream.Stream;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.OptionalLong;
 
 import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Users' functions and plain SQL over Parquet, beside Spark and DuckDB. */
 final class QueryBenchmarks {
@@ -28,7 +29,8 @@ final class QueryBenchmarks {
       List<Timing> ours = requireNonNull(weir.get(workload.name()));
       List<Timing> theirs = requireNonNull(spark.get(workload.name()));
       Timing limit = requireNonNull(duck.get(workload.name())).get(0);
-      Stream.concat(ours.stream(), theirs.stream()).forEach(timing -> timing.requireAnswerOf(limit));
+      Stream.concat(ours.stream(), theirs.stream())
+          .forEach(timing -> timing.requireAnswerOf(limit));
       rows.add(
           new Comparison(
               workload.name(),
@@ -40,7 +42,10 @@ final class QueryBenchmarks {
     return rows;
   }
 
-  private static Map<String, List<Timing>> timings(Class<?> contender, String pattern) throws IOException, InterruptedException {
-    return Jvm.run(List.of("-Xmx8g"), contender, pattern).stream().map(Timing::parse).collect(Collectors.groupingBy(Timing::workload));
+  private static Map<String, List<Timing>> timings(Class<?> contender, String pattern)
+      throws IOException, InterruptedException {
+    return Jvm.run(List.of("-Xmx8g"), contender, pattern).stream()
+        .map(Timing::parse)
+        .collect(Collectors.groupingBy(Timing::workload));
   }
 }

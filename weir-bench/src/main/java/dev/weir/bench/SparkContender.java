@@ -1,32 +1,30 @@
 package dev.weir.bench;
-import org.apache.spark.sql.types.DataType;
-import java.util.stream.Stream;
-import java.lang.reflect.Method;
-import org.apache.spark.sql.catalyst.JavaTypeInference;
-import org.apache.spark.sql.api.java.UDF2;
 
 import com.google.common.io.MoreFiles;
-import com.google.common.reflect.TypeToken;
 import dev.weir.engine.core.UserJars;
 import dev.weir.engine.functions.compile.CodeUnit;
 import dev.weir.engine.functions.compile.CompiledCode;
 import dev.weir.engine.functions.compile.Compiler;
 import dev.weir.engine.functions.compile.Language;
+import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Encoder;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.api.java.UDF2;
+import org.apache.spark.sql.catalyst.JavaTypeInference;
 import org.apache.spark.sql.expressions.Aggregator;
 import org.apache.spark.sql.expressions.UserDefinedAggregateFunction;
 import org.apache.spark.sql.functions;
-import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DataType;
 
 /**
- * Plain Spark, tuned for this work: Weir's partition sizes, hash joins, and a hash table that never falls back
- * to sorting.
+ * Plain Spark, tuned for this work: Weir's partition sizes, hash joins, and a hash table that never
+ * falls back to sorting.
  */
 @SuppressWarnings("deprecation") // UserDefinedAggregateFunction is one of the two peers.
 public final class SparkContender {
@@ -109,7 +107,11 @@ public final class SparkContender {
   }
 
   private static DataType resultOf(Object function) {
-    Method call = Stream.of(function.getClass().getMethods()).filter(method -> method.getName().equals("call") && !method.isBridge()).findFirst().orElseThrow();
+    Method call =
+        Stream.of(function.getClass().getMethods())
+            .filter(method -> method.getName().equals("call") && !method.isBridge())
+            .findFirst()
+            .orElseThrow();
     return JavaTypeInference.inferDataType(call.getReturnType())._1();
   }
 }

@@ -1,20 +1,18 @@
 package dev.weir.bench;
-import java.util.ArrayList;
-import java.util.OptionalLong;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.io.MoreFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
+import java.util.OptionalLong;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Times whole processes of {@code weir} beside the start of plain Spark. */
 public final class StartTimes {
@@ -42,7 +40,12 @@ public final class StartTimes {
         Stream.of(
                 new Start("start: first result", "run", "select 1 as a;"),
                 new Start("start: result of a Scala function, second run", "run", WITH_SCALA),
-                new Start("start: check of 1,000 statements", "check", IntStream.range(0, STATEMENTS / 4).mapToObj(StartTimes::fourStatements).collect(joining())))
+                new Start(
+                    "start: check of 1,000 statements",
+                    "check",
+                    IntStream.range(0, STATEMENTS / 4)
+                        .mapToObj(StartTimes::fourStatements)
+                        .collect(joining())))
             .filter(start -> Pattern.compile(pattern).matcher(start.name).find())
             .toList();
     if (starts.isEmpty()) {
@@ -55,7 +58,12 @@ public final class StartTimes {
       Files.writeString(file, start.script);
       // The first run builds Weir if need be, and compiles the functions.
       Jvm.weir(start.command, file.toString());
-      rows.add(new Comparison(start.name, median(() -> Jvm.weir(start.command, file.toString())), spark, OptionalLong.empty()));
+      rows.add(
+          new Comparison(
+              start.name,
+              median(() -> Jvm.weir(start.command, file.toString())),
+              spark,
+              OptionalLong.empty()));
     }
     Comparison.print(rows);
     return rows;

@@ -14,11 +14,7 @@ import java.util.stream.Stream;
  * @param builtIn the same in SQL's own functions, which DuckDB runs
  */
 record Workload(
-    String name,
-    String query,
-    String call,
-    List<UserFunction> functions,
-    String builtIn) {
+    String name, String query, String call, List<UserFunction> functions, String builtIn) {
   private static final String TOTAL = "select sum(%s) as answer from readings";
 
   static List<Workload> matching(String pattern) {
@@ -92,7 +88,11 @@ record Workload(
             .map(form -> UserFunction.aggregate(file, form))
             .toList();
     return new Workload(
-        "aggregate: " + name + ", " + keys.getKey(), grouped(keys.getValue()), call, forms, builtIn);
+        "aggregate: " + name + ", " + keys.getKey(),
+        grouped(keys.getValue()),
+        call,
+        forms,
+        builtIn);
   }
 
   private static String grouped(String key) {
@@ -107,7 +107,8 @@ record Workload(
         "function: " + name,
         TOTAL,
         call,
-        List.of(new UserFunction(file, className, "call")), builtIn);
+        List.of(new UserFunction(file, className, "call")),
+        builtIn);
   }
 
   private static Workload plain(String name, String query) {

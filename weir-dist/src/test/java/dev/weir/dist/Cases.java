@@ -20,7 +20,10 @@ final class Cases {
   static List<Path> all() throws IOException {
     String wanted = "(" + System.getProperty("case", ".*") + ")\\.byzer";
     try (Stream<Path> scripts = Files.list(Build.SCRIPTS.resolve("cases"))) {
-      return scripts.filter(path -> path.getFileName().toString().matches(wanted)).sorted().toList();
+      return scripts
+          .filter(path -> path.getFileName().toString().matches(wanted))
+          .sorted()
+          .toList();
     }
   }
 

@@ -1,22 +1,22 @@
 package dev.weir.bench.breadth;
-import java.io.IOException;
-import dev.weir.lang.results.JsonLinesPrinter;
-import com.google.common.collect.Streams;
-import java.io.StringWriter;
-import static java.util.stream.Collectors.joining;
-import java.util.Optional;
-import java.util.ArrayList;
-import java.util.List;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Streams;
 import dev.weir.bench.Jvm;
 import dev.weir.bench.Timing;
 import dev.weir.bench.server.RunningServer;
 import dev.weir.engine.Engine;
-import dev.weir.engine.Session;
 import dev.weir.engine.Request;
-import java.nio.file.Path;
+import dev.weir.engine.Session;
+import dev.weir.lang.results.JsonLinesPrinter;
+import java.io.IOException;
+import java.io.StringWriter;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Each feature through each interface at three sizes, to show what is slow and how cost grows. */
@@ -47,15 +47,21 @@ public final class BreadthBenchmarks {
     try (Engine engine = Engine.local();
         RunningServer server = new RunningServer(Jvm.workFolder().resolve("breadth/server"))) {
       Way java = (script, home) -> inSession(engine, script, home);
-      Way http = (script, home) -> server.post("run/script", "sql", script, "defaultPathPrefix", home.toString());
+      Way http =
+          (script, home) ->
+              server.post("run/script", "sql", script, "defaultPathPrefix", home.toString());
       for (int rows : SIZES) {
         java.run(ORDERS.formatted(rows), home(rows));
       }
       System.out.println("| Feature | Java, ms | HTTP, ms | Command line, ms |\n|---|---|---|---|");
       for (Feature feature : features) {
         List<Timing> inJava = timings(feature, java, true);
-        System.out.printf("| %s | %s | %s | %s |%n", feature.name(), cell(inJava, inJava),
-            cell(timings(feature, http, true), inJava), cell(timings(feature, BreadthBenchmarks::asProcess, false), inJava));
+        System.out.printf(
+            "| %s | %s | %s | %s |%n",
+            feature.name(),
+            cell(inJava, inJava),
+            cell(timings(feature, http, true), inJava),
+            cell(timings(feature, BreadthBenchmarks::asProcess, false), inJava));
       }
     }
   }
@@ -64,13 +70,23 @@ public final class BreadthBenchmarks {
     return Jvm.workFolder().resolve("breadth/" + rows);
   }
 
-  private static List<Timing> timings(Feature feature, Way way, boolean staysWarm) throws Exception {
+  private static List<Timing> timings(Feature feature, Way way, boolean staysWarm)
+      throws Exception {
     if (staysWarm) {
       way.run(feature.script(SIZES.get(1)), home(SIZES.get(1)));
     }
     List<Timing> timings = new ArrayList<>();
     for (int rows : SIZES) {
-      timings.add(Timing.of(feature.name(), () -> ANSWER.matcher(way.run(feature.script(rows), home(rows))).results().findFirst().orElseThrow().group(1)));
+      timings.add(
+          Timing.of(
+              feature.name(),
+              () ->
+                  ANSWER
+                      .matcher(way.run(feature.script(rows), home(rows)))
+                      .results()
+                      .findFirst()
+                      .orElseThrow()
+                      .group(1)));
     }
     return timings;
   }
@@ -88,8 +104,10 @@ public final class BreadthBenchmarks {
     }
   }
 
-  private static String asProcess(String script, Path home) throws IOException, InterruptedException {
+  private static String asProcess(String script, Path home)
+      throws IOException, InterruptedException {
     Path file = Files.writeString(home.resolve("script.byzer"), script);
-    return String.join("", Jvm.weir("run", file.toString(), "--home", home.toString(), "--format", "jsonl"));
+    return String.join(
+        "", Jvm.weir("run", file.toString(), "--home", home.toString(), "--format", "jsonl"));
   }
 }

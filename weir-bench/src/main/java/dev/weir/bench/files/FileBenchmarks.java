@@ -1,17 +1,17 @@
 package dev.weir.bench.files;
-import java.util.ArrayList;
-import java.util.OptionalLong;
-import dev.weir.bench.Comparison;
 
+import dev.weir.bench.Comparison;
 import dev.weir.bench.Jvm;
 import dev.weir.bench.Timing;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** Reading and writing each file format, beside Spark, and for CSV and JSON beside DuckDB. */
 public final class FileBenchmarks {
@@ -40,7 +40,14 @@ public final class FileBenchmarks {
       Optional<Timing> limit = Optional.ofNullable(duck.get(work.name()));
       ours.requireAnswerOf(theirs);
       limit.ifPresent(ours::requireAnswerOf);
-      limit.ifPresent(timing -> besideDuck.add(new Comparison(work.name(), ours.millis(), theirs.millis(), OptionalLong.of(timing.millis()))));
+      limit.ifPresent(
+          timing ->
+              besideDuck.add(
+                  new Comparison(
+                      work.name(),
+                      ours.millis(),
+                      theirs.millis(),
+                      OptionalLong.of(timing.millis()))));
       System.out.printf(
           Locale.ROOT,
           "| %s | %,d | %d | %s | %s |%n",

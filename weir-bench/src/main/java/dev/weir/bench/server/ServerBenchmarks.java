@@ -2,8 +2,8 @@ package dev.weir.bench.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.bench.StartTimes;
 import dev.weir.bench.Jvm;
+import dev.weir.bench.StartTimes;
 import dev.weir.bench.Timing;
 import java.io.IOException;
 import java.nio.file.Files;

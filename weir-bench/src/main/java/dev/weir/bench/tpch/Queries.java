@@ -1,15 +1,16 @@
 package dev.weir.bench.tpch;
-import java.util.List;
-import java.math.BigDecimal;
-import java.io.IOException;
-import java.util.stream.IntStream;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.io.Resources;
 import dev.weir.bench.Timing;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** The 22 queries, as the generator's jar has them, and one number that stands for a result. */
 final class Queries {
@@ -30,7 +31,10 @@ final class Queries {
   }
 
   static List<Integer> matching(String pattern) {
-    return IntStream.rangeClosed(1, COUNT).boxed().filter(number -> Pattern.compile(pattern).matcher(name(number)).find()).toList();
+    return IntStream.rangeClosed(1, COUNT)
+        .boxed()
+        .filter(number -> Pattern.compile(pattern).matcher(name(number)).find())
+        .toList();
   }
 
   /** Runs the queries in rounds, as a user's would come, and prints each one's median. */
@@ -49,7 +53,8 @@ final class Queries {
 
   /** Two spellings are Trino's own, and the one view becomes a {@code with}. */
   private static String text(int number) throws IOException {
-    return Resources.toString(Resources.getResource("io/trino/tpch/queries/q" + number + ".sql"), UTF_8)
+    return Resources.toString(
+            Resources.getResource("io/trino/tpch/queries/q" + number + ".sql"), UTF_8)
         .replaceAll("decimal '([\\d.]+)'", "$1")
         .replaceAll("date\\(('[\\d-]+')\\)", "DATE $1")
         .replaceAll("(?s)CREATE OR REPLACE VIEW (\\w+) AS(.*?);", "WITH $1 AS ($2)")
@@ -58,7 +63,11 @@ final class Queries {
 
   private static BigDecimal digest(List<String> cells) {
     return cells.stream()
-        .map(cell -> NUMBER.matcher(cell).matches() ? new BigDecimal(cell) : BigDecimal.valueOf(Math.floorMod(cell.hashCode(), 1000)))
+        .map(
+            cell ->
+                NUMBER.matcher(cell).matches()
+                    ? new BigDecimal(cell)
+                    : BigDecimal.valueOf(Math.floorMod(cell.hashCode(), 1000)))
         .reduce(BigDecimal.ZERO, BigDecimal::add);
   }
 }

@@ -1,28 +1,28 @@
 package dev.weir.bench.tpch;
-import java.io.IOException;
+
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Maps;
+import dev.weir.bench.Jvm;
+import dev.weir.bench.SparkContender;
 import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchEntity;
-import java.util.LinkedHashMap;
-import org.apache.spark.sql.types.StructType;
-import java.util.Iterator;
-import org.apache.spark.sql.types.DataTypes;
 import io.trino.tpch.TpchTable;
-import java.util.Map;
-import org.apache.spark.sql.types.DataType;
+import java.io.IOException;
 import java.math.BigDecimal;
-import java.util.stream.IntStream;
-import com.google.common.collect.Iterators;
-import dev.weir.bench.Jvm;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.LocalDate;
-import com.google.common.collect.Maps;
-import dev.weir.bench.SparkContender;
-
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
-import java.nio.file.Path;
-import java.nio.file.Files;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
 
 /** TPC-H's tables as Parquet, made once by Trino's port of the standard generator. */
 final class Tables {
@@ -34,15 +34,23 @@ final class Tables {
   /** Returns each table's folder, by its name. */
   static Map<String, Path> folders(String scale) {
     Map<String, Path> folders = new LinkedHashMap<>();
-    TpchTable.getTables().forEach(table -> folders.put(table.getTableName(), Jvm.workFolder().resolve("tpch-" + scale).resolve(table.getTableName())));
+    TpchTable.getTables()
+        .forEach(
+            table ->
+                folders.put(
+                    table.getTableName(),
+                    Jvm.workFolder().resolve("tpch-" + scale).resolve(table.getTableName())));
     return folders;
   }
 
   public static void main(String[] arguments) throws IOException {
-    Map<String, Path> missing = Maps.filterValues(folders(arguments[0]), folder -> !Files.exists(folder.resolve("_SUCCESS")));
+    Map<String, Path> missing =
+        Maps.filterValues(
+            folders(arguments[0]), folder -> !Files.exists(folder.resolve("_SUCCESS")));
     if (!missing.isEmpty()) {
       try (SparkSession spark = SparkContender.start()) {
-        missing.forEach((name, folder) -> write(spark, name, Double.parseDouble(arguments[0]), folder));
+        missing.forEach(
+            (name, folder) -> write(spark, name, Double.parseDouble(arguments[0]), folder));
       }
     }
   }
@@ -59,7 +67,9 @@ final class Tables {
                 .parallelize(IntStream.rangeClosed(1, files).boxed().toList(), files)
                 .flatMap(part -> rows(TpchTable.getTable(name), scale, part, files)),
             schema)
-        .write().mode("overwrite").parquet(folder.toString());
+        .write()
+        .mode("overwrite")
+        .parquet(folder.toString());
   }
 
   private static DataType typeOf(TpchColumn<?> column) {
@@ -72,10 +82,13 @@ final class Tables {
     };
   }
 
-  private static <E extends TpchEntity> Iterator<Row> rows(TpchTable<E> table, double scale, int part, int parts) {
+  private static <E extends TpchEntity> Iterator<Row> rows(
+      TpchTable<E> table, double scale, int part, int parts) {
     return Iterators.transform(
         table.createGenerator(scale, part, parts).iterator(),
-        entity -> RowFactory.create(table.getColumns().stream().map(column -> valueOf(column, entity)).toArray()));
+        entity ->
+            RowFactory.create(
+                table.getColumns().stream().map(column -> valueOf(column, entity)).toArray()));
   }
 
   private static <E extends TpchEntity> Object valueOf(TpchColumn<E> column, E entity) {

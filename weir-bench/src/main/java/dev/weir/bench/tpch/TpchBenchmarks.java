@@ -1,24 +1,23 @@
 package dev.weir.bench.tpch;
-import java.util.OptionalLong;
-import java.util.List;
-import java.util.Map;
-import java.util.ArrayList;
+
+import de.siegmar.fastcsv.reader.CsvReader;
 import dev.weir.bench.Comparison;
-import java.io.IOException;
-import java.util.stream.IntStream;
 import dev.weir.bench.Jvm;
 import dev.weir.bench.SparkContender;
 import dev.weir.bench.Timing;
 import dev.weir.bench.WeirContender;
-
-import static java.util.Objects.requireNonNull;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.Statement;
-import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.SparkSession;
-import de.siegmar.fastcsv.reader.CsvReader;
 import picocli.CommandLine.Option;
 
 /** TPC-H on Weir, Spark and DuckDB. */
@@ -26,7 +25,10 @@ public final class TpchBenchmarks {
   /** DuckDB divides decimals as doubles, and Spark rounds them to six places. */
   private static final double DUCKS_TOLERANCE = 1e-6;
 
-  @Option(names = "--tpch-scale", paramLabel = "FACTOR", description = "TPC-H's scale factor; 1 by default.")
+  @Option(
+      names = "--tpch-scale",
+      paramLabel = "FACTOR",
+      description = "TPC-H's scale factor; 1 by default.")
   private String scale = "1";
 
   public List<Comparison> run(String pattern) throws IOException, InterruptedException {
@@ -41,9 +43,19 @@ public final class TpchBenchmarks {
     for (int index = 0; index < weir.size(); index++) {
       weir.get(index).requireAnswerOf(spark.get(index), 0);
       weir.get(index).requireAnswerOf(duck.get(index), DUCKS_TOLERANCE);
-      rows.add(new Comparison(weir.get(index).workload(), weir.get(index).millis(), spark.get(index).millis(), OptionalLong.of(duck.get(index).millis())));
+      rows.add(
+          new Comparison(
+              weir.get(index).workload(),
+              weir.get(index).millis(),
+              spark.get(index).millis(),
+              OptionalLong.of(duck.get(index).millis())));
     }
-    Comparison total = new Comparison("tpch: %d queries".formatted(rows.size()), total(weir), total(spark), OptionalLong.of(total(duck)));
+    Comparison total =
+        new Comparison(
+            "tpch: %d queries".formatted(rows.size()),
+            total(weir),
+            total(spark),
+            OptionalLong.of(total(duck)));
     rows.add(total);
     Comparison.print(rows);
     return List.of(total);
@@ -53,15 +65,27 @@ public final class TpchBenchmarks {
     return timings.stream().mapToLong(Timing::millis).sum();
   }
 
-  private List<Timing> timings(Class<?> contender, String pattern) throws IOException, InterruptedException {
-    return Jvm.run(List.of("-Xmx8g"), contender, pattern, scale).stream().map(Timing::parse).toList();
+  private List<Timing> timings(Class<?> contender, String pattern)
+      throws IOException, InterruptedException {
+    return Jvm.run(List.of("-Xmx8g"), contender, pattern, scale).stream()
+        .map(Timing::parse)
+        .toList();
   }
 
   static final class OnWeir {
     public static void main(String[] arguments) throws Exception {
       try (WeirContender weir = new WeirContender()) {
-        Tables.folders(arguments[1]).forEach((name, folder) -> weir.run("load parquet.`%s` as %s; select 1;".formatted(folder, name)));
-        Queries.measure(arguments[0], query -> CsvReader.builder().ofCsvRecord(weir.run(query)).stream().skip(1).flatMap(row -> row.getFields().stream()).toList());
+        Tables.folders(arguments[1])
+            .forEach(
+                (name, folder) ->
+                    weir.run("load parquet.`%s` as %s; select 1;".formatted(folder, name)));
+        Queries.measure(
+            arguments[0],
+            query ->
+                CsvReader.builder().ofCsvRecord(weir.run(query)).stream()
+                    .skip(1)
+                    .flatMap(row -> row.getFields().stream())
+                    .toList());
       }
     }
   }
@@ -69,9 +93,19 @@ public final class TpchBenchmarks {
   static final class OnSpark {
     public static void main(String[] arguments) throws Exception {
       try (SparkSession spark = SparkContender.start()) {
-        Tables.folders(arguments[1]).forEach((name, folder) -> spark.read().parquet(folder.toString()).createOrReplaceTempView(name));
-        Queries.measure(arguments[0], query -> spark.sql(query).collectAsList().stream()
-            .flatMap(row -> IntStream.range(0, row.size()).mapToObj(column -> String.valueOf(row.get(column)))).toList());
+        Tables.folders(arguments[1])
+            .forEach(
+                (name, folder) ->
+                    spark.read().parquet(folder.toString()).createOrReplaceTempView(name));
+        Queries.measure(
+            arguments[0],
+            query ->
+                spark.sql(query).collectAsList().stream()
+                    .flatMap(
+                        row ->
+                            IntStream.range(0, row.size())
+                                .mapToObj(column -> String.valueOf(row.get(column))))
+                    .toList());
       }
     }
   }
@@ -81,7 +115,9 @@ public final class TpchBenchmarks {
       try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
           Statement sql = duck.createStatement()) {
         for (Map.Entry<String, Path> table : Tables.folders(arguments[1]).entrySet()) {
-          sql.execute("create view %s as select * from read_parquet('%s/*.parquet')".formatted(table.getKey(), table.getValue()));
+          sql.execute(
+              "create view %s as select * from read_parquet('%s/*.parquet')"
+                  .formatted(table.getKey(), table.getValue()));
         }
         Queries.measure(arguments[0], query -> cells(sql.executeQuery(query)));
       }

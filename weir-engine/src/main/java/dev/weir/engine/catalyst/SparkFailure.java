@@ -1,5 +1,4 @@
 package dev.weir.engine.catalyst;
-import org.apache.spark.SparkContext;
 
 import dev.weir.engine.runtime.SqlPlace;
 import java.io.IOException;

@@ -1,5 +1,4 @@
 package dev.weir.engine.catalyst;
-import org.apache.spark.sql.internal.SQLConf;
 
 import java.util.Collection;
 import java.util.List;

@@ -1,7 +1,4 @@
 package dev.weir.engine.catalyst;
-import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 
 import static java.util.stream.Collectors.joining;
 
@@ -16,6 +13,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.stream.Stream;
@@ -75,7 +73,8 @@ public final class SparkStart implements AutoCloseable {
     comet = new NativeLibrary(conf, isLocal(master), scratch);
     if (!isLocal(master)) {
       // Spark would count only the executors that are up, and a stream keeps its first count.
-      plannedCores(conf).ifPresent(cores -> conf.setIfMissing("spark.default.parallelism", cores.toString()));
+      plannedCores(conf)
+          .ifPresent(cores -> conf.setIfMissing("spark.default.parallelism", cores.toString()));
       conf.set(
           "spark.jars",
           String.join(",", executorJars(), S3Connector.jars(), conf.get("spark.jars", "")));
@@ -88,7 +87,8 @@ public final class SparkStart implements AutoCloseable {
   }
 
   private static Optional<Integer> plannedCores(SparkConf conf) {
-    int ofExecutors = conf.getInt("spark.executor.instances", 0) * conf.getInt("spark.executor.cores", 1);
+    int ofExecutors =
+        conf.getInt("spark.executor.instances", 0) * conf.getInt("spark.executor.cores", 1);
     return Optional.of(conf.getInt("spark.cores.max", ofExecutors)).filter(cores -> cores > 0);
   }
 

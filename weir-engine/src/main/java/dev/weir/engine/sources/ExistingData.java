@@ -1,7 +1,6 @@
 package dev.weir.engine.sources;
 
 import dev.weir.engine.catalyst.coercion.Widening;
-import dev.weir.engine.catalyst.SqlSession;
 import dev.weir.engine.core.ExistingColumns;
 import dev.weir.engine.core.Tables;
 import dev.weir.engine.core.Workspace;

@@ -1,5 +1,4 @@
 package dev.weir.engine.sources;
-import dev.weir.engine.files.Staged;
 
 import dev.weir.engine.core.DataSink;
 import dev.weir.engine.core.FileFormat;
@@ -8,6 +7,7 @@ import dev.weir.engine.core.SaveOptions;
 import dev.weir.engine.core.StagedSave;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.files.Destination;
+import dev.weir.engine.files.Staged;
 import dev.weir.engine.streams.StreamOptions;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.options.Options;
@@ -43,8 +43,7 @@ record FileOutput(FileSink format, Invocation invocation, DataSink.Saving saving
     }
   }
 
-  private Staged.Replace replaced(Workspace workspace, Destination destination)
-      throws IOException {
+  private Staged.Replace replaced(Workspace workspace, Destination destination) throws IOException {
     if (saving.mode() != SaveMode.Overwrite) {
       return Staged.Replace.NOTHING;
     }

@@ -1,5 +1,4 @@
 package dev.weir.engine.catalyst.aggregate;
-import org.apache.spark.sql.catalyst.plans.physical.AllTuples;
 
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;

@@ -1,5 +1,4 @@
 package dev.weir.engine.catalyst.calls;
-import static dev.weir.engine.runtime.Scala.seq;
 
 import static dev.weir.engine.runtime.Scala.list;
 

@@ -1,5 +1,4 @@
 package dev.weir.engine.catalyst.calls;
-import dev.weir.engine.catalyst.lift.jvm.Instance;
 
 import dev.weir.engine.catalyst.nodes.Code;
 import dev.weir.engine.catalyst.nodes.Expressions;

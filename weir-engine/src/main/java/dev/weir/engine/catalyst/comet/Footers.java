@@ -1,5 +1,4 @@
 package dev.weir.engine.catalyst.comet;
-import org.apache.spark.sql.execution.datasources.DataSourceStrategy;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -137,7 +136,8 @@ final class Footers {
   private static boolean hasLongValues(BlockMetaData group, NativeScan scan) {
     return group.getColumns().stream()
         .filter(chunk -> scan.columns().getFieldIndex(chunk.getPath().toDotString()).isDefined())
-        .anyMatch(chunk -> chunk.getTotalUncompressedSize() > LONG_VALUE_BYTES * group.getRowCount());
+        .anyMatch(
+            chunk -> chunk.getTotalUncompressedSize() > LONG_VALUE_BYTES * group.getRowCount());
   }
 
   private static boolean isStoredAsItIs(StructField column, MessageType file) {

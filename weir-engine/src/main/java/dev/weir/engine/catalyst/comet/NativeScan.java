@@ -1,16 +1,14 @@
 package dev.weir.engine.catalyst.comet;
-import dev.weir.engine.catalyst.nodes.Expressions;
 
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 
+import dev.weir.engine.catalyst.nodes.Expressions;
 import dev.weir.engine.catalyst.scans.Relations;
 import dev.weir.engine.runtime.Scala;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
-import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;

@@ -1,8 +1,8 @@
 package dev.weir.engine.catalyst.comet;
-import java.math.MathContext;
 
 import static dev.weir.engine.runtime.Scala.list;
 
+import java.math.MathContext;
 import java.util.List;
 import java.util.Set;
 import org.apache.spark.sql.catalyst.expressions.Abs;
@@ -218,7 +218,8 @@ final class Trusted {
         || expression instanceof Length) {
       return true;
     }
-    if ((expression instanceof UnaryMinus || expression instanceof Abs) && expression.dataType() instanceof DecimalType decimal) {
+    if ((expression instanceof UnaryMinus || expression instanceof Abs)
+        && expression.dataType() instanceof DecimalType decimal) {
       // Spark rounds a longer one when it changes its sign.
       return decimal.precision() <= MathContext.DECIMAL128.getPrecision();
     }

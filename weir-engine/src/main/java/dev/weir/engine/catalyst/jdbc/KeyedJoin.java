@@ -1,8 +1,4 @@
 package dev.weir.engine.catalyst.jdbc;
-import org.apache.spark.sql.catalyst.plans.LeftAnti;
-import org.apache.spark.sql.catalyst.plans.LeftOuter;
-import org.apache.spark.sql.catalyst.plans.LeftSemi;
-import org.apache.spark.sql.catalyst.plans.RightOuter;
 
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.partial;

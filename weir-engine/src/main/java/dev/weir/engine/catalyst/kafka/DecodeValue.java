@@ -1,5 +1,4 @@
 package dev.weir.engine.catalyst.kafka;
-import org.apache.spark.sql.catalyst.expressions.codegen.FalseLiteral;
 
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;

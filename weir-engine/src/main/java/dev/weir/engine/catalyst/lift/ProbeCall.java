@@ -1,5 +1,4 @@
 package dev.weir.engine.catalyst.lift;
-import dev.weir.engine.catalyst.lift.jvm.Instance;
 
 import static dev.weir.engine.runtime.Scala.list;
 

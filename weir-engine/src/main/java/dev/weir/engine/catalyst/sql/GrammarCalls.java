@@ -1,5 +1,4 @@
 package dev.weir.engine.catalyst.sql;
-import org.apache.spark.sql.catalyst.analysis.UnresolvedFunction;
 
 import static dev.weir.engine.runtime.Scala.partial;
 

@@ -1,5 +1,4 @@
 package dev.weir.engine.catalyst.sql;
-import org.apache.spark.sql.catalyst.plans.LeftOuter;
 
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;

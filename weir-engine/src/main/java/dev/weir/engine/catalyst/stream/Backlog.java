@@ -1,5 +1,4 @@
 package dev.weir.engine.catalyst.stream;
-import org.apache.spark.sql.execution.datasources.NoopCache;
 
 import static dev.weir.engine.runtime.Scala.list;
 import static java.util.Objects.requireNonNull;

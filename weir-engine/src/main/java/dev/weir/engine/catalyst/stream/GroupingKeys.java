@@ -1,5 +1,4 @@
 package dev.weir.engine.catalyst.stream;
-import org.apache.spark.sql.catalyst.optimizer.NormalizeFloatingNumbers;
 
 import static dev.weir.engine.runtime.Scala.seq;
 import static java.util.stream.Collectors.toSet;

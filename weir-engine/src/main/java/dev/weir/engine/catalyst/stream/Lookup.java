@@ -1,6 +1,4 @@
 package dev.weir.engine.catalyst.stream;
-import org.apache.spark.sql.catalyst.plans.LeftOuter;
-import org.apache.spark.sql.catalyst.plans.RightOuter;
 
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;

@@ -1,6 +1,4 @@
 package dev.weir.engine.catalyst.stream;
-import org.apache.spark.sql.catalyst.expressions.Ascending;
-import org.apache.spark.sql.catalyst.expressions.Descending;
 
 import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;

@@ -77,7 +77,7 @@ class RemoteFilesTest {
               error(
                   session,
                   "load FS.`obs://bucket%s/csv` where implClass='csv' as t".formatted(bucket)))
-          .contains("No FileSystem for scheme");
+          .contains("OBSFileSystem not found");
     }
     assertThat(bucket.list()).containsExactlyInAnyOrder("csv", "parquet", "excel");
     assertThat(home.list()).isEmpty();

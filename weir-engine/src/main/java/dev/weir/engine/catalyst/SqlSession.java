@@ -179,7 +179,7 @@ public final class SqlSession implements AutoCloseable {
 
   /** Names a table's plan as it is now, so that it may be defined from its own earlier self. */
   public void defineTable(String name, Dataset<Row> table) {
-    LogicalPlan plan = table.queryExecution().analyzed();
+    LogicalPlan plan = table.queryExecution().commandExecuted();
     // Spark would take the earlier table of this name for a cycle.
     LogicalPlan inlined =
         plan.transformUpWithSubqueries(

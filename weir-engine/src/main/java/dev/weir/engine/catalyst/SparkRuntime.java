@@ -20,6 +20,7 @@ import dev.weir.engine.catalyst.lift.LiftCalls;
 import dev.weir.engine.catalyst.python.CallInBatches;
 import dev.weir.engine.catalyst.python.CallsIntoProjections;
 import dev.weir.engine.catalyst.python.KeepCallsInPlace;
+import dev.weir.engine.catalyst.scans.BothZeros;
 import dev.weir.engine.catalyst.scans.PlainScanRows;
 import dev.weir.engine.catalyst.scans.SharedScan;
 import dev.weir.engine.catalyst.stream.Dimension;
@@ -72,6 +73,7 @@ public final class SparkRuntime {
                 List.of(
                     new DeniedColumn.Refuse(),
                     new CallsIntoProjections(),
+                    new BothZeros(),
                     new ChooseNative(start.comet()))));
   }
 

@@ -36,9 +36,10 @@ public final class NativeOperators {
     List<LogicalPlan> inputs = list(plan.children());
     Predicate<LogicalPlan> isNative = input -> areAll(input, isNativeScan);
     if (plan instanceof Join join) {
+      List<LogicalPlan> others = inputs.stream().filter(isNative.negate()).toList();
       return join.condition().exists(Trusted::skippable)
-          && inputs.stream().anyMatch(isNative)
-          && inputs.stream().allMatch(isNative.or(NativeOperators::isSmallTableOfFiles));
+          && others.size() < inputs.size()
+          && others.stream().allMatch(NativeOperators::isSmallTableOfFiles);
     }
     return (plan instanceof Aggregate
             || plan instanceof Union

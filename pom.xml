@@ -29,18 +29,25 @@
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.release>25</maven.compiler.release>
+    <maven.compiler.testRelease>25</maven.compiler.testRelease>
+    <!-- For the modules that a cluster loads: Spark 4.1's distribution does not start on Java 25. -->
+    <cluster.java.release>21</cluster.java.release>
     <weir.target>target</weir.target>
     <weir.skippedTests>long</weir.skippedTests>
 
+    <!-- The newest Spark that Comet is built for. -->
     <spark.version>4.1.4</spark.version>
+    <!-- The first that runs on Java 25, in the line that Spark's distribution has. -->
     <hadoop.version>3.4.3</hadoop.version>
     <!-- The version that hadoop-aws is built with. -->
     <aws.version>2.35.4</aws.version>
     <flink.version>2.3.0</flink.version>
+    <prometheus.version>1.10.0</prometheus.version>
+    <!-- These, and every other library that Spark has too, are at Spark's version: a cluster's
+         copy comes first on the class path. -->
     <scala.version>2.13.17</scala.version>
     <jackson.version>2.21.2</jackson.version>
-    <prometheus.version>1.10.0</prometheus.version>
 
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.flags>
   </properties>
@@ -70,12 +77,12 @@
       <dependency>
         <groupId>org.mariadb.jdbc</groupId>
         <artifactId>mariadb-java-client</artifactId>
-        <version>3.5.7</version>
+        <version>4.0.0</version>
       </dependency>
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
-        <version>5.14.5</version>
+        <version>6.1.3</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -86,7 +93,7 @@
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
-      <version>1.0.0</version>
+      <version>1.0.1</version>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -111,18 +118,18 @@
         </plugin>
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>
-          <version>3.3.1</version>
+          <version>3.5.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
-          <version>3.14.1</version>
+          <version>3.16.0</version>
           <configuration>
             <proc>none</proc>
           </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
-          <version>3.4.2</version>
+          <version>3.5.1</version>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
@@ -145,7 +152,7 @@
         <plugin>
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>license-maven-plugin</artifactId>
-          <version>2.7.1</version>
+          <version>2.10.0</version>
           <executions>
             <execution>
               <id>third-party-notices</id>
@@ -165,7 +172,7 @@
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
-          <version>3.5.4</version>
+          <version>3.7.0</version>
           <configuration>
             <!-- A zone with daylight saving, since UTC hides faults in date handling. -->
             <argLine>"@${project.basedir}/../bin/jvm.options" -Xmx3g -XX:+UseParallelGC -Duser.timezone=America/St_Johns -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m</argLine>
@@ -180,6 +187,29 @@
         </plugin>
       </plugins>
     </pluginManagement>
+    <plugins>
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.8.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <requireJavaVersion>
+                  <version>25</version>
+                </requireJavaVersion>
+                <requireMavenVersion>
+                  <version>3.10</version>
+                </requireMavenVersion>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>
@@ -249,7 +279,7 @@
                 <path>
                   <groupId>com.google.errorprone</groupId>
                   <artifactId>error_prone_core</artifactId>
-                  <version>2.42.0</version>
+                  <version>2.54.0</version>
                 </path>
                 <path>
                   <groupId>com.uber.nullaway</groupId>
@@ -274,7 +304,7 @@
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>
-            <version>3.11.0</version>
+            <version>3.12.0</version>
             <configuration>
               <java>
                 <includes>
@@ -282,7 +312,7 @@
                   <include>examples/*/src/*/java/**/*.java</include>
                 </includes>
                 <googleJavaFormat>
-                  <version>1.28.0</version>
+                  <version>2.0.0</version>
                 </googleJavaFormat>
               </java>
             </configuration>

@@ -20,7 +20,7 @@
     <dependency>
       <groupId>io.trino.tpch</groupId>
       <artifactId>tpch</artifactId>
-      <version>1.2</version>
+      <version>1.4</version>
     </dependency>
     <dependency>
       <groupId>org.jfree</groupId>
@@ -30,7 +30,7 @@
     <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
-      <version>1.5.6.0</version>
+      <version>2.0.0.1</version>
     </dependency>
     <dependency>
       <groupId>org.mariadb.jdbc</groupId>

@@ -12,6 +12,10 @@
   <artifactId>weir-cli</artifactId>
   <description>The weir command.</description>
 
+  <properties>
+    <maven.compiler.release>${cluster.java.release}</maven.compiler.release>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>
@@ -75,7 +79,7 @@
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
-      <version>1.5.0</version>
+      <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -12,6 +12,10 @@
   <artifactId>weir-lang</artifactId>
   <description>Text to statements: parser, templates, variables, diagnostics and printers. No Spark.</description>
 
+  <properties>
+    <maven.compiler.release>${cluster.java.release}</maven.compiler.release>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>joda-time</groupId>

@@ -12,6 +12,10 @@
   <artifactId>weir-server</artifactId>
   <description>What sharing one engine between users needs.</description>
 
+  <properties>
+    <maven.compiler.release>${cluster.java.release}</maven.compiler.release>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>

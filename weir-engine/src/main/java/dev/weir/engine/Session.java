@@ -212,11 +212,10 @@ public final class Session implements Closeable {
     Map<String, String> values = new HashMap<>();
     StringJoiner clauses = new StringJoiner(" and ");
     Maps.filterKeys(options, key -> !key.equals("format"))
-        .forEach(
-            (key, value) -> {
-              clauses.add("`%s`=\"${v%d}\"".formatted(key, values.size()));
-              values.put("v" + values.size(), value);
-            });
+        .forEach((key, value) -> {
+          clauses.add("`%s`=\"${v%d}\"".formatted(key, values.size()));
+          values.put("v" + values.size(), value);
+        });
     String statement = "connect %s where %s as %s;".formatted(options.get("format"), clauses, name);
     run(
         new Request(

@@ -129,12 +129,11 @@ class FilesTest {
         List.of("a", ",", "\"", "\\", "\n", " ", "#", "'", ";", "\t", "é", "中", "😀");
     String values =
         IntStream.range(0, 300)
-            .mapToObj(
-                row ->
-                    random
-                        .ints(1 + random.nextInt(6), 0, parts.size())
-                        .mapToObj(parts::get)
-                        .collect(joining()))
+            .mapToObj(row ->
+                random
+                    .ints(1 + random.nextInt(6), 0, parts.size())
+                    .mapToObj(parts::get)
+                    .collect(joining()))
             .map(text -> "(string(x'" + HexFormat.of().formatHex(text.getBytes(UTF_8)) + "'))")
             .collect(joining(","));
     List<String> saved =

@@ -69,7 +69,8 @@ class IncludesTest {
         set context.__default__include_fetch_url__="%s/cells";
         set context.__auth_secret__="sesame";
         !if false; include http.`never`; !fi;
-        include book.`first#2` where param.note="a&b=c" and param.owner="root";"""
+        include book.`first#2` where param.note="a&b=c" and param.owner="root";\
+        """
             .formatted(url);
     assertThat(TestEngine.rows(session, script)).containsExactly("{\"word\":\"größe\"}");
     assertThat(requests)
@@ -108,7 +109,8 @@ class IncludesTest {
         !if ":extra != ''"; select 1, ${extra}, 2;
         !elif false; !pick 1;
         !else; include project.`absent.byzer`;
-        !fi;""";
+        !fi;\
+        """;
     ScriptException failure =
         catchThrowableOfType(ScriptException.class, () -> session.check(request(script)));
     assertThat(failure.diagnostics())
@@ -129,7 +131,8 @@ class IncludesTest {
         set unknown=`true` where type="shell";
         !if ":unknown = ''"; load json.`absent` as maybe; !fi;
         select * from maybe;
-        !assertConditionThrow made "id > 1";""";
+        !assertConditionThrow made "id > 1";\
+        """;
     session.dryRun(request(script));
     assertThat(home.toFile().list()).containsExactly("lib.byzer");
 
@@ -137,7 +140,8 @@ class IncludesTest {
         """
         include project.`lib.byzer`;
         select 1 as id as made;
-        !if "(select id from made) = 2"; !pick absent; !else; !pick di; !fi;""";
+        !if "(select id from made) = 2"; !pick absent; !else; !pick di; !fi;\
+        """;
     assertThatThrownBy(() -> session.dryRun(request(misspelt)))
         .hasMessageContaining("lib.byzer, line 1")
         .hasMessageContaining("unknown column 'di'");

@@ -66,7 +66,8 @@ class InteractiveTest {
         """
         select sleep(600000) as text from range(2) as slow;
         save overwrite slow as parquet.`out`;
-        select 1 as never;""");
+        select 1 as never;\
+        """);
     assertThat(TestEngine.error(session, "select * from never;")).contains("never");
     assertThat(TestEngine.rows(session, "load parquet.`out` as t;"))
         .containsExactly("{\"text\":\"old\"}");
@@ -79,7 +80,8 @@ class InteractiveTest {
         select id from range(2) as t;
         load replay.`t` as stream;
         select sleep(600000) as text from stream as slow;
-        save append slow as memory.`out` where until="end";""");
+        save append slow as memory.`out` where until="end";\
+        """);
     assertThat(TestEngine.rows(session, "!show jobs;")).isEmpty();
   }
 

@@ -65,18 +65,17 @@ class JsonReaderTest {
   private static String record(int id, Random random) {
     List<String> fields = new ArrayList<>(List.of("\"id\":" + id));
     new TreeMap<>(VALUES)
-        .forEach(
-            (name, values) -> {
-              if (random.nextInt(3) == 0) {
-                fields.add(
-                    "\"%s\": %s"
-                        .formatted(
-                            name,
-                            random.nextInt(9) == 0
-                                ? "null"
-                                : values.get(random.nextInt(values.size()))));
-              }
-            });
+        .forEach((name, values) -> {
+          if (random.nextInt(3) == 0) {
+            fields.add(
+                "\"%s\": %s"
+                    .formatted(
+                        name,
+                        random.nextInt(9) == 0
+                            ? "null"
+                            : values.get(random.nextInt(values.size()))));
+          }
+        });
     Collections.shuffle(fields, random);
     return "{" + String.join(",", fields) + "}";
   }

@@ -124,15 +124,11 @@ class ModelFolderTest {
     String script =
         TRAIN.formatted(
             3, "where fitParam.0.tol='0.1' and fitParam.1.tol='0.2' and keepVersion='false'");
-    assertThatThrownBy(
-            () ->
-                TestEngine.rows(
-                    session,
-                    new Request(
-                        new Source("test", script),
-                        Map.of(),
-                        Optional.empty(),
-                        stopAtTheSecondFit)))
+    assertThatThrownBy(() ->
+            TestEngine.rows(
+                session,
+                new Request(
+                    new Source("test", script), Map.of(), Optional.empty(), stopAtTheSecondFit)))
         .isInstanceOf(ScriptException.class);
     Thread.interrupted();
     assertThat(entries()).containsExactly("_model_0");
@@ -142,21 +138,19 @@ class ModelFolderTest {
   @Test
   void trainingsAtOneTimeGetAVersionEach() {
     Stream.of(3, 4)
-        .map(
-            slope ->
-                CompletableFuture.runAsync(
-                    () -> TestEngine.rows(TestEngine.session(home), TRAIN.formatted(slope, "")),
-                    task -> new Thread(task).start()))
+        .map(slope ->
+            CompletableFuture.runAsync(
+                () -> TestEngine.rows(TestEngine.session(home), TRAIN.formatted(slope, "")),
+                task -> new Thread(task).start()))
         .toList()
         .forEach(CompletableFuture::join);
     assertThat(entries()).containsExactlyInAnyOrder("_model_0", "_model_1", "_model_2");
     assertThat(
             Stream.of(1, 2)
-                .flatMap(
-                    version ->
-                        TestEngine.rows(
-                            session, scoring("model", "where modelVersion='" + version + "'"))
-                            .stream()))
+                .flatMap(version ->
+                    TestEngine.rows(
+                        session, scoring("model", "where modelVersion='" + version + "'"))
+                        .stream()))
         .containsExactlyInAnyOrder("{\"y\":3}", "{\"y\":4}");
   }
 

@@ -15,17 +15,16 @@ class OperatorExamplesTest {
   @TestFactory
   Stream<DynamicTest> examples(@TempDir Path homes) {
     return Catalog.load().transforms().all().stream()
-        .map(
-            operator ->
-                DynamicTest.dynamicTest(
-                    operator.name(),
-                    () -> {
-                      assertThat(operator.example()).contains(" as " + operator.name() + ".");
-                      Assumptions.assumeTrue(
-                          !operator.name().equals("PythonModel") || PythonTest.hasPython());
-                      try (Session session = TestEngine.session(homes.resolve(operator.name()))) {
-                        assertThat(TestEngine.rows(session, operator.example())).isNotEmpty();
-                      }
-                    }));
+        .map(operator ->
+            DynamicTest.dynamicTest(
+                operator.name(),
+                () -> {
+                  assertThat(operator.example()).contains(" as " + operator.name() + ".");
+                  Assumptions.assumeTrue(
+                      !operator.name().equals("PythonModel") || PythonTest.hasPython());
+                  try (Session session = TestEngine.session(homes.resolve(operator.name()))) {
+                    assertThat(TestEngine.rows(session, operator.example())).isNotEmpty();
+                  }
+                }));
   }
 }

@@ -109,7 +109,8 @@ class ProductStatsTest {
               "display_ct":0,"click_ct":0,"favor_ct":0,"cart_ct":0,"order_sku_num":2,\
               "order_amount":69.98,"order_ct":1,"payment_amount":0.00,"paid_order_ct":0,\
               "refund_order_ct":0,"refund_amount":0.00,"comment_ct":0,"good_comment_ct":0,\
-              "ts":1740799810000}""");
+              "ts":1740799810000}\
+              """);
       assertThat(
               TestEngine.rows(
                   session, "select distinct sku_id from saved where sku_name is null as r;"))

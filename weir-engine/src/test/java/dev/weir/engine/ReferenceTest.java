@@ -55,16 +55,13 @@ class ReferenceTest {
             + table(
                 List.of("Command", "Arguments", "Does"),
                 catalog.commands().all().stream()
-                    .map(
-                        command ->
-                            List.of(
-                                names(command)
-                                    .map(name -> "`!" + name + "`")
-                                    .collect(joining(", ")),
-                                command.usage().isEmpty()
-                                    ? ""
-                                    : "`" + command.usage().replace(" | ", "`<br>`") + "`",
-                                plain(command.description())))));
+                    .map(command ->
+                        List.of(
+                            names(command).map(name -> "`!" + name + "`").collect(joining(", ")),
+                            command.usage().isEmpty()
+                                ? ""
+                                : "`" + command.usage().replace(" | ", "`<br>`") + "`",
+                            plain(command.description())))));
   }
 
   @Test
@@ -76,9 +73,8 @@ class ReferenceTest {
                 List.of("Function", "Gives"),
                 BuiltIns.all().stream()
                     .sorted(Comparator.comparing(BuiltIn::name, String.CASE_INSENSITIVE_ORDER))
-                    .map(
-                        function ->
-                            List.of("`" + function.call() + "`", plain(function.gives())))));
+                    .map(function ->
+                        List.of("`" + function.call() + "`", plain(function.gives())))));
   }
 
   private static Stream<String> names(Declaration declaration) {
@@ -87,14 +83,13 @@ class ReferenceTest {
 
   private static <T extends Declaration> String sections(List<T> all, Function<T, String> more) {
     return all.stream()
-        .map(
-            each ->
-                "### %s\n\n%s\n%s%s"
-                    .formatted(
-                        names(each).map(name -> "`" + name + "`").collect(joining(", ")),
-                        plain(each.description()),
-                        options(each.options()),
-                        more.apply(each)))
+        .map(each ->
+            "### %s\n\n%s\n%s%s"
+                .formatted(
+                    names(each).map(name -> "`" + name + "`").collect(joining(", ")),
+                    plain(each.description()),
+                    options(each.options()),
+                    more.apply(each)))
         .collect(joining("\n"));
   }
 
@@ -106,20 +101,18 @@ class ReferenceTest {
                 + table(
                     List.of("Option", "Takes", "Meaning"),
                     options.declared().stream()
-                        .map(
-                            option ->
-                                List.of(
-                                    "`" + option.name() + "`",
-                                    plain(option.values()),
-                                    plain(option.description()))));
+                        .map(option ->
+                            List.of(
+                                "`" + option.name() + "`",
+                                plain(option.values()),
+                                plain(option.description()))));
     String handedOn =
         Stream.concat(
                 options.foreign().get().stream(),
                 options.prefixes().stream().map(prefix -> prefix + "*"))
-            .filter(
-                name ->
-                    options.declared().stream()
-                        .noneMatch(option -> option.name().equalsIgnoreCase(name)))
+            .filter(name ->
+                options.declared().stream()
+                    .noneMatch(option -> option.name().equalsIgnoreCase(name)))
             .sorted(String.CASE_INSENSITIVE_ORDER)
             .map(name -> "`" + name + "`")
             .collect(joining(", "));

@@ -104,25 +104,23 @@ class RestartsTest {
   }
 
   private static void until(Session session, Callable<Boolean> condition) throws Exception {
-    Waiting.until(
-        () -> {
-          session.failIfStreamFailed();
-          return condition.call();
-        });
+    Waiting.until(() -> {
+      session.failIfStreamFailed();
+      return condition.call();
+    });
   }
 
   /** Waits for a server that is down. */
   private static long ask(String url, String query) throws Exception {
     AtomicLong answer = new AtomicLong();
-    Waiting.until(
-        () -> {
-          try (Connection connection = DriverManager.getConnection(url)) {
-            answer.set(ask(connection, query));
-            return true;
-          } catch (SQLException down) {
-            return false;
-          }
-        });
+    Waiting.until(() -> {
+      try (Connection connection = DriverManager.getConnection(url)) {
+        answer.set(ask(connection, query));
+        return true;
+      } catch (SQLException down) {
+        return false;
+      }
+    });
     return answer.get();
   }
 

@@ -53,10 +53,8 @@ class RunawayFunctionsTest {
   private static boolean isRunning() {
     return Thread.getAllStackTraces().values().stream()
         .flatMap(Stream::of)
-        .anyMatch(
-            frame ->
-                frame.getClassName().startsWith("weirfn.")
-                    && frame.getMethodName().equals("apply"));
+        .anyMatch(frame ->
+            frame.getClassName().startsWith("weirfn.") && frame.getMethodName().equals("apply"));
   }
 
   private void assertCancelled(String query) throws Exception {

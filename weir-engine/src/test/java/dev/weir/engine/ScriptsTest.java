@@ -44,11 +44,10 @@ class ScriptsTest {
       for (Path file :
           files
               .sorted()
-              .filter(
-                  path ->
-                      Pattern.compile(System.getProperty("script", ""))
-                          .matcher(path.getFileName().toString())
-                          .find())
+              .filter(path ->
+                  Pattern.compile(System.getProperty("script", ""))
+                      .matcher(path.getFileName().toString())
+                      .find())
               .toList()) {
         tests.addAll(casesOf(file, true, homes));
         if (!Files.readString(file).startsWith("-- once")) {
@@ -71,12 +70,11 @@ class ScriptsTest {
       throws IOException {
     List<String> parts = Splitter.on("-- case: ").splitToList(Files.readString(file));
     Supplier<Session> session =
-        Suppliers.memoize(
-            () -> {
-              Session opened = TestEngine.session(home);
-              TestEngine.rows(opened, setUp + parts.get(0));
-              return opened;
-            });
+        Suppliers.memoize(() -> {
+          Session opened = TestEngine.session(home);
+          TestEngine.rows(opened, setUp + parts.get(0));
+          return opened;
+        });
     List<DynamicTest> tests = new ArrayList<>();
     for (String part : parts.subList(1, parts.size())) {
       String name = file.getFileName() + label + ": " + part.lines().findFirst().orElseThrow();

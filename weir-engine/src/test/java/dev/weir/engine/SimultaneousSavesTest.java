@@ -42,10 +42,8 @@ class SimultaneousSavesTest {
 
   private List<CompletableFuture<List<String>>> start(String save) {
     return IntStream.range(0, WRITERS)
-        .mapToObj(
-            writer ->
-                CompletableFuture.supplyAsync(
-                    () -> rows(ROWS.formatted(writer) + save), OWN_THREAD))
+        .mapToObj(writer ->
+            CompletableFuture.supplyAsync(() -> rows(ROWS.formatted(writer) + save), OWN_THREAD))
         .toList();
   }
 

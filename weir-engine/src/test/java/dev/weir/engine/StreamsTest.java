@@ -69,13 +69,12 @@ class StreamsTest {
     String query = QUERIES.get(seed % QUERIES.size());
     List<String> events =
         IntStream.range(0, 60)
-            .mapToObj(
-                second ->
-                    "(%d, %s, timestamp_seconds(%d))"
-                        .formatted(
-                            random.nextInt(5),
-                            random.nextInt(8) == 0 ? "int(null)" : random.nextInt(9),
-                            second - random.nextInt(5)))
+            .mapToObj(second ->
+                "(%d, %s, timestamp_seconds(%d))"
+                    .formatted(
+                        random.nextInt(5),
+                        random.nextInt(8) == 0 ? "int(null)" : random.nextInt(9),
+                        second - random.nextInt(5)))
             .toList();
     try (Session session = TestEngine.session(home)) {
       rows(

@@ -39,14 +39,14 @@ enum TestDatabase {
   /** Returns a script that connects as {@code db}, and defines {@code !native}. */
   String connect(String url) {
     return """
-        set spark.sql.shuffle.partitions=2 where type="conf";
-        set url='%s' where scope="session";
-        set wall_time='%s' where scope="session";
-        set single='%s' where scope="session";
-        set quote='%s' where scope="session";
-        set native='''run command as JDBC.`db._` where `driver-statement-0`="{0}"''' where scope="session";
-        connect jdbc where url="${url}" as db;
-        """
+    set spark.sql.shuffle.partitions=2 where type="conf";
+    set url='%s' where scope="session";
+    set wall_time='%s' where scope="session";
+    set single='%s' where scope="session";
+    set quote='%s' where scope="session";
+    set native='''run command as JDBC.`db._` where `driver-statement-0`="{0}"''' where scope="session";
+    connect jdbc where url="${url}" as db;
+    """
         .formatted(url, wallTime, single, quote);
   }
 

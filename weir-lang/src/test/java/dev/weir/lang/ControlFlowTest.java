@@ -138,33 +138,33 @@ class ControlFlowTest {
       quoteCharacter = '~',
       textBlock =
           """
-      set m="select {} {} [{}] {0} {5:five}"; !m a b                   => a b [] a five
-      set m="select {-1:next(to,x)} {-1:next(by,y)}"; !m to b          => b y
-      set m="select {:all}"; !m a 'b"c'                                => ["a","b\\"c"]
-      set m="select '\\d{2}[a-z]{3}\\{0}'"; !m x                       => '\\d{2}[a-z]{3}\\x'
-      set m="select 1 as {0}_top; select 2"; !m a                      => 1>a_top, 2
-      set k="old"; set m="select ${k}"; !m _ -k new; !m                => new, old
-      set k="1"; set m="select ${k}"; set k="2"; !m                    => 1
-      set m="select ${k}"; set k="1"; !m; set k="2"; !m                => 1, 2
-      set k="0"; set m="set k='{0}'; select ${k}"; !m 1; !m 2          => 1, 2
-      set m="set k=9 where type='defaultParam'; select ${k}"; !m _ -k 1 => 1
-      set m='''select #if("{0}" == "a")A#{else}B#end'''; !m a; !m b     => A, B
-      set m='''#foreach($t in ${all.split(",")})select $t as ${t}_x;#end'''; !m _ -all a,b => a>a_x, b>b_x
-      set q="select 1 as t"; set m="${q}; select {0}"; !m 2            => 1>t, 2
-      set k="0"; set m='''#foreach($t in [1,2])set k="$t"; select ${k} $k;#end'''; !m => 1 1, 2 2
-      set m="save {0} t as csv.x {1}; select 1"; !m append             => 1
-      set in="select {0}"; set out="!in {1}; select {0}"; !out a b     => b, a
-      !data 1                                                          => 1>t, 2
-      set desc="select 1"; !desc t; select 2                           => 2
-      set u=`x` where type="sql"; set m="select {0}; select {1}"; !m ${u} b => ?, b
-      set v="own"; include project.sets; select ${v}                   => included, included
-      set v="own"; include project.unseen; select ${v}${other}         => ?
-      set v="1"; !runScript "set v='${v}2'; select ${v}"; select ${v}  => 12, 1
-      set v="0"; !if maybe; set v="1"; select ${v}; !else; select ${v}; !fi; select ${v} => 1, 0, ?
-      set v="0"; set w="1"; !if ":v > 0"; select ${v}; select ${w}; !fi; select ${v} => ?, 1, 0
-      !if "select 1 as :made; maybe"; select ${made}; !fi              => ?
-      set m="select 1; !if maybe; !m; !fi"; !m                         => 1
-      """)
+          set m="select {} {} [{}] {0} {5:five}"; !m a b                   => a b [] a five
+          set m="select {-1:next(to,x)} {-1:next(by,y)}"; !m to b          => b y
+          set m="select {:all}"; !m a 'b"c'                                => ["a","b\\"c"]
+          set m="select '\\d{2}[a-z]{3}\\{0}'"; !m x                       => '\\d{2}[a-z]{3}\\x'
+          set m="select 1 as {0}_top; select 2"; !m a                      => 1>a_top, 2
+          set k="old"; set m="select ${k}"; !m _ -k new; !m                => new, old
+          set k="1"; set m="select ${k}"; set k="2"; !m                    => 1
+          set m="select ${k}"; set k="1"; !m; set k="2"; !m                => 1, 2
+          set k="0"; set m="set k='{0}'; select ${k}"; !m 1; !m 2          => 1, 2
+          set m="set k=9 where type='defaultParam'; select ${k}"; !m _ -k 1 => 1
+          set m='''select #if("{0}" == "a")A#{else}B#end'''; !m a; !m b     => A, B
+          set m='''#foreach($t in ${all.split(",")})select $t as ${t}_x;#end'''; !m _ -all a,b => a>a_x, b>b_x
+          set q="select 1 as t"; set m="${q}; select {0}"; !m 2            => 1>t, 2
+          set k="0"; set m='''#foreach($t in [1,2])set k="$t"; select ${k} $k;#end'''; !m => 1 1, 2 2
+          set m="save {0} t as csv.x {1}; select 1"; !m append             => 1
+          set in="select {0}"; set out="!in {1}; select {0}"; !out a b     => b, a
+          !data 1                                                          => 1>t, 2
+          set desc="select 1"; !desc t; select 2                           => 2
+          set u=`x` where type="sql"; set m="select {0}; select {1}"; !m ${u} b => ?, b
+          set v="own"; include project.sets; select ${v}                   => included, included
+          set v="own"; include project.unseen; select ${v}${other}         => ?
+          set v="1"; !runScript "set v='${v}2'; select ${v}"; select ${v}  => 12, 1
+          set v="0"; !if maybe; set v="1"; select ${v}; !else; select ${v}; !fi; select ${v} => 1, 0, ?
+          set v="0"; set w="1"; !if ":v > 0"; select ${v}; select ${w}; !fi; select ${v} => ?, 1, 0
+          !if "select 1 as :made; maybe"; select ${made}; !fi              => ?
+          set m="select 1; !if maybe; !m; !fi"; !m                         => 1
+          """)
   void expands(String script, String queries) {
     assertThat(String.join(", ", walk(script).queries)).isEqualTo(queries);
   }
@@ -175,22 +175,22 @@ class ControlFlowTest {
       quoteCharacter = '~',
       textBlock =
           """
-      !if true; select 1                           => this !if has no !fi
-      !fi                                          => this !fi has no !if
-      !if true; !else; !elif true; !fi             => comes after the !else
-      !if true; !else select 1; !fi                => expected ';' after !else
-      !if; !fi                                     => expected a condition
-      !if "select 1 as :x;"; !fi                   => expected a condition
-      !if "false; true"; !fi                       => only the last part
-      !if maybe; !else; select ${typo}; !fi        => undefined variable 'typo'
-      include project.ping                         => cycle: ping > pong > ping
-      set m="!m; !m"; !m                           => limit of 50 levels
-      set m="select ${name}"; !m _ -nmae x         => unknown argument 'nmae'; did you mean 'name'?
-      set m="select 1"; !m _ -name                 => expected a value after -name
-      set s="x" where visible="un_select"; set m="select '{0}'"; !m ${s} => undefined variable 's' in a query
-      set s="x" where visible="un_select"; !runScript "${data}; select '${s}'" => undefined variable 's' in a query
-      set s="x" where visible="un_select"; !if ":s = 1"; !fi => undefined variable 's' in a query
-      """)
+          !if true; select 1                           => this !if has no !fi
+          !fi                                          => this !fi has no !if
+          !if true; !else; !elif true; !fi             => comes after the !else
+          !if true; !else select 1; !fi                => expected ';' after !else
+          !if; !fi                                     => expected a condition
+          !if "select 1 as :x;"; !fi                   => expected a condition
+          !if "false; true"; !fi                       => only the last part
+          !if maybe; !else; select ${typo}; !fi        => undefined variable 'typo'
+          include project.ping                         => cycle: ping > pong > ping
+          set m="!m; !m"; !m                           => limit of 50 levels
+          set m="select ${name}"; !m _ -nmae x         => unknown argument 'nmae'; did you mean 'name'?
+          set m="select 1"; !m _ -name                 => expected a value after -name
+          set s="x" where visible="un_select"; set m="select '{0}'"; !m ${s} => undefined variable 's' in a query
+          set s="x" where visible="un_select"; !runScript "${data}; select '${s}'" => undefined variable 's' in a query
+          set s="x" where visible="un_select"; !if ":s = 1"; !fi => undefined variable 's' in a query
+          """)
   void refuses(String script, String message) {
     assertThatThrownBy(() -> walk(script)).hasMessageContaining(message);
   }
@@ -234,7 +234,8 @@ class ControlFlowTest {
       String script =
           """
           set q="select 0"; set plain="select '<{0}>'"; set made="${q}; select ';{0}', '<{0}>'";
-          !plain ${data}; !made ${data}""";
+          !plain ${data}; !made ${data}\
+          """;
       assertThat(walk(script, FILES, data).queries)
           .containsExactly("'<" + data + ">'", "0", "';" + data + "', '<" + data + ">'");
     }

@@ -24,9 +24,8 @@ class ParserTest {
 
   private static String errors(String text) {
     return parse(text).syntaxErrors().stream()
-        .map(
-            error ->
-                error.position().line() + ":" + error.position().column() + " " + error.message())
+        .map(error ->
+            error.position().line() + ":" + error.position().column() + " " + error.message())
         .collect(joining("\n"));
   }
 
@@ -79,18 +78,18 @@ class ParserTest {
       quoteCharacter = '~',
       textBlock =
           """
-      select 1 as a as t                | select 1 as a               | t
-      select 1 as a                     | select 1                    | a
-      select 1 AS `${x}_2` -- note      | select 1                    | ${x}_2
-      select 1 as t_${x}                | select 1                    | t_${x}
-      select 1 as 订单                  | select 1                    | 订单
-      select cast(1 as int)             | select cast(1 as int)       |
-      select 'as t'                     | select 'as t'               |
-      select r'\\' as t                 | select r'\\'                | t
-      select 1 /* a /* ' */ b */ as t   | select 1                    | t
-      select 1 /* logs/*.csv */ as t    | select 1                    | t
-      select "${x.replace(";", "")}" as t | select "${x.replace(";", "")}" | t
-      """)
+          select 1 as a as t                | select 1 as a               | t
+          select 1 as a                     | select 1                    | a
+          select 1 AS `${x}_2` -- note      | select 1                    | ${x}_2
+          select 1 as t_${x}                | select 1                    | t_${x}
+          select 1 as 订单                  | select 1                    | 订单
+          select cast(1 as int)             | select cast(1 as int)       |
+          select 'as t'                     | select 'as t'               |
+          select r'\\' as t                 | select r'\\'                | t
+          select 1 /* a /* ' */ b */ as t   | select 1                    | t
+          select 1 /* logs/*.csv */ as t    | select 1                    | t
+          select "${x.replace(";", "")}" as t | select "${x.replace(";", "")}" | t
+          """)
   void aFinalAsNamesTheTable(String text, String sql, String table) {
     Statement.Sql query = only(text + "\n;", Statement.Sql.class);
     assertThat(query.sql().text()).isEqualTo(sql);
@@ -103,12 +102,12 @@ class ParserTest {
       quoteCharacter = '~',
       textBlock =
           """
-      "a\\"b"                 | a\\"b
-      '''x = 'y''''           | x = 'y'
-      -1.5                    | -1.5
-      `a;b`                   | a;b
-      "${date.toString("y")}" | ${date.toString("y")}
-      """)
+          "a\\"b"                 | a\\"b
+          '''x = 'y''''           | x = 'y'
+          -1.5                    | -1.5
+          `a;b`                   | a;b
+          "${date.toString("y")}" | ${date.toString("y")}
+          """)
   void aValueIsTheTextBetweenItsQuotes(String written, String value) {
     assertThat(only("set v=" + written, Statement.SetVariable.class).value().text())
         .isEqualTo(value);

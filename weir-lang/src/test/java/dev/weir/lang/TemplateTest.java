@@ -119,25 +119,25 @@ class TemplateTest {
       quoteCharacter = '~',
       textBlock =
           """
-      ${v} $v $!v $!{v} $v.csv $v-1                => ab ab ab ab ab.csv ab-1
-      [$!no$!{no}] $no $1 '$.a' ${1} $             => [] $no $1 '$.a' ${1} $
-      \\${v} \\$v \\$no \\\\${v}                   => ${v} $v \\$no \\\\ab
-      ${v.toUpperCase().concat("-$n").length()}    => 4
-      ${v.substring(1)} ${v.replace('a', "x")}     => b xb
-      '#[[${no} #if]]#' '## #* kept *# #end'       => '${no} #if' '## #* kept *# #end'
-      ${data}                                      => ${v} #if(
-      ${HOME}${OWNER} ${spark.x.y}                 => /home/ann 8
-      ${today} ${yesterday} ${tomorrow} ${theDayBeforeYesterday} => 2024-03-01 2024-02-29 2024-03-02 2024-02-28
-      ${date} ${date.year} ${date.getDayOfMonth()} => 2024-03-01T04:00:00.000+08:00 2024 1
-      ${date.minusMonths($n).withDayOfMonth(5).toString("yyyy/MM/dd")} => 2023/12/05
-      ${date.dayOfMonth().withMaximumValue().toString("dd")} => 31
-      #foreach($c in ["a","b"])m($c)#if($foreach.hasNext), #end#end => m(a), m(b)
-      #foreach($c in $list.split(","))$velocityCount$c #end.        => 1x 2y .
-      #foreach($i in [$n..1])$i#end                => 321
-      #if($n > 10)a#elseif($n == 3 && !$no)b#{else}c#end => b
-      #set($k = 7 / 2 + 1)#set($s = "$v" + $k)$s   => ab4
-      1 /* ${no} */ /*+ h(${n}) */ 2               => 1   /*+ h(3) */ 2
-      """)
+          ${v} $v $!v $!{v} $v.csv $v-1                => ab ab ab ab ab.csv ab-1
+          [$!no$!{no}] $no $1 '$.a' ${1} $             => [] $no $1 '$.a' ${1} $
+          \\${v} \\$v \\$no \\\\${v}                   => ${v} $v \\$no \\\\ab
+          ${v.toUpperCase().concat("-$n").length()}    => 4
+          ${v.substring(1)} ${v.replace('a', "x")}     => b xb
+          '#[[${no} #if]]#' '## #* kept *# #end'       => '${no} #if' '## #* kept *# #end'
+          ${data}                                      => ${v} #if(
+          ${HOME}${OWNER} ${spark.x.y}                 => /home/ann 8
+          ${today} ${yesterday} ${tomorrow} ${theDayBeforeYesterday} => 2024-03-01 2024-02-29 2024-03-02 2024-02-28
+          ${date} ${date.year} ${date.getDayOfMonth()} => 2024-03-01T04:00:00.000+08:00 2024 1
+          ${date.minusMonths($n).withDayOfMonth(5).toString("yyyy/MM/dd")} => 2023/12/05
+          ${date.dayOfMonth().withMaximumValue().toString("dd")} => 31
+          #foreach($c in ["a","b"])m($c)#if($foreach.hasNext), #end#end => m(a), m(b)
+          #foreach($c in $list.split(","))$velocityCount$c #end.        => 1x 2y .
+          #foreach($i in [$n..1])$i#end                => 321
+          #if($n > 10)a#elseif($n == 3 && !$no)b#{else}c#end => b
+          #set($k = 7 / 2 + 1)#set($s = "$v" + $k)$s   => ab4
+          1 /* ${no} */ /*+ h(${n}) */ 2               => 1   /*+ h(3) */ 2
+          """)
   void renders(String template, String expected) {
     assertThat(render("select " + template).text()).isEqualTo("select " + expected);
   }
@@ -148,15 +148,15 @@ class TemplateTest {
       quoteCharacter = '~',
       textBlock =
           """
-      set p="${v}x"; set p="${p}x"; set v="z"; select ${p}        => abxx
-      set a="${later}"; set later="1"; set later="2"; select ${a} => 1
-      set e='\\${v}'; set f="${e}"; select ${f}                   => ${v}
-      set n="9" where type="defaultParam"; select ${n}            => 3
-      set date="mine"; select ${date}                             => mine
-      set t="{1}-{0}-{2:z}"; select ${template.get("t","p","q")}  => q-p-z
-      set t="{} {} {-1:next(k,d)} {:all}"; select ${template.get("t","k","q")} => k q q ["k","q"]
-      set q="1 /* ${no} */"; select ${q}                          => 1 /* ${no} */
-      """)
+          set p="${v}x"; set p="${p}x"; set v="z"; select ${p}        => abxx
+          set a="${later}"; set later="1"; set later="2"; select ${a} => 1
+          set e='\\${v}'; set f="${e}"; select ${f}                   => ${v}
+          set n="9" where type="defaultParam"; select ${n}            => 3
+          set date="mine"; select ${date}                             => mine
+          set t="{1}-{0}-{2:z}"; select ${template.get("t","p","q")}  => q-p-z
+          set t="{} {} {-1:next(k,d)} {:all}"; select ${template.get("t","k","q")} => k q q ["k","q"]
+          set q="1 /* ${no} */"; select ${q}                          => 1 /* ${no} */
+          """)
   void aValueIsBoundWhenItIsSet(String script, String expected) {
     assertThat(render(script).text()).isEqualTo("select " + expected);
   }
@@ -180,28 +180,28 @@ class TemplateTest {
       quoteCharacter = '~',
       textBlock =
           """
-      select ${lsit}                           => undefined variable 'lsit'; did you mean 'list'?
-      select ${x}; set x="1"                   => undefined variable 'x'
-      set p="${p}x"; select ${p}               => undefined variable 'p'
-      select ${v.getClass().forName("x")}      => unknown method 'getClass'
-      select ${date.getChronology()}           => unknown method 'getChronology'
-      select ${v.trimm()}                      => did you mean 'trim'?
-      select ${v.substring(9)}                 => the method 'substring' failed
-      select '${v + 1}'                        => expected '}'
-      select #if(true) 1                       => this #if has no #end
-      select #foreach($c in $v)#end            => #foreach needs a list
-      select #foreach($a in [1..9999])#foreach($b in [1..9999])#end#end => past the limit
-      select #set($k = 9)#foreach($a in [1..99])#set($k = $k * $k)#end => past the limit of 1,000 digits
-      select #set($k = 0.1)#foreach($a in [1..99])#set($k = $k * $k)#end => past the limit of 1,000 digits
-      select #if($n.repeat(9000000) > 1)#end   => past the limit of 1,000 digits
-      select #set($k = [1])#foreach($a in [1..99])#set($k = [$k, $k])#end$k => past the limit
-      select #set($k = [])#foreach($a in [1..999999])#set($k = [$k])#end$k => past the limit
-      select #foreach($a in [1..999999])#set($k = [1..999999])#end => past the limit
-      select ${v.repeat(999999999)}            => past the limit
-      set s="x" where visible="un_select"; set t="${s.trim()}"; select ${t} => undefined variable 's' in a query
-      set s="x" where type="txt"               => unknown type 'txt'; did you mean 'text'?
-      set s="x" where scop="session"           => unknown option 'scop'; did you mean 'scope'?
-      """)
+          select ${lsit}                           => undefined variable 'lsit'; did you mean 'list'?
+          select ${x}; set x="1"                   => undefined variable 'x'
+          set p="${p}x"; select ${p}               => undefined variable 'p'
+          select ${v.getClass().forName("x")}      => unknown method 'getClass'
+          select ${date.getChronology()}           => unknown method 'getChronology'
+          select ${v.trimm()}                      => did you mean 'trim'?
+          select ${v.substring(9)}                 => the method 'substring' failed
+          select '${v + 1}'                        => expected '}'
+          select #if(true) 1                       => this #if has no #end
+          select #foreach($c in $v)#end            => #foreach needs a list
+          select #foreach($a in [1..9999])#foreach($b in [1..9999])#end#end => past the limit
+          select #set($k = 9)#foreach($a in [1..99])#set($k = $k * $k)#end => past the limit of 1,000 digits
+          select #set($k = 0.1)#foreach($a in [1..99])#set($k = $k * $k)#end => past the limit of 1,000 digits
+          select #if($n.repeat(9000000) > 1)#end   => past the limit of 1,000 digits
+          select #set($k = [1])#foreach($a in [1..99])#set($k = [$k, $k])#end$k => past the limit
+          select #set($k = [])#foreach($a in [1..999999])#set($k = [$k])#end$k => past the limit
+          select #foreach($a in [1..999999])#set($k = [1..999999])#end => past the limit
+          select ${v.repeat(999999999)}            => past the limit
+          set s="x" where visible="un_select"; set t="${s.trim()}"; select ${t} => undefined variable 's' in a query
+          set s="x" where type="txt"               => unknown type 'txt'; did you mean 'text'?
+          set s="x" where scop="session"           => unknown option 'scop'; did you mean 'scope'?
+          """)
   void refuses(String script, String message) {
     assertThatThrownBy(() -> render(script))
         .isInstanceOf(ScriptException.class)

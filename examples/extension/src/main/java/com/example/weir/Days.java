@@ -40,11 +40,10 @@ public final class Days implements DataSource {
   public Step load(Invocation invocation) {
     LocalDate first = date(invocation.path());
     int count = invocation.required(COUNT);
-    return Step.of(
-        workspace -> {
-          Column day = date_add(lit(first), col("id").cast("int"));
-          return Optional.of(workspace.spark().range(count).select(day.as("day")));
-        });
+    return Step.of(workspace -> {
+      Column day = date_add(lit(first), col("id").cast("int"));
+      return Optional.of(workspace.spark().range(count).select(day.as("day")));
+    });
   }
 
   private static LocalDate date(Rendered path) {

@@ -38,15 +38,14 @@ public final class Redact implements Transform {
   @Override
   public Step run(Invocation invocation, Rendered tableName) {
     Rendered wanted = invocation.required(COLUMN);
-    return Step.of(
-        workspace -> {
-          Dataset<Row> table = workspace.table(tableName);
-          String name = Tables.field(table, wanted.text(), wanted.position()).name();
-          Column hidden =
-              udf((UDF1<String, String>) Redact::hide, DataTypes.StringType)
-                  .apply(Tables.column(name).cast("string"));
-          return Optional.of(table.withColumn(name, hidden));
-        });
+    return Step.of(workspace -> {
+      Dataset<Row> table = workspace.table(tableName);
+      String name = Tables.field(table, wanted.text(), wanted.position()).name();
+      Column hidden =
+          udf((UDF1<String, String>) Redact::hide, DataTypes.StringType)
+              .apply(Tables.column(name).cast("string"));
+      return Optional.of(table.withColumn(name, hidden));
+    });
   }
 
   private static String hide(String text) {

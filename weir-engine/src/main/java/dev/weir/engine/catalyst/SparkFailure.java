@@ -45,15 +45,11 @@ public record SparkFailure(
     Throwable root = causes.get(causes.size() - 1);
     String file =
         causes.stream()
-            .filter(
-                cause ->
-                    cause instanceof SparkThrowable spark
-                        && "FAILED_READ_FILE.NO_HINT".equals(spark.getCondition()))
-            .map(
-                cause ->
-                    "cannot read "
-                        + ((SparkThrowable) cause).getMessageParameters().get("path")
-                        + ": ")
+            .filter(cause ->
+                cause instanceof SparkThrowable spark
+                    && "FAILED_READ_FILE.NO_HINT".equals(spark.getCondition()))
+            .map(cause ->
+                "cannot read " + ((SparkThrowable) cause).getMessageParameters().get("path") + ": ")
             .findFirst()
             .orElse("");
     boolean speaksForItself =
@@ -80,10 +76,9 @@ public record SparkFailure(
   public static boolean isCancellation(Throwable thrown) {
     return ExceptionUtils.indexOfType(thrown, InterruptedException.class) >= 0
         || ExceptionUtils.getThrowableList(thrown).stream()
-            .anyMatch(
-                cause ->
-                    cause instanceof SparkThrowable spark
-                        && "SPARK_JOB_CANCELLED".equals(spark.getCondition()))
+            .anyMatch(cause ->
+                cause instanceof SparkThrowable spark
+                    && "SPARK_JOB_CANCELLED".equals(spark.getCondition()))
         || SparkContext$.MODULE$.getActive().isEmpty();
   }
 
@@ -113,12 +108,11 @@ public record SparkFailure(
               sql, sql.codePointCount(0, lineStart) + (Integer) parse.startPosition().get()));
     }
     return Stream.of(thrown.getQueryContext())
-        .flatMap(
-            context ->
-                context instanceof SQLQueryContext sql && sql.isValid()
-                    ? Stream.of(
-                        new SqlPlace(sql.sqlText().get(), (Integer) sql.originStartIndex().get()))
-                    : Stream.empty())
+        .flatMap(context ->
+            context instanceof SQLQueryContext sql && sql.isValid()
+                ? Stream.of(
+                    new SqlPlace(sql.sqlText().get(), (Integer) sql.originStartIndex().get()))
+                : Stream.empty())
         .findFirst();
   }
 

@@ -183,28 +183,26 @@ public final class SqlSession implements AutoCloseable {
     // Spark would take the earlier table of this name for a cycle.
     LogicalPlan inlined =
         plan.transformUpWithSubqueries(
-            partial(
-                node ->
-                    node instanceof View view && view.isTempViewStoringAnalyzedPlan()
-                        ? view.child()
-                        : node));
+            partial(node ->
+                node instanceof View view && view.isTempViewStoringAnalyzedPlan()
+                    ? view.child()
+                    : node));
     inlined.setAnalyzed();
     // The work of Spark's view command, whose planning would take half of a long script's time.
     SessionCatalog catalog = spark.sessionState().catalog();
     catalog.createTempView(
         name,
-        spark.withActive(
-            () ->
-                ViewHelper.createTemporaryViewRelation(
-                    new TableIdentifier(name),
-                    spark,
-                    true,
-                    catalog::getRawTempView,
-                    scala.Option.empty(),
-                    inlined,
-                    inlined,
-                    seq(List.of()),
-                    scala.Option.empty())),
+        spark.withActive(() ->
+            ViewHelper.createTemporaryViewRelation(
+                new TableIdentifier(name),
+                spark,
+                true,
+                catalog::getRawTempView,
+                scala.Option.empty(),
+                inlined,
+                inlined,
+                seq(List.of()),
+                scala.Option.empty())),
         true);
   }
 

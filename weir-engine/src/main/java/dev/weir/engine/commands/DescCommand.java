@@ -25,16 +25,15 @@ public final class DescCommand extends PlainCommand {
       return Optional.empty();
     }
     return Optional.of(
-        Step.of(
-            workspace -> {
-              StructType schema = workspace.table(arguments.get(0)).schema();
-              return Optional.of(
-                  asJson
-                      ? workspace.textTable(List.of("value"), List.of(List.of(schema.json())))
-                      : workspace.textTable(
-                          List.of("col_name", "data_type", "comment"),
-                          Stream.of(schema.fields()).map(DescCommand::row).toList()));
-            }));
+        Step.of(workspace -> {
+          StructType schema = workspace.table(arguments.get(0)).schema();
+          return Optional.of(
+              asJson
+                  ? workspace.textTable(List.of("value"), List.of(List.of(schema.json())))
+                  : workspace.textTable(
+                      List.of("col_name", "data_type", "comment"),
+                      Stream.of(schema.fields()).map(DescCommand::row).toList()));
+        }));
   }
 
   private static List<String> row(StructField column) {

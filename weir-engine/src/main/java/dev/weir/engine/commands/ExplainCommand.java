@@ -48,10 +48,8 @@ public final class ExplainCommand extends PlainCommand {
     String place =
         workspace
             .findSource(verdict.code())
-            .map(
-                source ->
-                    "line %d: "
-                        .formatted(source.positionOfLine(Math.max(1, verdict.line())).line()))
+            .map(source ->
+                "line %d: ".formatted(source.positionOfLine(Math.max(1, verdict.line())).line()))
             .orElseGet(
                 () -> "line %d of %s: ".formatted(verdict.line(), verdict.code().classPrefix()));
     return function + "not lifted: " + (verdict.line() > 0 ? place : "") + verdict.reason();

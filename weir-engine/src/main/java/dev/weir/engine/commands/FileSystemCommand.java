@@ -46,10 +46,9 @@ public final class FileSystemCommand extends PlainCommand {
         new FileWork(operation, flags.stream().map(Rendered::text).collect(toSet()), paths);
     Step step =
         Step.of(workspace -> Optional.of(work.run(workspace, caller.locations())))
-            .rehearsedBy(
-                workspace -> {
-                  throw new NotRehearsedException("a dry run leaves files alone");
-                });
+            .rehearsedBy(workspace -> {
+              throw new NotRehearsedException("a dry run leaves files alone");
+            });
     for (int index = 0; index < paths.size(); index++) {
       step =
           step.needing(

@@ -18,10 +18,9 @@ public final class PrintlnCommand extends PlainCommand {
   @Override
   public Optional<Step> prepare(List<Rendered> arguments, Catalog catalog, Caller caller) {
     return Optional.of(
-        Step.of(
-            workspace -> {
-              caller.notice(arguments.stream().map(Rendered::text).collect(joining(" ")));
-              return Optional.empty();
-            }));
+        Step.of(workspace -> {
+          caller.notice(arguments.stream().map(Rendered::text).collect(joining(" ")));
+          return Optional.empty();
+        }));
   }
 }

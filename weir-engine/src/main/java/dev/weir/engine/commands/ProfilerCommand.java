@@ -67,28 +67,25 @@ public final class ProfilerCommand extends PlainCommand {
   }
 
   private static Step statement(Rendered sql) {
-    return Step.of(
-            workspace ->
-                Optional.of(workspace.parse(sql).run()).filter(rows -> !rows.schema().isEmpty()))
-        .rehearsedBy(
-            workspace -> {
-              ParsedSql parsed = workspace.parse(sql);
-              if (parsed.isQuery() || parsed.onlyDescribes() || parsed.isTemporary()) {
-                return Optional.of(parsed.run());
-              }
-              throw new NotRehearsedException("a dry run does not run what may change something");
-            });
+    return Step.of(workspace ->
+            Optional.of(workspace.parse(sql).run()).filter(rows -> !rows.schema().isEmpty()))
+        .rehearsedBy(workspace -> {
+          ParsedSql parsed = workspace.parse(sql);
+          if (parsed.isQuery() || parsed.onlyDescribes() || parsed.isTemporary()) {
+            return Optional.of(parsed.run());
+          }
+          throw new NotRehearsedException("a dry run does not run what may change something");
+        });
   }
 
   private static Step plan(Rendered sql, Caller caller) {
-    return Step.of(
-        workspace -> {
-          ParsedSql parsed = workspace.parse(sql);
-          if (!parsed.isQuery()) {
-            throw new ScriptException(sql.position(), "!profiler explain needs a query");
-          }
-          return Optional.of(ExplainCommand.plan(parsed.run(), workspace, caller));
-        });
+    return Step.of(workspace -> {
+      ParsedSql parsed = workspace.parse(sql);
+      if (!parsed.isQuery()) {
+        throw new ScriptException(sql.position(), "!profiler explain needs a query");
+      }
+      return Optional.of(ExplainCommand.plan(parsed.run(), workspace, caller));
+    });
   }
 
   private static Dataset<Row> settings(Workspace workspace, Caller caller) {

@@ -21,10 +21,9 @@ public final class RepartitionCommand extends PlainCommand {
   @Override
   public Optional<Step> prepare(List<Rendered> arguments, Catalog catalog, Caller caller) {
     return Flags.values(arguments, "i", "num", "o")
-        .map(
-            given ->
-                TableRepartition.evenly(
-                        given.get(0), TableRepartition.COUNT.parser().apply(given.get(1)))
-                    .named(Optional.of(given.get(2))));
+        .map(given ->
+            TableRepartition.evenly(
+                    given.get(0), TableRepartition.COUNT.parser().apply(given.get(1)))
+                .named(Optional.of(given.get(2))));
   }
 }

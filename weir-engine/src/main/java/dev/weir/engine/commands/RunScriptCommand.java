@@ -28,12 +28,11 @@ public final class RunScriptCommand extends PlainCommand {
       return Optional.of(Step.of(workspace -> caller.previousResult().map(Result::rows)));
     }
     Step step =
-        Step.of(
-                workspace ->
-                    caller
-                        .previousResult()
-                        .map(Result::rows)
-                        .or(() -> Optional.of(workspace.spark().emptyDataFrame())))
+        Step.of(workspace ->
+                caller
+                    .previousResult()
+                    .map(Result::rows)
+                    .or(() -> Optional.of(workspace.spark().emptyDataFrame())))
             .rehearsedBy(workspace -> Optional.of(LastCommand.rehearsedResult(caller).rows()));
     return LastCommand.tableNamed(arguments.subList(1, arguments.size()))
         .map(table -> step.named(Optional.of(table)));

@@ -45,11 +45,10 @@ public final class SaveFileCommand extends PlainCommand {
                   .replace(path, out -> out.write(content));
               return Optional.empty();
             })
-        .rehearsedBy(
-            workspace -> {
-              cells(workspace, table);
-              return Optional.empty();
-            })
+        .rehearsedBy(workspace -> {
+          cells(workspace, table);
+          return Optional.empty();
+        })
         .needing(Access.Kind.WRITE_PATH, caller.locations().resolve(path));
   }
 

@@ -60,10 +60,8 @@ public final class ExistingColumns {
     if (stored instanceof StructType storedFields && given instanceof StructType givenFields) {
       for (StructField field : givenFields.fields()) {
         sameName(field, storedFields)
-            .ifPresent(
-                kept ->
-                    requireHeld(
-                        name + "." + kept.name(), kept.dataType(), field.dataType(), place));
+            .ifPresent(kept ->
+                requireHeld(name + "." + kept.name(), kept.dataType(), field.dataType(), place));
       }
     } else {
       requireWhole(name, stored, given, place);

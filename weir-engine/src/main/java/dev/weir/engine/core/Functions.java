@@ -121,9 +121,8 @@ public final class Functions {
   /** Returns each function's scope, by name. */
   public synchronized SortedMap<String, Scope> scopes() {
     SortedMap<String, Scope> scopes = new TreeMap<>();
-    inSpark.forEach(
-        (key, function) ->
-            scopes.put(function.name, own.containsKey(key) ? Scope.SESSION : Scope.APPLICATION));
+    inSpark.forEach((key, function) ->
+        scopes.put(function.name, own.containsKey(key) ? Scope.SESSION : Scope.APPLICATION));
     return scopes;
   }
 
@@ -139,13 +138,12 @@ public final class Functions {
     wanted.putAll(own);
     Sets.difference(inSpark.keySet(), wanted.keySet()).forEach(sql.functions()::drop);
     inSpark.keySet().retainAll(wanted.keySet());
-    wanted.forEach(
-        (key, function) -> {
-          if (!function.equals(inSpark.get(key))) {
-            register(function);
-            inSpark.put(key, function);
-          }
-        });
+    wanted.forEach((key, function) -> {
+      if (!function.equals(inSpark.get(key))) {
+        register(function);
+        inSpark.put(key, function);
+      }
+    });
   }
 
   private void register(Installed function) {

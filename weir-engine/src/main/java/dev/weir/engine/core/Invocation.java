@@ -24,12 +24,11 @@ public record Invocation(
   public <T> T required(Option<T> option) {
     return options
         .find(option)
-        .orElseThrow(
-            () ->
-                new ScriptException(
-                    path.position(),
-                    "the option '" + option.name() + "' is missing",
-                    option.description()));
+        .orElseThrow(() ->
+            new ScriptException(
+                path.position(),
+                "the option '" + option.name() + "' is missing",
+                option.description()));
   }
 
   /** Returns the same statement with another path. */

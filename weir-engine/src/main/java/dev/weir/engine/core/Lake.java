@@ -37,10 +37,9 @@ public record Lake(Optional<String> folder, Locations locations) {
   public String root(Position place) {
     return StringUtils.stripEnd(
         locations.resolveUnlessShared(
-            folder.orElseThrow(
-                () ->
-                    new ScriptException(
-                        place, "there is no lake; the setting " + SETTING + " names its folder")),
+            folder.orElseThrow(() ->
+                new ScriptException(
+                    place, "there is no lake; the setting " + SETTING + " names its folder")),
             place),
         "/");
   }

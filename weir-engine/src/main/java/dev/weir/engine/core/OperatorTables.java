@@ -16,10 +16,8 @@ public final class OperatorTables {
     return Step.ofRows(
         List.of("name", "algType", "sparkCompatibility", "doc", "docType"),
         catalog.transforms().all().stream()
-            .map(
-                operator ->
-                    List.of(
-                        operator.name(), operator.type(), "4.1", operator.description(), "text"))
+            .map(operator ->
+                List.of(operator.name(), operator.type(), "4.1", operator.description(), "text"))
             .toList());
   }
 

@@ -46,11 +46,10 @@ public final class ParameterGroups {
             names.stream()
                 .filter(parts.group(2)::equalsIgnoreCase)
                 .findFirst()
-                .orElseThrow(
-                    () ->
-                        new ScriptException(
-                            value.position(),
-                            Suggestions.unknownChoice("parameter", parts.group(2), names)));
+                .orElseThrow(() ->
+                    new ScriptException(
+                        value.position(),
+                        Suggestions.unknownChoice("parameter", parts.group(2), names)));
         groups
             .computeIfAbsent(
                 Integer.valueOf(parts.group(1)), first -> new Group(new TreeMap<>(shared)))

@@ -181,11 +181,10 @@ public final class Upserts {
   public static Column describe(List<String> names, Function<String, Column> column) {
     Column[] parts =
         names.stream()
-            .map(
-                name ->
-                    concat(
-                        lit(name + "="),
-                        functions.coalesce(column.apply(name).cast("string"), lit("null"))))
+            .map(name ->
+                concat(
+                    lit(name + "="),
+                    functions.coalesce(column.apply(name).cast("string"), lit("null"))))
             .toArray(Column[]::new);
     return concat(lit("the key "), functions.concat_ws(", ", parts));
   }

@@ -57,11 +57,10 @@ public final class DeltaCommand implements Command {
           new Lake(caller.setting(Lake.SETTING), caller.locations())
               .root(arguments.get(0).position());
       return Optional.of(
-          Step.of(
-              workspace ->
-                  Optional.of(
-                      workspace.textTable(
-                          List.of("database", "table"), DeltaFolder.tablesIn(workspace, lake)))));
+          Step.of(workspace ->
+              Optional.of(
+                  workspace.textTable(
+                      List.of("database", "table"), DeltaFolder.tablesIn(workspace, lake)))));
     }
     if (words.size() < 2) {
       return Optional.empty();
@@ -91,13 +90,12 @@ public final class DeltaCommand implements Command {
     Step.Action action =
         workspace -> Optional.of(work.apply(workspace)).filter(rows -> !rows.schema().isEmpty());
     return Step.of(action)
-        .rehearsedBy(
-            workspace -> {
-              if (workspace.findRehearsedSave(table.path()).isPresent()) {
-                throw new NotRehearsedException("a dry run makes no versions of a Delta table");
-              }
-              return action.run(workspace);
-            });
+        .rehearsedBy(workspace -> {
+          if (workspace.findRehearsedSave(table.path()).isPresent()) {
+            throw new NotRehearsedException("a dry run makes no versions of a Delta table");
+          }
+          return action.run(workspace);
+        });
   }
 
   private static Step changing(DeltaFolder table, IOFunction<Workspace, Dataset<Row>> work) {

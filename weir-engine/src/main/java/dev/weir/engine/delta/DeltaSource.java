@@ -134,16 +134,15 @@ public abstract class DeltaSource implements DataSource {
         };
     Step step =
         Step.of(read)
-            .rehearsedBy(
-                workspace -> {
-                  if (workspace.findRehearsedSave(folder.path()).isEmpty()) {
-                    return read.run(workspace);
-                  }
-                  if (streams || !given.asText().isEmpty()) {
-                    throw new NotRehearsedException("a dry run makes no versions of a Delta table");
-                  }
-                  return workspace.findRehearsedSave(folder.path());
-                });
+            .rehearsedBy(workspace -> {
+              if (workspace.findRehearsedSave(folder.path()).isEmpty()) {
+                return read.run(workspace);
+              }
+              if (streams || !given.asText().isEmpty()) {
+                throw new NotRehearsedException("a dry run makes no versions of a Delta table");
+              }
+              return workspace.findRehearsedSave(folder.path());
+            });
     return WatermarkOptions.mark(folder.reading(step), invocation);
   }
 

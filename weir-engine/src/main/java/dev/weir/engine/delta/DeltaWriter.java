@@ -156,10 +156,8 @@ record DeltaWriter(
       Dataset<Row> rows, Upserts key, Optional<DeltaTable> existing) {
     List<String> partitions =
         existing
-            .map(
-                table ->
-                    Scala.list(
-                        table.deltaLog().unsafeVolatileSnapshot().metadata().partitionColumns()))
+            .map(table ->
+                Scala.list(table.deltaLog().unsafeVolatileSnapshot().metadata().partitionColumns()))
             .orElse(partitionBy.stream().map(Rendered::text).toList());
     Dataset<Row> stored = rows;
     for (String name : key.keysIn(rows)) {

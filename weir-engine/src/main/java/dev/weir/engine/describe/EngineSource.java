@@ -29,9 +29,8 @@ public final class EngineSource implements DataSource {
   @Override
   public Step load(Invocation invocation) {
     return Topic.find(List.of(invocation.path()), invocation.catalog(), invocation.caller())
-        .orElseThrow(
-            () ->
-                new ScriptException(
-                    invocation.path().position(), "the path is one of: " + Topic.usage()));
+        .orElseThrow(() ->
+            new ScriptException(
+                invocation.path().position(), "the path is one of: " + Topic.usage()));
   }
 }

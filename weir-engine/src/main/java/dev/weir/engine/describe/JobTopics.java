@@ -63,18 +63,17 @@ final class JobTopics {
         states.count("FAILED"),
         jobs.stream()
             .filter(job -> job.status().equals("RUNNING"))
-            .map(
-                job ->
-                    RowFactory.create(
-                        job.jobId(),
-                        job.submissionTime(),
-                        job.completionTime(),
-                        job.numTasks(),
-                        job.numActiveTasks(),
-                        job.numCompletedTasks(),
-                        job.numSkippedTasks(),
-                        job.numFailedTasks(),
-                        job.duration()))
+            .map(job ->
+                RowFactory.create(
+                    job.jobId(),
+                    job.submissionTime(),
+                    job.completionTime(),
+                    job.numTasks(),
+                    job.numActiveTasks(),
+                    job.numCompletedTasks(),
+                    job.numSkippedTasks(),
+                    job.numFailedTasks(),
+                    job.duration()))
             .toArray(Row[]::new));
   }
 
@@ -110,20 +109,17 @@ final class JobTopics {
   }
 
   static Step progress(Topic.Question asked) {
-    return Step.of(
-        workspace -> {
-          RunningStream stream =
-              workspace.streams().andThoseOf(asked.caller().host()).stream()
-                  .filter(each -> each.job().isCalled(asked.name()))
-                  .findFirst()
-                  .orElseThrow(
-                      () ->
-                          new ScriptException(
-                              asked.place(), workspace.streams().whyUnknown(asked.name())));
-          return Optional.of(
-              workspace.textTable(
-                  List.of("value"), stream.run().recentProgress().stream().map(List::of).toList()));
-        });
+    return Step.of(workspace -> {
+      RunningStream stream =
+          workspace.streams().andThoseOf(asked.caller().host()).stream()
+              .filter(each -> each.job().isCalled(asked.name()))
+              .findFirst()
+              .orElseThrow(() ->
+                  new ScriptException(asked.place(), workspace.streams().whyUnknown(asked.name())));
+      return Optional.of(
+          workspace.textTable(
+              List.of("value"), stream.run().recentProgress().stream().map(List::of).toList()));
+    });
   }
 
   private static Stream<Job> all(Workspace workspace, Topic.Question asked) {
@@ -138,11 +134,8 @@ final class JobTopics {
   }
 
   private static Step rows(String columns, Function<Workspace, List<Row>> rows) {
-    return Step.of(
-        workspace ->
-            Optional.of(
-                workspace
-                    .spark()
-                    .createDataFrame(rows.apply(workspace), StructType.fromDDL(columns))));
+    return Step.of(workspace ->
+        Optional.of(
+            workspace.spark().createDataFrame(rows.apply(workspace), StructType.fromDDL(columns))));
   }
 }

@@ -122,40 +122,31 @@ record Topic(String form, Function<Topic.Question, Step> answer) {
   }
 
   private static Step settings(Question asked) {
-    return Step.of(
-        workspace ->
-            Optional.of(
-                workspace.textTable(
-                    List.of("name", "value"),
-                    workspace.maskedSettings(asked.caller).entrySet().stream()
-                        .map(setting -> List.of(setting.getKey(), setting.getValue()))
-                        .toList())));
+    return Step.of(workspace ->
+        Optional.of(
+            workspace.textTable(
+                List.of("name", "value"),
+                workspace.maskedSettings(asked.caller).entrySet().stream()
+                    .map(setting -> List.of(setting.getKey(), setting.getValue()))
+                    .toList())));
   }
 
   /** Byzer's clients expect the facts of a build, which Weir does not record. */
   private static Step version() {
-    return Step.of(
-        workspace ->
-            Optional.of(
-                workspace.textTable(
+    return Step.of(workspace ->
+        Optional.of(
+            workspace.textTable(
+                List.of(
+                    "version",
+                    "buildBy",
+                    "date",
+                    "srcChecksum",
+                    "revision",
+                    "branch",
+                    "url",
+                    "core"),
+                List.of(
                     List.of(
-                        "version",
-                        "buildBy",
-                        "date",
-                        "srcChecksum",
-                        "revision",
-                        "branch",
-                        "url",
-                        "core"),
-                    List.of(
-                        List.of(
-                            Version.current(),
-                            "",
-                            "",
-                            "",
-                            "",
-                            "",
-                            "",
-                            workspace.spark().version())))));
+                        Version.current(), "", "", "", "", "", "", workspace.spark().version())))));
   }
 }

@@ -67,11 +67,10 @@ public final class ExcelSink implements DataSink, FileFormat {
               WorkbookSave.run(workspace, invocation, saving);
               return Optional.empty();
             })
-        .rehearsedBy(
-            workspace -> {
-              workspace.rehearseSave(path, Tables.whole(workspace, saving.table()));
-              return Optional.empty();
-            })
+        .rehearsedBy(workspace -> {
+          workspace.rehearseSave(path, Tables.whole(workspace, saving.table()));
+          return Optional.empty();
+        })
         .needing(Access.Kind.WRITE_PATH, path);
   }
 }

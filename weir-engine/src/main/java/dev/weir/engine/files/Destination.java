@@ -72,12 +72,11 @@ public final class Destination {
     NavigableSet<String> existing = new TreeSet<>();
     Listings.filesUnder(files, target, "").forEach(file -> existing.add(file + "/"));
     return added.stream()
-        .filter(
-            file -> {
-              String name = file + "/";
-              return StringUtils.startsWith(existing.ceiling(name), name)
-                  || StringUtils.startsWith(name, existing.floor(name));
-            })
+        .filter(file -> {
+          String name = file + "/";
+          return StringUtils.startsWith(existing.ceiling(name), name)
+              || StringUtils.startsWith(name, existing.floor(name));
+        })
         .findFirst();
   }
 

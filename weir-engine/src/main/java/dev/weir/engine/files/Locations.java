@@ -171,10 +171,9 @@ public final class Locations {
             files.getHomeDirectory(),
             home.isEmpty() ? files.getWorkingDirectory() : new Path(home));
     return target.isRoot()
-        || vital.anyMatch(
-            folder ->
-                (folder.makeQualified(files.getUri(), files.getWorkingDirectory()) + "/")
-                    .startsWith(prefix));
+        || vital.anyMatch(folder ->
+            (folder.makeQualified(files.getUri(), files.getWorkingDirectory()) + "/")
+                .startsWith(prefix));
   }
 
   /** Returns the glob that matches only this path. */

@@ -73,11 +73,10 @@ public final class Staged implements Closeable {
             .filter(Staged::isData)
             .map(Staged::folderOf)
             .collect(toSet());
-    return plan(
-        old ->
-            replace == Replace.EVERYTHING
-                || old.equals("_SUCCESS")
-                || (replace == Replace.PARTITIONS_WRITTEN && written.contains(folderOf(old))));
+    return plan(old ->
+        replace == Replace.EVERYTHING
+            || old.equals("_SUCCESS")
+            || (replace == Replace.PARTITIONS_WRITTEN && written.contains(folderOf(old))));
   }
 
   /** Plans to swap the new files in for the old ones that pass a test. */

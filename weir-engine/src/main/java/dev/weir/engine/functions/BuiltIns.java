@@ -96,10 +96,8 @@ public final class BuiltIns {
 
   private static boolean areTextArrays(List<DataType> arguments) {
     return arguments.stream()
-        .allMatch(
-            type ->
-                type instanceof ArrayType array
-                    && array.elementType().equals(DataTypes.StringType));
+        .allMatch(type ->
+            type instanceof ArrayType array && array.elementType().equals(DataTypes.StringType));
   }
 
   private static BuiltIn converting(String name, DataType elements) {
@@ -115,11 +113,10 @@ public final class BuiltIns {
           UnaryOperator<String> setting =
               name ->
                   SparkCalls.setting(name)
-                      .orElseThrow(
-                          () ->
-                              call.refuse(
-                                  "function '%s' needs the setting %s, which has no default"
-                                      .formatted(call.function(), name)));
+                      .orElseThrow(() ->
+                          call.refuse(
+                              "function '%s' needs the setting %s, which has no default"
+                                  .formatted(call.function(), name)));
           try {
             return of(new Aes(encrypts, setting.apply(AES_KEY), setting.apply(AES_VECTOR)))
                 .resolve(call);
@@ -159,11 +156,10 @@ public final class BuiltIns {
     Signature lenient = Signatures.of(type, method, Optional::empty);
     List<Signature.Slot> parameters =
         lenient.parameters().stream()
-            .map(
-                slot ->
-                    slot.type().isNullable()
-                        ? new Signature.Slot(new Required(slot.type()), slot.className())
-                        : slot)
+            .map(slot ->
+                slot.type().isNullable()
+                    ? new Signature.Slot(new Required(slot.type()), slot.className())
+                    : slot)
             .toList();
     return Definitions.scalar(
         type,

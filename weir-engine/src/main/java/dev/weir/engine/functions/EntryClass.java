@@ -33,16 +33,14 @@ final class EntryClass {
         usable.stream().filter(type -> Contract.of(type).isPresent()).toList();
     List<Class<?>> ofKind =
         extending.stream()
-            .filter(
-                type ->
-                    wanted.kind().stream().allMatch(Contract.of(type).orElseThrow().kind()::equals))
+            .filter(type ->
+                wanted.kind().stream().allMatch(Contract.of(type).orElseThrow().kind()::equals))
             .toList();
     FunctionKind kind = wanted.kind().orElse(FunctionKind.UDF);
     List<Class<?>> withMethod =
         usable.stream()
-            .filter(
-                type ->
-                    kind == FunctionKind.UDF && !isCompanion(type) && hasPlainMethod(type, wanted))
+            .filter(type ->
+                kind == FunctionKind.UDF && !isCompanion(type) && hasPlainMethod(type, wanted))
             .toList();
     if (withMethod.isEmpty() && (kind != FunctionKind.UDF || !extending.isEmpty())) {
       // A class of another kind is taken too, so that the error can say what it is.
@@ -74,9 +72,8 @@ final class EntryClass {
     // The name may start with the package that the source declares, or leave out enclosing classes.
     List<Class<?>> matching =
         defined.stream()
-            .filter(
-                type ->
-                    ("." + name).endsWith("." + nameOf(type)) || nameOf(type).endsWith("." + name))
+            .filter(type ->
+                ("." + name).endsWith("." + nameOf(type)) || nameOf(type).endsWith("." + name))
             .toList();
     if (matching.isEmpty()) {
       throw new DefinitionException(
@@ -96,11 +93,10 @@ final class EntryClass {
         .filter(type -> Contract.of(type).isPresent() || hasPlainMethod(type, wanted))
         .findFirst()
         .or(() -> usable.stream().findFirst())
-        .orElseThrow(
-            () ->
-                new DefinitionException(
-                    "the class %s needs a public constructor without arguments"
-                        .formatted(nameOf(sameName.get(0)))));
+        .orElseThrow(() ->
+            new DefinitionException(
+                "the class %s needs a public constructor without arguments"
+                    .formatted(nameOf(sameName.get(0)))));
   }
 
   private static Class<?> only(List<Class<?>> candidates, String ifNone) {

@@ -54,19 +54,17 @@ final class FlinkAggregates {
                 Signatures.of(type, accumulate, 1, hints.inputs(), result),
                 emits ? new SequenceType(List.class.getName(), result) : result,
                 Definitions.methods(type, "retract").stream()
-                    .anyMatch(
-                        retract ->
-                            Arrays.equals(
-                                retract.getParameterTypes(), accumulate.getParameterTypes()))));
+                    .anyMatch(retract ->
+                        Arrays.equals(
+                            retract.getParameterTypes(), accumulate.getParameterTypes()))));
       }
     }
     Object sample = function.createAccumulator();
     boolean merges =
         Definitions.methods(type, "merge").stream()
-            .anyMatch(
-                merge ->
-                    merge.getParameterCount() == 2
-                        && merge.getParameterTypes()[1].isAssignableFrom(List.class));
+            .anyMatch(merge ->
+                merge.getParameterCount() == 2
+                    && merge.getParameterTypes()[1].isAssignableFrom(List.class));
     return definition(
         type,
         code,

@@ -36,13 +36,12 @@ final class FlinkFunctions {
             () ->
                 wanted
                     .resultType()
-                    .or(
-                        () ->
-                            legacy(
-                                function,
-                                () ->
-                                    ((ScalarFunction) function)
-                                        .getResultType(method.getParameterTypes())));
+                    .or(() ->
+                        legacy(
+                            function,
+                            () ->
+                                ((ScalarFunction) function)
+                                    .getResultType(method.getParameterTypes())));
         overloads.add(
             Signatures.of(
                 type,

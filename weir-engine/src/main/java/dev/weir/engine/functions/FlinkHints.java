@@ -20,19 +20,17 @@ record FlinkHints(List<Optional<DataType>> inputs, Optional<DataType> output) {
     List<FunctionHint> all = functionHints(type, method);
     Optional<DataType> shared =
         FlinkTypes.of(method.getAnnotation(DataTypeHint.class))
-            .or(
-                () ->
-                    all.stream()
-                        .filter(hint -> inputsOf(hint).isEmpty())
-                        .flatMap(hint -> FlinkTypes.of(hint.output()).stream())
-                        .findFirst())
+            .or(() ->
+                all.stream()
+                    .filter(hint -> inputsOf(hint).isEmpty())
+                    .flatMap(hint -> FlinkTypes.of(hint.output()).stream())
+                    .findFirst())
             .or(() -> FlinkTypes.of(type.getAnnotation(DataTypeHint.class)));
     List<FlinkHints> forms =
         all.stream()
             .filter(hint -> !inputsOf(hint).isEmpty())
-            .map(
-                hint ->
-                    new FlinkHints(inputsOf(hint), FlinkTypes.of(hint.output()).or(() -> shared)))
+            .map(hint ->
+                new FlinkHints(inputsOf(hint), FlinkTypes.of(hint.output()).or(() -> shared)))
             .toList();
     return forms.isEmpty() ? List.of(new FlinkHints(List.of(), shared)) : forms;
   }

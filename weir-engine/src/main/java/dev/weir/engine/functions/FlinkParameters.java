@@ -32,26 +32,24 @@ final class FlinkParameters {
             .map(hint -> List.of(hint.arguments()))
             .filter(arguments -> !arguments.isEmpty())
             .findFirst()
-            .orElseGet(
-                () ->
-                    Stream.of(method.getParameters())
-                        .skip(skipped)
-                        .map(parameter -> parameter.getAnnotation(ArgumentHint.class))
-                        .filter(Objects::nonNull)
-                        .toList());
+            .orElseGet(() ->
+                Stream.of(method.getParameters())
+                    .skip(skipped)
+                    .map(parameter -> parameter.getAnnotation(ArgumentHint.class))
+                    .filter(Objects::nonNull)
+                    .toList());
     if (hints.size() != method.getParameterCount() - skipped) {
       return List.of();
     }
     return IntStream.range(0, hints.size())
-        .mapToObj(
-            index -> {
-              ArgumentHint hint = hints.get(index);
-              String name =
-                  hint.name().isEmpty()
-                      ? method.getParameters()[skipped + index].getName()
-                      : hint.name();
-              return new NamedArguments.Parameter(name, hint.isOptional());
-            })
+        .mapToObj(index -> {
+          ArgumentHint hint = hints.get(index);
+          String name =
+              hint.name().isEmpty()
+                  ? method.getParameters()[skipped + index].getName()
+                  : hint.name();
+          return new NamedArguments.Parameter(name, hint.isOptional());
+        })
         .toList();
   }
 }

@@ -103,12 +103,11 @@ public final class ScriptUdf implements FunctionSource {
       options
           .find(CODE)
           .filter(Rendered::isKnown)
-          .ifPresent(
-              source ->
-                  invocation
-                      .caller()
-                      .whileSparkStarts(
-                          jars -> JvmUdf.compileAhead(jars, unitOf(source, options, wanted))));
+          .ifPresent(source ->
+              invocation
+                  .caller()
+                  .whileSparkStarts(
+                      jars -> JvmUdf.compileAhead(jars, unitOf(source, options, wanted))));
     }
     return Registration.step(
         name,
@@ -139,9 +138,8 @@ public final class ScriptUdf implements FunctionSource {
     }
     return workspace
         .findAsCode(content)
-        .orElseGet(
-            () ->
-                new Rendered.Builder(table.position()).computed(content, table.position()).build());
+        .orElseGet(() ->
+            new Rendered.Builder(table.position()).computed(content, table.position()).build());
   }
 
   private static CodeUnit unitOf(Rendered source, Options options, Wanted wanted) {

@@ -65,10 +65,8 @@ public final class HiveSink implements DataSink {
 
   @Override
   public OptionSet options() {
-    return OWN.handingOn(
-        () ->
-            List.of(
-                "compression", "fileFormat", "header", "sep", "delimiter", "maxRecordsPerFile"));
+    return OWN.handingOn(() ->
+        List.of("compression", "fileFormat", "header", "sep", "delimiter", "maxRecordsPerFile"));
   }
 
   @Override
@@ -86,11 +84,10 @@ public final class HiveSink implements DataSink {
               save(workspace, rowsOf(workspace, saving), target, invocation, saving);
               return Optional.empty();
             })
-        .rehearsedBy(
-            workspace -> {
-              workspace.rehearseSave(target.accessName(), rowsOf(workspace, saving));
-              return Optional.empty();
-            })
+        .rehearsedBy(workspace -> {
+          workspace.rehearseSave(target.accessName(), rowsOf(workspace, saving));
+          return Optional.empty();
+        })
         .needing(Access.Kind.WRITE_TABLE, target.accessName());
   }
 

@@ -45,11 +45,10 @@ public final class HiveSource implements DataSource {
           return Optional.of(workspace.spark().table(table.identifier()));
         };
     return Step.of(read)
-        .rehearsedBy(
-            workspace -> {
-              Optional<Dataset<Row>> rehearsed = workspace.findRehearsedSave(table.accessName());
-              return rehearsed.isPresent() ? rehearsed : read.run(workspace);
-            })
+        .rehearsedBy(workspace -> {
+          Optional<Dataset<Row>> rehearsed = workspace.findRehearsedSave(table.accessName());
+          return rehearsed.isPresent() ? rehearsed : read.run(workspace);
+        })
         .needing(Access.Kind.READ_TABLE, table.accessName());
   }
 

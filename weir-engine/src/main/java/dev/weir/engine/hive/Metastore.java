@@ -57,10 +57,9 @@ public final class Metastore {
   public static boolean isNeededBy(Script script) {
     return script
         .allStatements()
-        .anyMatch(
-            statement ->
-                statement instanceof Statement.Save save
-                    && save.sink().kind().text().equalsIgnoreCase("hive"));
+        .anyMatch(statement ->
+            statement instanceof Statement.Save save
+                && save.sink().kind().text().equalsIgnoreCase("hive"));
   }
 
   static boolean isOn(Workspace workspace) {

@@ -22,12 +22,11 @@ final class Columns {
     return alike.stream()
         .filter(field -> alike.size() == 1 || field.name().equals(name))
         .findFirst()
-        .orElseThrow(
-            () ->
-                new ScriptException(
-                    place,
-                    "in the database's table, "
-                        + Suggestions.unknownChoice("column", name, names(fields))));
+        .orElseThrow(() ->
+            new ScriptException(
+                place,
+                "in the database's table, "
+                    + Suggestions.unknownChoice("column", name, names(fields))));
   }
 
   static List<String> names(List<Field> fields) {

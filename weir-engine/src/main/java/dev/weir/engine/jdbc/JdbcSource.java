@@ -213,9 +213,8 @@ public final class JdbcSource implements DataSource {
         Field read = given.find(WITHOUT_ZONE).orElse(false) ? field.keepingWallTime() : field;
         boolean isCast =
             customTypes()
-                .anyMatch(
-                    own ->
-                        own.name().equalsIgnoreCase(name) && !own.dataType().equals(read.type()));
+                .anyMatch(own ->
+                    own.name().equalsIgnoreCase(name) && !own.dataType().equals(read.type()));
         Comparand column = new Comparand(isCast ? read.asText() : read, link.quote(field.name()));
         if (columns.put(name, column) != null) {
           throw new ScriptException(

@@ -65,18 +65,16 @@ public final class JdbcTransform implements Transform {
       invocation.required(FIRST);
     }
     Step step =
-        Step.of(
-                workspace ->
-                    login
-                        .database(workspace)
-                        .using(
-                            "cannot run the statements",
-                            link -> Optional.of(run(statements, query, link, workspace))))
-            .rehearsedBy(
-                workspace -> {
-                  login.rehearseStatements(workspace);
-                  throw new NotRehearsedException("a dry run sends a database no statements");
-                });
+        Step.of(workspace ->
+                login
+                    .database(workspace)
+                    .using(
+                        "cannot run the statements",
+                        link -> Optional.of(run(statements, query, link, workspace))))
+            .rehearsedBy(workspace -> {
+              login.rehearseStatements(workspace);
+              throw new NotRehearsedException("a dry run sends a database no statements");
+            });
     return login.authorizing(step.needing(Access.Kind.RUN_IN_DATABASE, login.name()));
   }
 

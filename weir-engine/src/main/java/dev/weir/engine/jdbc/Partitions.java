@@ -130,12 +130,11 @@ final class Partitions {
     }
     int count = invocation.required(COUNT);
     return IntStream.range(1, count)
-        .mapToObj(
-            part ->
-                span.multiply(BigDecimal.valueOf(part))
-                    .divide(BigDecimal.valueOf(count), 0, RoundingMode.CEILING)
-                    .add(lower.get())
-                    .longValue())
+        .mapToObj(part ->
+            span.multiply(BigDecimal.valueOf(part))
+                .divide(BigDecimal.valueOf(count), 0, RoundingMode.CEILING)
+                .add(lower.get())
+                .longValue())
         .sorted()
         .map(cut -> isTime ? time(cut, field.kind()) : (Object) cut)
         .distinct()
@@ -162,11 +161,10 @@ final class Partitions {
     }
     return Optional.of(
         onOneScale(written.get().text().strip(), isTime)
-            .orElseThrow(
-                () ->
-                    new ScriptException(
-                        written.get().position(),
-                        "'%s' is no bound for %s".formatted(written.get(), field.describe()))));
+            .orElseThrow(() ->
+                new ScriptException(
+                    written.get().position(),
+                    "'%s' is no bound for %s".formatted(written.get(), field.describe()))));
   }
 
   private static Optional<BigDecimal> onOneScale(String text, boolean isTime) {

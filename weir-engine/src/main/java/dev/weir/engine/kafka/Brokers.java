@@ -110,11 +110,10 @@ final class Brokers {
   }
 
   int partitionCount(Collection<String> topics) {
-    return ask(
-        admin ->
-            await(admin.describeTopics(topics).allTopicNames()).values().stream()
-                .mapToInt(topic -> topic.partitions().size())
-                .sum());
+    return ask(admin ->
+        await(admin.describeTopics(topics).allTopicNames()).values().stream()
+            .mapToInt(topic -> topic.partitions().size())
+            .sum());
   }
 
   /** Returns where the last so many records of each partition begin. */
@@ -127,21 +126,17 @@ final class Brokers {
         IntStream.range(0, partitionCount(List.of(topic.text())))
             .mapToObj(index -> new TopicPartition(topic.text(), index))
             .toList();
-    return ask(
-        admin -> {
-          var first =
-              await(admin.listOffsets(Maps.toMap(partitions, each -> OffsetSpec.earliest())).all());
-          Map<Integer, Long> offsets = new TreeMap<>();
-          await(admin.listOffsets(Maps.toMap(partitions, each -> OffsetSpec.latest())).all())
-              .forEach(
-                  (partition, end) ->
-                      offsets.put(
-                          partition.partition(),
-                          Math.max(
-                              requireNonNull(first.get(partition)).offset(),
-                              end.offset() - count)));
-          return offsets;
-        });
+    return ask(admin -> {
+      var first =
+          await(admin.listOffsets(Maps.toMap(partitions, each -> OffsetSpec.earliest())).all());
+      Map<Integer, Long> offsets = new TreeMap<>();
+      await(admin.listOffsets(Maps.toMap(partitions, each -> OffsetSpec.latest())).all())
+          .forEach((partition, end) ->
+              offsets.put(
+                  partition.partition(),
+                  Math.max(requireNonNull(first.get(partition)).offset(), end.offset() - count)));
+      return offsets;
+    });
   }
 
   /** Refuses a topic that is missing, unless the broker may create it for the first record. */
@@ -162,12 +157,10 @@ final class Brokers {
             .toCompletionStage()
             .thenApply(found -> found.get(settings))
             // A user who may write need not be allowed to see the broker's settings.
-            .handle(
-                (config, denied) -> {
-                  ConfigEntry entry =
-                      config == null ? null : config.get("auto.create.topics.enable");
-                  return entry != null && "false".equals(entry.value());
-                })
+            .handle((config, denied) -> {
+              ConfigEntry entry = config == null ? null : config.get("auto.create.topics.enable");
+              return entry != null && "false".equals(entry.value());
+            })
             .toCompletableFuture());
   }
 

@@ -136,15 +136,13 @@ public final class KafkaSink extends BatchSink {
     return Splitter.on(',')
         .trimResults()
         .splitToStream(list.text())
-        .map(
-            id ->
-                columns.stream()
-                    .filter(id::equalsIgnoreCase)
-                    .findFirst()
-                    .orElseThrow(
-                        () ->
-                            new ScriptException(
-                                list.position(), Suggestions.unknownChoice("column", id, columns))))
+        .map(id ->
+            columns.stream()
+                .filter(id::equalsIgnoreCase)
+                .findFirst()
+                .orElseThrow(() ->
+                    new ScriptException(
+                        list.position(), Suggestions.unknownChoice("column", id, columns))))
         .toList();
   }
 }

@@ -133,11 +133,10 @@ public final class KafkaToolCommand implements Command {
                       .map(FileStatus::getPath)
                       .filter(file -> StringUtils.isNumeric(file.getName()))
                       .max(Comparator.comparingLong(file -> Long.parseLong(file.getName())))
-                      .orElseThrow(
-                          () ->
-                              new ScriptException(
-                                  checkpoint.position(),
-                                  "no stream has logged a batch in this checkpoint"));
+                      .orElseThrow(() ->
+                          new ScriptException(
+                              checkpoint.position(),
+                              "no stream has logged a batch in this checkpoint"));
               try (InputStream in = files.open(last)) {
                 List<String> lines = IOUtils.readLines(in, StandardCharsets.UTF_8);
                 // The last source is the one that Weir adds to end a stream.

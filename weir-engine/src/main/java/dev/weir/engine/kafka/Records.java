@@ -50,11 +50,10 @@ record Records(StructType schema, List<String> ids, boolean isChangelog, boolean
       return List.of();
     }
     return data().stream()
-        .filter(
-            name ->
-                ids.isEmpty()
-                    ? !KAFKA_COLUMNS.contains(name) && !SET_BY_BROKER.contains(name)
-                    : !name.equals("value") && ids.stream().noneMatch(name::equalsIgnoreCase))
+        .filter(name ->
+            ids.isEmpty()
+                ? !KAFKA_COLUMNS.contains(name) && !SET_BY_BROKER.contains(name)
+                : !name.equals("value") && ids.stream().noneMatch(name::equalsIgnoreCase))
         .toList();
   }
 

@@ -82,18 +82,16 @@ final class ValueOptions {
             .orElseGet(() -> invocation.required(SCHEMA))
             .asNullable();
     Map<String, String> forParser = new HashMap<>();
-    FOR_PARSER.forEach(
-        option ->
-            given.find(option).ifPresent(value -> forParser.put(option.name(), value.text())));
-    return records.changing(
-        table -> {
-          String zone = table.sparkSession().conf().get("spark.sql.session.timeZone");
-          return KafkaPlans.decode(
-              table,
-              new ValueFormat(syntax, schema, ReadOptions.of(forParser, zone)),
-              "kafkaValue",
-              kafkaValue(table, given));
-        });
+    FOR_PARSER.forEach(option ->
+        given.find(option).ifPresent(value -> forParser.put(option.name(), value.text())));
+    return records.changing(table -> {
+      String zone = table.sparkSession().conf().get("spark.sql.session.timeZone");
+      return KafkaPlans.decode(
+          table,
+          new ValueFormat(syntax, schema, ReadOptions.of(forParser, zone)),
+          "kafkaValue",
+          kafkaValue(table, given));
+    });
   }
 
   private static List<String> kafkaValue(Dataset<Row> records, Options given) {

@@ -67,11 +67,10 @@ public final class AutoMl extends Trainer {
     for (String unused : Sets.difference(parameters(), taken)) {
       options
           .find(Option.text(unused, ""))
-          .ifPresent(
-              value -> {
-                throw new ScriptException(
-                    value.position(), "none of the algorithms has the parameter '" + unused + "'");
-              });
+          .ifPresent(value -> {
+            throw new ScriptException(
+                value.position(), "none of the algorithms has the parameter '" + unused + "'");
+          });
     }
     return chosen;
   }

@@ -22,19 +22,18 @@ record Candidate(Algorithm algorithm, int index, ParameterGroups.Group group, Po
     List<Candidate> all = new ArrayList<>();
     for (Algorithm algorithm : algorithms) {
       Estimator<?> owner = algorithm.estimator();
-      groups.forEach(
-          (index, group) -> {
-            Map<String, Rendered> own =
-                Maps.filterKeys(
-                    group.values(),
-                    name -> owner.hasParam(name) || name.equals(Parameters.FEATURE_COLUMNS.name()));
-            all.add(
-                new Candidate(
-                    algorithm,
-                    index,
-                    new ParameterGroups.Group(own),
-                    invocation.caller().statement().position()));
-          });
+      groups.forEach((index, group) -> {
+        Map<String, Rendered> own =
+            Maps.filterKeys(
+                group.values(),
+                name -> owner.hasParam(name) || name.equals(Parameters.FEATURE_COLUMNS.name()));
+        all.add(
+            new Candidate(
+                algorithm,
+                index,
+                new ParameterGroups.Group(own),
+                invocation.caller().statement().position()));
+      });
     }
     all.forEach(Candidate::check);
     return all;
@@ -49,12 +48,11 @@ record Candidate(Algorithm algorithm, int index, ParameterGroups.Group group, Po
     }
     Parameters.column(estimator, "labelCol")
         .filter(label -> features.stream().anyMatch(label::equalsIgnoreCase))
-        .ifPresent(
-            label -> {
-              throw new ScriptException(
-                  placeOf(Parameters.FEATURE_COLUMNS.name()),
-                  "'%s' is the label, so it cannot be a feature too".formatted(label));
-            });
+        .ifPresent(label -> {
+          throw new ScriptException(
+              placeOf(Parameters.FEATURE_COLUMNS.name()),
+              "'%s' is the label, so it cannot be a feature too".formatted(label));
+        });
   }
 
   /** Returns a new estimator with the parameters set. */
@@ -62,10 +60,9 @@ record Candidate(Algorithm algorithm, int index, ParameterGroups.Group group, Po
     Estimator<?> estimator = algorithm.estimator();
     group
         .values()
-        .forEach(
-            (name, value) ->
-                Parameters.find(estimator, name)
-                    .ifPresent(param -> Parameters.set(estimator, param, value)));
+        .forEach((name, value) ->
+            Parameters.find(estimator, name)
+                .ifPresent(param -> Parameters.set(estimator, param, value)));
     return estimator;
   }
 

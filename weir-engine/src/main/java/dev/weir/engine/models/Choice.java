@@ -48,12 +48,11 @@ record Choice(Training training, Fit fit) {
         all.stream()
             .filter(choice -> choice.index().equalsIgnoreCase(index.text().strip()))
             .findFirst()
-            .orElseThrow(
-                () ->
-                    new ScriptException(
-                        index.position(),
-                        "no model has the algIndex '%s'; the choices are %s"
-                            .formatted(index, indexesOf(all))));
+            .orElseThrow(() ->
+                new ScriptException(
+                    index.position(),
+                    "no model has the algIndex '%s'; the choices are %s"
+                        .formatted(index, indexesOf(all))));
     if (chosen.fit.failure().isPresent()) {
       throw new ScriptException(
           index.position(),

@@ -53,12 +53,11 @@ record Encoding(List<FeatureColumn> columns, boolean oneHot, @Nullable Labels la
     for (FeatureColumn column : columns) {
       column
           .featureNames(oneHot)
-          .forEach(
-              name ->
-                  attributes.add(
-                      oneHot || column.arity() < 2
-                          ? NumericAttribute.defaultAttr()
-                          : NominalAttribute.defaultAttr().withNumValues(column.arity())));
+          .forEach(name ->
+              attributes.add(
+                  oneHot || column.arity() < 2
+                      ? NumericAttribute.defaultAttr()
+                      : NominalAttribute.defaultAttr().withNumValues(column.arity())));
     }
     return new AttributeGroup("features", attributes.toArray(Attribute[]::new)).toMetadata();
   }

@@ -90,11 +90,10 @@ public abstract class Evaluator implements Transform {
                       value -> rows.add(RowFactory.create(task.metrics().get(rows.size()), value)));
               return result(workspace, rows);
             })
-        .rehearsedBy(
-            workspace -> {
-              scored(Tables.whole(workspace, table), invocation);
-              return result(workspace, List.of());
-            });
+        .rehearsedBy(workspace -> {
+          scored(Tables.whole(workspace, table), invocation);
+          return result(workspace, List.of());
+        });
   }
 
   private Dataset<Row> scored(Dataset<Row> table, Invocation invocation) {

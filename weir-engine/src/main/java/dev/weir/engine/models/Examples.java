@@ -53,9 +53,8 @@ final class Examples {
     this.features =
         candidate
             .featureColumns()
-            .map(
-                names ->
-                    names.stream().map(each -> FeatureLearning.field(table, each, raw)).toList())
+            .map(names ->
+                names.stream().map(each -> FeatureLearning.field(table, each, raw)).toList())
             .orElseGet(() -> List.of(vectorField(estimator)));
     this.label = Parameters.column(estimator, "labelCol").map(this::labelField);
   }
@@ -151,16 +150,15 @@ final class Examples {
    */
   int check() {
     Map<Column, String> flaws = new LinkedHashMap<>();
-    label.ifPresent(
-        field -> {
-          Column value = Tables.column(field.name());
-          flaws.put(value.isNull(), "the label '%s' is null".formatted(field.name()));
-          if (candidate.algorithm().task() == Task.REGRESSION) {
-            flaws.put(
-                coalesce(isFinite(value.try_cast("double")), lit(false)).equalTo(false),
-                "the label '%s' is no finite number".formatted(field.name()));
-          }
-        });
+    label.ifPresent(field -> {
+      Column value = Tables.column(field.name());
+      flaws.put(value.isNull(), "the label '%s' is null".formatted(field.name()));
+      if (candidate.algorithm().task() == Task.REGRESSION) {
+        flaws.put(
+            coalesce(isFinite(value.try_cast("double")), lit(false)).equalTo(false),
+            "the label '%s' is no finite number".formatted(field.name()));
+      }
+    });
     Column size = lit(0);
     if (candidate.featureColumns().isEmpty()) {
       Column vector = vector(new Encoding(List.of(), false, null));

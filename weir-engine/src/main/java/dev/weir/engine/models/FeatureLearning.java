@@ -176,11 +176,10 @@ final class FeatureLearning {
           .collectAsList()
           .stream()
           .sorted(Comparator.comparingInt(row -> row.<Integer>getAs("rank")))
-          .forEach(
-              row ->
-                  values
-                      .computeIfAbsent(names.get(row.getInt(0)), name -> new ArrayList<>())
-                      .add(row.getString(1)));
+          .forEach(row ->
+              values
+                  .computeIfAbsent(names.get(row.getInt(0)), name -> new ArrayList<>())
+                  .add(row.getString(1)));
     }
     return values;
   }

@@ -93,11 +93,10 @@ final class Fitting implements AutoCloseable {
   private Supplier<Outcome> prepare(Candidate candidate) {
     Examples examples = new Examples(table, tableName, candidate);
     Optional<Examples> judge =
-        judgedOn.map(
-            name ->
-                name.text().equalsIgnoreCase(tableName.text())
-                    ? examples
-                    : new Examples(workspace.table(name), name, candidate));
+        judgedOn.map(name ->
+            name.text().equalsIgnoreCase(tableName.text())
+                ? examples
+                : new Examples(workspace.table(name), name, candidate));
     Lesson lesson =
         lessons.computeIfAbsent(
             examples.identity(),
@@ -178,9 +177,8 @@ final class Fitting implements AutoCloseable {
     }
     examples
         .furtherColumns()
-        .forEach(
-            (parameter, field) ->
-                columns.put(parameter, Tables.column(field.name()).as(parameter)));
+        .forEach((parameter, field) ->
+            columns.put(parameter, Tables.column(field.name()).as(parameter)));
     Map<String, String> names = Parameters.current(estimator);
     columns.keySet().forEach(parameter -> estimator.set(parameter, parameter));
     Model<?> model = estimator.fit(table.select(columns.values().toArray(Column[]::new)));

@@ -46,11 +46,10 @@ final class Parameters {
     Map<String, Option<?>> options = new TreeMap<>();
     algorithms.stream()
         .flatMap(algorithm -> of(algorithm.estimator()))
-        .forEach(
-            param ->
-                options.putIfAbsent(
-                    param.name(),
-                    new Option<>(param.name(), param.doc(), valuesOf(param), false, text -> text)));
+        .forEach(param ->
+            options.putIfAbsent(
+                param.name(),
+                new Option<>(param.name(), param.doc(), valuesOf(param), false, text -> text)));
     options.put(FEATURE_COLUMNS.name(), FEATURE_COLUMNS);
     return List.copyOf(options.values());
   }
@@ -68,15 +67,12 @@ final class Parameters {
     Map<String, String> values = new TreeMap<>();
     of(owner)
         .filter(wanted)
-        .forEach(
-            param -> {
-              Object value = owner.getOrDefault(param);
-              values.put(
-                  param.name(),
-                  value instanceof double[] numbers
-                      ? Doubles.join(",", numbers)
-                      : value.toString());
-            });
+        .forEach(param -> {
+          Object value = owner.getOrDefault(param);
+          values.put(
+              param.name(),
+              value instanceof double[] numbers ? Doubles.join(",", numbers) : value.toString());
+        });
     return values;
   }
 

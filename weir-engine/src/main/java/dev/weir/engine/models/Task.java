@@ -41,10 +41,9 @@ enum Task {
 
   /** Puts the better fit first. One that has no value comes last. */
   static Comparator<Fit> bestFirst(String metric) {
-    return Comparator.comparingDouble(
-        fit -> {
-          double value = fit.metrics().getOrDefault(metric, Double.NaN);
-          return ERRORS.contains(metric) ? value : 0 - value;
-        });
+    return Comparator.comparingDouble(fit -> {
+      double value = fit.metrics().getOrDefault(metric, Double.NaN);
+      return ERRORS.contains(metric) ? value : 0 - value;
+    });
   }
 }

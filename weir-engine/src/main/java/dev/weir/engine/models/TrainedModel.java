@@ -31,26 +31,23 @@ import org.apache.spark.sql.types.NumericType;
 /** One of MLlib's models with its encoding, and what a script can do with the two. */
 record TrainedModel(SparkSession spark, Algorithm algorithm, Model<?> model, Encoding encoding) {
   static TrainedModel load(Workspace workspace, Training training, Fit fit) {
-    return training.read(
-        (files, folder) -> {
-          Algorithm algorithm =
-              Algorithm.of(fit)
-                  .orElseThrow(() -> new IOException("Weir has no algorithm " + fit.estimator()));
-          Model<?> model =
-              algorithm.load(
-                  workspace.spark(),
-                  Training.forSpark(new Path(folder, Fit.modelFolder(fit.index()))));
-          Labels numbered =
-              model instanceof ClassificationModel<?, ?> classifier
-                  ? Labels.numbered(classifier.numClasses())
-                  : null;
-          return new TrainedModel(
-              workspace.spark(),
-              algorithm,
-              model,
-              Encoding.read(training, fit.index())
-                  .orElse(new Encoding(List.of(), false, numbered)));
-        });
+    return training.read((files, folder) -> {
+      Algorithm algorithm =
+          Algorithm.of(fit)
+              .orElseThrow(() -> new IOException("Weir has no algorithm " + fit.estimator()));
+      Model<?> model =
+          algorithm.load(
+              workspace.spark(), Training.forSpark(new Path(folder, Fit.modelFolder(fit.index()))));
+      Labels numbered =
+          model instanceof ClassificationModel<?, ?> classifier
+              ? Labels.numbered(classifier.numClasses())
+              : null;
+      return new TrainedModel(
+          workspace.spark(),
+          algorithm,
+          model,
+          Encoding.read(training, fit.index()).orElse(new Encoding(List.of(), false, numbered)));
+    });
   }
 
   void save(Draft.Part part, int index) throws IOException {

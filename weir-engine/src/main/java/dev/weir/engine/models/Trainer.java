@@ -92,10 +92,9 @@ public abstract class Trainer implements Transform {
   private void reportFailures(List<Fitting.Outcome> outcomes, Invocation invocation) {
     List<String> failures =
         outcomes.stream()
-            .flatMap(
-                outcome ->
-                    outcome.fit().failure().stream()
-                        .map(cause -> "model %s failed: %s".formatted(indexOf(outcome), cause)))
+            .flatMap(outcome ->
+                outcome.fit().failure().stream()
+                    .map(cause -> "model %s failed: %s".formatted(indexOf(outcome), cause)))
             .toList();
     if (failures.size() == outcomes.size()) {
       throw new ScriptException(

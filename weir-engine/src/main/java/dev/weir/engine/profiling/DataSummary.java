@@ -83,11 +83,10 @@ public final class DataSummary implements Transform {
               }
               return result(workspace, metrics, rows);
             })
-        .rehearsedBy(
-            workspace -> {
-              Tables.whole(workspace, name);
-              return result(workspace, metrics, List.of());
-            });
+        .rehearsedBy(workspace -> {
+          Tables.whole(workspace, name);
+          return result(workspace, metrics, List.of());
+        });
   }
 
   private static Optional<Dataset<Row>> result(

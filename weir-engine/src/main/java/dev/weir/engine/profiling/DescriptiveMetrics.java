@@ -47,15 +47,13 @@ public final class DescriptiveMetrics implements Transform {
   @Override
   public Step run(Invocation invocation, Rendered name) {
     int size = invocation.options().find(SIZE).orElse(100);
-    return Step.of(
-            workspace ->
-                Optional.of(
-                    workspace.textTable(COLUMNS, frequent(Tables.whole(workspace, name), size))))
-        .rehearsedBy(
-            workspace -> {
-              Tables.whole(workspace, name);
-              return Optional.of(workspace.textTable(COLUMNS, List.of()));
-            });
+    return Step.of(workspace ->
+            Optional.of(
+                workspace.textTable(COLUMNS, frequent(Tables.whole(workspace, name), size))))
+        .rehearsedBy(workspace -> {
+          Tables.whole(workspace, name);
+          return Optional.of(workspace.textTable(COLUMNS, List.of()));
+        });
   }
 
   private static List<List<String>> frequent(Dataset<Row> table, int size) {
@@ -80,14 +78,13 @@ public final class DescriptiveMetrics implements Transform {
         .collectAsList()
         .stream()
         .sorted(Comparator.comparingInt(row -> row.getInt(1)))
-        .forEach(
-            row ->
-                lists
-                    .get(row.getInt(0))
-                    .addObject()
-                    .put(
-                        Values.shown(row.getStruct(2), fields[row.getInt(0)].dataType()),
-                        row.getLong(3)));
+        .forEach(row ->
+            lists
+                .get(row.getInt(0))
+                .addObject()
+                .put(
+                    Values.shown(row.getStruct(2), fields[row.getInt(0)].dataType()),
+                    row.getLong(3)));
     return IntStream.range(0, fields.length)
         .mapToObj(index -> List.of(fields[index].name(), lists.get(index).toString()))
         .toList();

@@ -138,11 +138,8 @@ final class Profile {
   Optional<Double> quartile(double share) {
     double beyond = (count("present") - 1) * share % 1;
     return number("below " + share)
-        .flatMap(
-            below ->
-                number("above " + share)
-                    .map(
-                        above ->
-                            above.equals(below) ? below : below * (1 - beyond) + above * beyond));
+        .flatMap(below ->
+            number("above " + share)
+                .map(above -> above.equals(below) ? below : below * (1 - beyond) + above * beyond));
   }
 }

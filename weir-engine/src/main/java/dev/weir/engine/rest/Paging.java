@@ -105,20 +105,18 @@ final class Paging {
     String text =
         PLACEHOLDER
             .matcher(written)
-            .replaceAll(
-                place -> {
-                  int index = Integer.parseInt(place.group(1));
-                  if (index >= found.size()) {
-                    throw new ScriptException(
-                        template.position(),
-                        VALUES.name() + " gives no value for " + place.group());
-                  }
-                  // Before the query, a value may be a whole link.
-                  return Matcher.quoteReplacement(
-                      query >= 0 && place.start() > query
-                          ? Urls.encode(found.get(index))
-                          : found.get(index));
-                });
+            .replaceAll(place -> {
+              int index = Integer.parseInt(place.group(1));
+              if (index >= found.size()) {
+                throw new ScriptException(
+                    template.position(), VALUES.name() + " gives no value for " + place.group());
+              }
+              // Before the query, a value may be a whole link.
+              return Matcher.quoteReplacement(
+                  query >= 0 && place.start() > query
+                      ? Urls.encode(found.get(index))
+                      : found.get(index));
+            });
     URI next = Urls.parse(text.startsWith("/") ? Urls.origin(first) + text : text);
     if (!Urls.origin(next).equals(origin())) {
       throw new ScriptException(

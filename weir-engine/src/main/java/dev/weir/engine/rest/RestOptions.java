@@ -90,16 +90,15 @@ record RestOptions(Invocation invocation) {
   private String evaluated(Rendered field) {
     return EXPRESSION
         .matcher(field.text())
-        .replaceAll(
-            found ->
-                Matcher.quoteReplacement(
-                    field.text().substring(0, found.start()).stripTrailing().endsWith("\"")
-                        ? found.group()
-                        : invocation
-                            .caller()
-                            .turn()
-                            .valueOf(field.part(found.start(1), found.end(1)))
-                            .orElse("")));
+        .replaceAll(found ->
+            Matcher.quoteReplacement(
+                field.text().substring(0, found.start()).stripTrailing().endsWith("\"")
+                    ? found.group()
+                    : invocation
+                        .caller()
+                        .turn()
+                        .valueOf(field.part(found.start(1), found.end(1)))
+                        .orElse("")));
   }
 
   Http open() {

@@ -97,10 +97,9 @@ public final class RestSink implements DataSink {
         !files.exists(path)
             ? List.of()
             : Stream.of(files.listStatus(path))
-                .filter(
-                    file ->
-                        file.getPath().getName().equals(path.getName())
-                            || !file.getPath().getName().matches("[._].*"))
+                .filter(file ->
+                    file.getPath().getName().equals(path.getName())
+                        || !file.getPath().getName().matches("[._].*"))
                 .sorted()
                 .toList();
     if (found.isEmpty() || found.stream().anyMatch(FileStatus::isDirectory)) {
@@ -119,13 +118,12 @@ public final class RestSink implements DataSink {
         form,
         null,
         found.stream()
-            .map(
-                file ->
-                    new Request.Upload(
-                        name,
-                        found.size() == 1 ? name : file.getPath().getName(),
-                        file.getLen(),
-                        () -> files.open(file.getPath())))
+            .map(file ->
+                new Request.Upload(
+                    name,
+                    found.size() == 1 ? name : file.getPath().getName(),
+                    file.getLen(),
+                    () -> files.open(file.getPath())))
             .toList());
   }
 }

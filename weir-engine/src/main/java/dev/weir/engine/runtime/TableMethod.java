@@ -48,15 +48,14 @@ public record TableMethod(BoundMethod bound) implements Serializable {
       method = bound.open();
       function = (TableFunction<@Nullable Object>) requireNonNull(method.receiver());
       function.setCollector(
-          new EachCollected(
-              value -> {
-                Object converted = method.result().toSql(value);
-                if (!collectsRows) {
-                  collected.add(new GenericInternalRow(new @Nullable Object[] {converted}));
-                } else if (converted != null) {
-                  collected.add((InternalRow) converted);
-                }
-              }));
+          new EachCollected(value -> {
+            Object converted = method.result().toSql(value);
+            if (!collectsRows) {
+              collected.add(new GenericInternalRow(new @Nullable Object[] {converted}));
+            } else if (converted != null) {
+              collected.add((InternalRow) converted);
+            }
+          }));
     }
 
     public List<InternalRow> rowsFor(InternalRow arguments) {

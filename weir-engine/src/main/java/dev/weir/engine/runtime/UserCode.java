@@ -68,9 +68,8 @@ public record UserCode(
             .orElse(0);
     String causes =
         ExceptionUtils.getThrowableList(thrown).stream()
-            .map(
-                cause ->
-                    cause instanceof ConversionException ? cause.getMessage() : cause.toString())
+            .map(cause ->
+                cause instanceof ConversionException ? cause.getMessage() : cause.toString())
             .collect(joining("; caused by "));
     // The cause is kept as text: the driver may not be able to load its class.
     UserCodeException failure =

@@ -18,10 +18,9 @@ public final class Cancellation {
   /** Interrupts the calling thread if the script outlasts its cancel, as in a function's loop. */
   void scriptStarted() {
     Thread running = Thread.currentThread();
-    whenCancelled(
-        () ->
-            CompletableFuture.delayedExecutor(BEFORE_INTERRUPT.toMillis(), TimeUnit.MILLISECONDS)
-                .execute(() -> interrupt(running)));
+    whenCancelled(() ->
+        CompletableFuture.delayedExecutor(BEFORE_INTERRUPT.toMillis(), TimeUnit.MILLISECONDS)
+            .execute(() -> interrupt(running)));
   }
 
   private synchronized void interrupt(Thread running) {

@@ -158,13 +158,12 @@ final class CheckedTables implements TableScope {
     return reads.isEmpty()
         ? List.of(new Access(Access.Kind.WRITE_TABLE, STAND_IN + " beneath " + temporary))
         : reads.stream()
-            .map(
-                read ->
-                    new Access(
-                        read.kind() == Access.Kind.READ_PATH
-                            ? Access.Kind.WRITE_PATH
-                            : Access.Kind.WRITE_TABLE,
-                        read.name()))
+            .map(read ->
+                new Access(
+                    read.kind() == Access.Kind.READ_PATH
+                        ? Access.Kind.WRITE_PATH
+                        : Access.Kind.WRITE_TABLE,
+                    read.name()))
             .toList();
   }
 }

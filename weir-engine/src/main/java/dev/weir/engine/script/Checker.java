@@ -179,9 +179,8 @@ final class Checker implements Backend {
         .find(statement, renderer)
         // A run asks no server for a branch that it does not take.
         .filter(place -> !(forgives() && IncludeReader.isRemote(place)))
-        .flatMap(
-            place ->
-                writes.unlessPending(place, () -> reader.read(place, statement, this::hadoop)));
+        .flatMap(place ->
+            writes.unlessPending(place, () -> reader.read(place, statement, this::hadoop)));
   }
 
   /** Returns the settings that Spark would give Hadoop. */

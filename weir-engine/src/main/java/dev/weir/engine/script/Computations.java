@@ -56,12 +56,11 @@ final class Computations {
     }
     Row row = rows.isEmpty() ? RowFactory.create(new Object[valuesAndTexts.length]) : rows.get(0);
     return IntStream.range(0, fields.length)
-        .mapToObj(
-            index ->
-                new Backend.Cell(
-                    fields[index].name(),
-                    Objects.toString(row.get(2 * index + 1), ""),
-                    Literals.of(row.get(2 * index), fields[index].dataType())))
+        .mapToObj(index ->
+            new Backend.Cell(
+                fields[index].name(),
+                Objects.toString(row.get(2 * index + 1), ""),
+                Literals.of(row.get(2 * index), fields[index].dataType())))
         .toList();
   }
 

@@ -97,10 +97,9 @@ final class DryRunner extends SessionBackend {
     IncludeReader reader = script.includes();
     return reader
         .find(statement, renderer)
-        .flatMap(
-            place ->
-                writes.unlessPending(
-                    place, () -> reader.read(place, statement, workspace.sql()::hadoop)));
+        .flatMap(place ->
+            writes.unlessPending(
+                place, () -> reader.read(place, statement, workspace.sql()::hadoop)));
   }
 
   @Override

@@ -58,11 +58,10 @@ final class Failures {
     ScriptException failure = explain(thrown, statement.position());
     return new ScriptException(
         failure.diagnostics().stream()
-            .map(
-                mistake ->
-                    liesIn(statement, mistake.position())
-                        ? mistake
-                        : neededBy(statement.position(), mistake))
+            .map(mistake ->
+                liesIn(statement, mistake.position())
+                    ? mistake
+                    : neededBy(statement.position(), mistake))
             .toList(),
         thrown);
   }
@@ -138,10 +137,9 @@ final class Failures {
     String sql = place.sql();
     return queries
         .apply(sql)
-        .map(
-            query ->
-                query.positionOf(
-                    sql.offsetByCodePoints(
-                        0, Math.min(place.offset(), sql.codePointCount(0, sql.length())))));
+        .map(query ->
+            query.positionOf(
+                sql.offsetByCodePoints(
+                    0, Math.min(place.offset(), sql.codePointCount(0, sql.length())))));
   }
 }

@@ -69,11 +69,10 @@ final class FunctionScopes {
 
   static Step unregister(Rendered name, Scope scope, Host host) {
     if (scope != Scope.APPLICATION) {
-      return Step.of(
-          workspace -> {
-            workspace.functions().uninstall(name);
-            return Optional.empty();
-          });
+      return Step.of(workspace -> {
+        workspace.functions().uninstall(name);
+        return Optional.empty();
+      });
     }
     return sharing(
         Step.of(

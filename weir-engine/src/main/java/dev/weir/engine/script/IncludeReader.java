@@ -32,9 +32,8 @@ final class IncludeReader {
             statement.source(), renderer, script.locations(), script.environment(), script.host());
     include
         .filter(place -> !place.isClients())
-        .ifPresent(
-            place ->
-                script.permissions().require(List.of(place.access()), statement.span().position()));
+        .ifPresent(place ->
+            script.permissions().require(List.of(place.access()), statement.span().position()));
     return include;
   }
 

@@ -51,16 +51,15 @@ final class Mentioned {
       return;
     }
     StatementParts.targetOf(statement)
-        .ifPresent(
-            target -> {
-              String path = turn.renderer().text(target.path()).text();
-              connectionsUsed.add(StringUtils.substringBefore(path, '.'));
-              texts.remove(turn.renderer().text(target.kind()).text());
-              if (step.access().stream()
-                  .anyMatch(access -> access.kind().reads() || access.kind().writes())) {
-                texts.remove(path);
-              }
-            });
+        .ifPresent(target -> {
+          String path = turn.renderer().text(target.path()).text();
+          connectionsUsed.add(StringUtils.substringBefore(path, '.'));
+          texts.remove(turn.renderer().text(target.kind()).text());
+          if (step.access().stream()
+              .anyMatch(access -> access.kind().reads() || access.kind().writes())) {
+            texts.remove(path);
+          }
+        });
     if (!(statement instanceof Statement.Connect)) {
       tablesRead.addAll(texts);
     }
@@ -83,13 +82,12 @@ final class Mentioned {
     Set<String> names = new HashSet<>();
     script
         .allStatements()
-        .forEach(
-            statement ->
-                names.addAll(
-                    (statement instanceof Statement.Sql sql
-                            ? workspace.sql().namesIn(sql.sql().text())
-                            : Optional.<Set<String>>empty())
-                        .orElseGet(() -> wordsOf(statement.span().text()))));
+        .forEach(statement ->
+            names.addAll(
+                (statement instanceof Statement.Sql sql
+                        ? workspace.sql().namesIn(sql.sql().text())
+                        : Optional.<Set<String>>empty())
+                    .orElseGet(() -> wordsOf(statement.span().text()))));
     return names;
   }
 

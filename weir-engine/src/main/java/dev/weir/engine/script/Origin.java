@@ -67,11 +67,10 @@ final class Origin {
     return !(statement instanceof Statement.Save)
         && step.access().stream()
             .map(Access::kind)
-            .noneMatch(
-                kind ->
-                    kind.writes()
-                        || (kind == Access.Kind.RUN_IN_DATABASE
-                            && !(statement instanceof Statement.Load)));
+            .noneMatch(kind ->
+                kind.writes()
+                    || (kind == Access.Kind.RUN_IN_DATABASE
+                        && !(statement instanceof Statement.Load)));
   }
 
   /** Returns the recipe that runs these statements, after those that they depend on. */
@@ -85,23 +84,21 @@ final class Origin {
           open.push(
               use.getValue()
                   .filter(origin -> origin.isRepeatable)
-                  .orElseThrow(
-                      () ->
-                          new UnrepeatableException(
-                              "what made the " + use.getKey() + " cannot be run again by itself")));
+                  .orElseThrow(() ->
+                      new UnrepeatableException(
+                          "what made the " + use.getKey() + " cannot be run again by itself")));
         }
       }
     }
     List<Recipe.Line> lines =
         needed.values().stream()
-            .map(
-                origin ->
-                    new Recipe.Line(
-                        origin.text,
-                        StoredVariables.of(origin.variables),
-                        origin.settings,
-                        origin.database,
-                        origin.now.toEpochMilli()))
+            .map(origin ->
+                new Recipe.Line(
+                    origin.text,
+                    StoredVariables.of(origin.variables),
+                    origin.settings,
+                    origin.database,
+                    origin.now.toEpochMilli()))
             .toList();
     return new Recipe(
         script.environment().owner(),

@@ -37,15 +37,14 @@ public final class Provenance {
     Map<String, Optional<Origin>> uses = new HashMap<>();
     mentioned
         .inputs()
-        .forEach(
-            (name, thing) -> {
-              Optional<Made> known =
-                  Optional.ofNullable(made.get(name)).filter(each -> each.thing.equals(thing));
-              // A server gives its own connections to every session.
-              if (known.isPresent() || !(thing instanceof Connections.Connection)) {
-                uses.put(name, known.map(Made::origin));
-              }
-            });
+        .forEach((name, thing) -> {
+          Optional<Made> known =
+              Optional.ofNullable(made.get(name)).filter(each -> each.thing.equals(thing));
+          // A server gives its own connections to every session.
+          if (known.isPresent() || !(thing instanceof Connections.Connection)) {
+            uses.put(name, known.map(Made::origin));
+          }
+        });
     Origin origin =
         new Origin(
             ++statements,
@@ -67,11 +66,10 @@ public final class Provenance {
     statement
         .mentioned
         .all()
-        .forEach(
-            (name, thing) -> {
-              if (!thing.equals(statement.before.get(name))) {
-                made.put(name, new Made(thing, statement.origin));
-              }
-            });
+        .forEach((name, thing) -> {
+          if (!thing.equals(statement.before.get(name))) {
+            made.put(name, new Made(thing, statement.origin));
+          }
+        });
   }
 }

@@ -59,14 +59,13 @@ public final class ScriptContext {
     this.milestones = new Milestones(script);
     this.job =
         host.job()
-            .orElseGet(
-                () ->
-                    Job.starting(
-                        environment.owner(),
-                        "script",
-                        script.source().name(),
-                        script.source().content(),
-                        UUID.randomUUID().toString()));
+            .orElseGet(() ->
+                Job.starting(
+                    environment.owner(),
+                    "script",
+                    script.source().name(),
+                    script.source().content(),
+                    UUID.randomUUID().toString()));
     this.progress = progress;
     this.session = session;
     this.script = script;

@@ -82,16 +82,13 @@ abstract class SessionBackend implements Backend {
   final Optional<Dataset<Row>> perform(Step.Action action, Optional<Rendered> table) {
     try {
       Optional<Dataset<Row>> result = action.run(workspace);
-      table.ifPresent(
-          name ->
-              workspace
-                  .sql()
-                  .defineTable(
-                      name.text(),
-                      result.orElseThrow(
-                          () ->
-                              new ScriptException(
-                                  name.position(), "only a query's result can be named"))));
+      table.ifPresent(name ->
+          workspace
+              .sql()
+              .defineTable(
+                  name.text(),
+                  result.orElseThrow(() ->
+                      new ScriptException(name.position(), "only a query's result can be named"))));
       script.setLastResult(result.map(rows -> new Result(rows, table.map(Rendered::text))));
       return result;
     } catch (IOException failure) {

@@ -150,16 +150,15 @@ final class Steps {
     }
     caller.checkSql(text);
     return Step.of(workspace -> run(workspace.parse(text)))
-        .rehearsedBy(
-            workspace -> {
-              ParsedSql parsed = workspace.parse(text);
-              if (parsed.isQuery() || parsed.isTemporary()) {
-                return run(parsed);
-              }
-              parsed.resolve();
-              parsed.createdTable().ifPresent(script::leaveUndefined);
-              return Optional.empty();
-            });
+        .rehearsedBy(workspace -> {
+          ParsedSql parsed = workspace.parse(text);
+          if (parsed.isQuery() || parsed.isTemporary()) {
+            return run(parsed);
+          }
+          parsed.resolve();
+          parsed.createdTable().ifPresent(script::leaveUndefined);
+          return Optional.empty();
+        });
   }
 
   private static Optional<Dataset<Row>> run(ParsedSql parsed) {
@@ -200,9 +199,8 @@ final class Steps {
             statement.sink(),
             script.catalog().sinks(),
             (sink, invocation) -> sink.save(invocation, saving))
-        .map(
-            step ->
-                step.giving(workspace -> Optional.of(Job.table(workspace, List.of(caller.job())))));
+        .map(step ->
+            step.giving(workspace -> Optional.of(Job.table(workspace, List.of(caller.job())))));
   }
 
   /** With an empty day, "report/${day}" would replace every day. */
@@ -262,14 +260,12 @@ final class Steps {
     Step step =
         command
             .prepare(arguments, script.catalog(), caller)
-            .orElseThrow(
-                () ->
-                    new ScriptException(
-                        name.position(),
-                        "wrong arguments for !%s; it takes %s"
-                            .formatted(
-                                command.name(),
-                                StringUtils.defaultIfEmpty(command.usage(), "none"))));
+            .orElseThrow(() ->
+                new ScriptException(
+                    name.position(),
+                    "wrong arguments for !%s; it takes %s"
+                        .formatted(
+                            command.name(), StringUtils.defaultIfEmpty(command.usage(), "none"))));
     if (step.access().stream().anyMatch(access -> access.kind() == Access.Kind.WRITE_PATH)) {
       statement
           .arguments()

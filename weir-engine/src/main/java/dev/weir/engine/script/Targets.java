@@ -158,10 +158,9 @@ final class Targets {
                 script
                     .host()
                     .homeOf(owner.text())
-                    .orElseThrow(
-                        () ->
-                            new ScriptException(
-                                owner.position(),
-                                "no home is known for the owner '%s'".formatted(owner))));
+                    .orElseThrow(() ->
+                        new ScriptException(
+                            owner.position(),
+                            "no home is known for the owner '%s'".formatted(owner))));
   }
 }

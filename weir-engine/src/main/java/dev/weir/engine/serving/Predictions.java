@@ -48,34 +48,33 @@ public final class Predictions {
   /** Returns one row of JSON for each input, in order and without null fields. */
   public List<String> of(Prediction wanted) {
     JavaCall call = JavaCall.on(session, "sql", "select " + wanted.select());
-    return call.run(
-        workspace -> {
-          String lines = Inputs.lines(wanted);
-          if (lines.isEmpty()) {
-            return List.of();
-          }
-          TextReader reader =
-              new JsonReader(ReadOptions.of(Map.of(), workspace.sql().timeZone().getId()));
-          TextInput input = TextInput.ofText("data", lines);
-          StructType schema = Inputs.schemaOf(wanted.input(), reader, input);
-          Optional<RowFunction> function = compile(wanted, schema, call, workspace);
-          if (function.isPresent()) {
-            return apply(function.get(), lines, wanted);
-          }
-          List<String> results = new ArrayList<>();
-          ResultRows.deliver(
-              select(
-                  workspace.sql().readInline(reader, input, Optional.of(schema)),
-                  wanted,
-                  call,
-                  workspace),
-              new Collecting(results));
-          if (results.size() != lines.lines().count()) {
-            throw new ScriptException(
-                call.name().position(), "a prediction must give one row for each input");
-          }
-          return results;
-        });
+    return call.run(workspace -> {
+      String lines = Inputs.lines(wanted);
+      if (lines.isEmpty()) {
+        return List.of();
+      }
+      TextReader reader =
+          new JsonReader(ReadOptions.of(Map.of(), workspace.sql().timeZone().getId()));
+      TextInput input = TextInput.ofText("data", lines);
+      StructType schema = Inputs.schemaOf(wanted.input(), reader, input);
+      Optional<RowFunction> function = compile(wanted, schema, call, workspace);
+      if (function.isPresent()) {
+        return apply(function.get(), lines, wanted);
+      }
+      List<String> results = new ArrayList<>();
+      ResultRows.deliver(
+          select(
+              workspace.sql().readInline(reader, input, Optional.of(schema)),
+              wanted,
+              call,
+              workspace),
+          new Collecting(results));
+      if (results.size() != lines.lines().count()) {
+        throw new ScriptException(
+            call.name().position(), "a prediction must give one row for each input");
+      }
+      return results;
+    });
   }
 
   private Optional<RowFunction> compile(

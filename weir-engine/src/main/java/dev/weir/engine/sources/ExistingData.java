@@ -75,10 +75,9 @@ final class ExistingData {
     FORMATS.stream()
         .filter(other -> !other.equals(format) && (name + ".").contains("." + other + "."))
         .findFirst()
-        .ifPresent(
-            other -> {
-              throw misfit("it holds " + other + " files");
-            });
+        .ifPresent(other -> {
+          throw misfit("it holds " + other + " files");
+        });
     List<String> partitions = List.copyOf(PartitionFolders.of(relativeFile).keySet());
     if (!partitions.equals(
         partitionBy.stream().map(column -> column.toLowerCase(Locale.ROOT)).toList())) {

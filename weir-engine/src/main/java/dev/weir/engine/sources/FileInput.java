@@ -77,10 +77,8 @@ final class FileInput {
     Dataset<Row> finished = format.finish(table);
     return given
         .find(FormatOptions.REFRESH)
-        .map(
-            interval ->
-                Dimension.refreshed(
-                    finished, interval, () -> format.finish(readAgain(table.schema()))))
+        .map(interval ->
+            Dimension.refreshed(finished, interval, () -> format.finish(readAgain(table.schema()))))
         .orElse(finished);
   }
 

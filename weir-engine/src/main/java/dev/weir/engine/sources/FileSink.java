@@ -152,16 +152,15 @@ public abstract class FileSink implements DataSink, FileFormat {
                   }
                   return Optional.empty();
                 })
-            .rehearsedBy(
-                workspace -> {
-                  Dataset<Row> table = saving.tableIn(workspace);
-                  workspace.rehearseSave(
-                      path,
-                      table.isStreaming()
-                          ? new FileStream(workspace, output, table).rehearse()
-                          : stream.asOnlyBatch(table));
-                  return Optional.empty();
-                });
+            .rehearsedBy(workspace -> {
+              Dataset<Row> table = saving.tableIn(workspace);
+              workspace.rehearseSave(
+                  path,
+                  table.isStreaming()
+                      ? new FileStream(workspace, output, table).rehearse()
+                      : stream.asOnlyBatch(table));
+              return Optional.empty();
+            });
     return FormatOptions.authorizing(
         stream.authorizing(step.needing(Access.Kind.WRITE_PATH, path)), invocation.options());
   }

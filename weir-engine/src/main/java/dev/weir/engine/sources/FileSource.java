@@ -194,19 +194,14 @@ public abstract class FileSource implements DataSource, FileFormat {
     check(invocation);
     List<String> paths = paths(invocation);
     Step step =
-        Step.of(
-                workspace ->
-                    Optional.of(new FileInput(this, workspace, invocation, paths).settled().read()))
-            .rehearsedBy(
-                workspace -> {
-                  paths.forEach(workspace::refuseUntrained);
-                  return workspace
-                      .findRehearsedSave(paths.get(0))
-                      .or(
-                          () ->
-                              Optional.of(
-                                  new FileInput(this, workspace, invocation, paths).read()));
-                });
+        Step.of(workspace ->
+                Optional.of(new FileInput(this, workspace, invocation, paths).settled().read()))
+            .rehearsedBy(workspace -> {
+              paths.forEach(workspace::refuseUntrained);
+              return workspace
+                  .findRehearsedSave(paths.get(0))
+                  .or(() -> Optional.of(new FileInput(this, workspace, invocation, paths).read()));
+            });
     for (String path : paths) {
       step = step.needing(Access.Kind.READ_PATH, path);
     }

@@ -70,25 +70,24 @@ public abstract class InlineSource implements DataSource {
   @Override
   public final Step load(Invocation invocation) {
     Rendered data = invocation.renderer().variableAsData(invocation.path());
-    return Step.of(
-        workspace -> {
-          Map<String, String> options = FormatOptions.forReading(invocation);
-          // A variable is already text.
-          options.remove(FormatOptions.ENCODING.name());
-          options.remove(FormatOptions.CHARSET.name());
-          TextReader reader = reader(options, workspace.sql().timeZone().getId());
-          TextInput input = TextInput.ofText(invocation.path().text(), withoutIndent(data.text()));
-          try {
-            return Optional.of(
-                workspace
-                    .sql()
-                    .readInline(reader, input, invocation.options().find(FormatOptions.SCHEMA)));
-          } catch (BadDataException bad) {
-            throw new ScriptException(
-                new Diagnostic(data.positionOfLine((int) bad.line()), bad.reason())
-                    .withNote(bad.advice()));
-          }
-        });
+    return Step.of(workspace -> {
+      Map<String, String> options = FormatOptions.forReading(invocation);
+      // A variable is already text.
+      options.remove(FormatOptions.ENCODING.name());
+      options.remove(FormatOptions.CHARSET.name());
+      TextReader reader = reader(options, workspace.sql().timeZone().getId());
+      TextInput input = TextInput.ofText(invocation.path().text(), withoutIndent(data.text()));
+      try {
+        return Optional.of(
+            workspace
+                .sql()
+                .readInline(reader, input, invocation.options().find(FormatOptions.SCHEMA)));
+      } catch (BadDataException bad) {
+        throw new ScriptException(
+            new Diagnostic(data.positionOfLine((int) bad.line()), bad.reason())
+                .withNote(bad.advice()));
+      }
+    });
   }
 
   /** Data that is indented with the script around it does not start each row with blanks. */

@@ -45,19 +45,18 @@ final class PartitionFolders {
         files.stream().map(PartitionFolders::of).distinct().toList();
     return DataTypes.createStructType(
         Stream.of(inferred.fields())
-            .map(
-                column -> {
-                  Stream<String> values =
-                      folders.stream()
-                          .map(folder -> folder.get(column.name().toLowerCase(Locale.ROOT)))
-                          .filter(Objects::nonNull);
-                  boolean lossy =
-                      column.dataType() instanceof NumericType
-                          && !values.allMatch(value -> isSpeltAsNumber(value, column.dataType()));
-                  return lossy
-                      ? DataTypes.createStructField(column.name(), DataTypes.StringType, true)
-                      : column;
-                })
+            .map(column -> {
+              Stream<String> values =
+                  folders.stream()
+                      .map(folder -> folder.get(column.name().toLowerCase(Locale.ROOT)))
+                      .filter(Objects::nonNull);
+              boolean lossy =
+                  column.dataType() instanceof NumericType
+                      && !values.allMatch(value -> isSpeltAsNumber(value, column.dataType()));
+              return lossy
+                  ? DataTypes.createStructField(column.name(), DataTypes.StringType, true)
+                  : column;
+            })
             .toList());
   }
 

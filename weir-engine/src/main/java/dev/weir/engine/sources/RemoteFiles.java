@@ -99,14 +99,13 @@ public final class RemoteFiles implements DataSource, DataSink {
         ofFiles.stream()
             .filter(candidate -> candidate.name().equalsIgnoreCase(name.text()))
             .findFirst()
-            .orElseThrow(
-                () ->
-                    new ScriptException(
-                        name.position(),
-                        Suggestions.unknownChoice(
-                            "file format",
-                            name.text(),
-                            ofFiles.stream().map(Declaration::name).toList())));
+            .orElseThrow(() ->
+                new ScriptException(
+                    name.position(),
+                    Suggestions.unknownChoice(
+                        "file format",
+                        name.text(),
+                        ofFiles.stream().map(Declaration::name).toList())));
     for (String setting : FileFormat.settings(invocation).keySet()) {
       if (FOR_THE_ENGINE.matcher(setting).matches()
           && invocation.options().asText().containsKey(setting)) {

@@ -23,11 +23,9 @@ public final class ScriptSource implements DataSource {
   public Step load(Invocation invocation) {
     Rendered content = invocation.renderer().variableAsData(invocation.path());
     Rendered code = invocation.renderer().variableAsCode(invocation.path());
-    return Step.of(
-        workspace -> {
-          workspace.rememberAsCode(content.text(), code);
-          return Optional.of(
-              workspace.textTable(List.of("content"), List.of(List.of(content.text()))));
-        });
+    return Step.of(workspace -> {
+      workspace.rememberAsCode(content.text(), code);
+      return Optional.of(workspace.textTable(List.of("content"), List.of(List.of(content.text()))));
+    });
   }
 }

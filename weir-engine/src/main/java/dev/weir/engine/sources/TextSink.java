@@ -78,14 +78,13 @@ public final class TextSink implements DataSink, FileFormat {
                   saving.mode());
               return Optional.empty();
             })
-        .rehearsedBy(
-            workspace -> {
-              Dataset<Row> files =
-                  files(Tables.whole(workspace, saving.table()), name, content, charset);
-              workspace.rehearseSave(
-                  path, files.selectExpr("name as file", "string(content) as value"));
-              return Optional.empty();
-            })
+        .rehearsedBy(workspace -> {
+          Dataset<Row> files =
+              files(Tables.whole(workspace, saving.table()), name, content, charset);
+          workspace.rehearseSave(
+              path, files.selectExpr("name as file", "string(content) as value"));
+          return Optional.empty();
+        })
         .needing(Access.Kind.WRITE_PATH, path);
   }
 

@@ -33,16 +33,15 @@ public final class ReplaySource implements DataSource {
 
   @Override
   public Step load(Invocation invocation) {
-    return Step.of(
-        workspace -> {
-          Dataset<Row> table = workspace.table(invocation.path());
-          if (table.isStreaming()) {
-            throw new ScriptException(
-                invocation.path().position(),
-                "the table '" + invocation.path() + "' is a stream already");
-          }
-          return Optional.of(
-              StreamSources.replay(table, invocation.options().find(ROWS_PER_BATCH).orElse(1)));
-        });
+    return Step.of(workspace -> {
+      Dataset<Row> table = workspace.table(invocation.path());
+      if (table.isStreaming()) {
+        throw new ScriptException(
+            invocation.path().position(),
+            "the table '" + invocation.path() + "' is a stream already");
+      }
+      return Optional.of(
+          StreamSources.replay(table, invocation.options().find(ROWS_PER_BATCH).orElse(1)));
+    });
   }
 }

@@ -114,11 +114,10 @@ public final class StreamSaves {
     Path tickets = new Path(Checkpoint.filesIn(location), "claims");
     return new Claims(location.getFileSystem(hadoop), location, List.of(tickets))
         .tryToTake()
-        .orElseThrow(
-            () ->
-                new StreamException(
-                    "a running stream is using the checkpoint %s, in this process or another; stop that one, or give this one another checkpointLocation"
-                        .formatted(checkpoint)));
+        .orElseThrow(() ->
+            new StreamException(
+                "a running stream is using the checkpoint %s, in this process or another; stop that one, or give this one another checkpointLocation"
+                    .formatted(checkpoint)));
   }
 
   private static String temporaryFolder(Workspace workspace) throws IOException {

@@ -49,26 +49,24 @@ public final class WaterMarkInPlace implements FunctionSource {
   public Step register(Invocation invocation, Rendered name) {
     Options options = invocation.options();
     Rendered table = options.find(TABLE).orElse(invocation.path());
-    return Step.of(
-        workspace -> {
-          String column = options.find(COLUMN).map(Rendered::text).orElse("timestamp");
-          Dataset<Row> input = workspace.table(table);
-          Dataset<Row> marked =
-              options
-                  .find(MOST_AHEAD)
-                  .filter(length -> input.isStreaming())
-                  .map(
-                      length ->
-                          input.withMetadata(
-                              column,
-                              new MetadataBuilder()
-                                  .putLong(TimeObserver.MOST_AHEAD, length.toMillis())
-                                  .build()))
-                  .orElse(input)
-                  .withWatermark(column, options.find(WatermarkOptions.DELAY).orElse("10 seconds"));
-          workspace.sql().defineTable(table.text(), marked);
-          workspace.sql().defineTable(name.text(), marked);
-          return Optional.of(workspace.textTable(List.of("key", "value"), List.of()));
-        });
+    return Step.of(workspace -> {
+      String column = options.find(COLUMN).map(Rendered::text).orElse("timestamp");
+      Dataset<Row> input = workspace.table(table);
+      Dataset<Row> marked =
+          options
+              .find(MOST_AHEAD)
+              .filter(length -> input.isStreaming())
+              .map(length ->
+                  input.withMetadata(
+                      column,
+                      new MetadataBuilder()
+                          .putLong(TimeObserver.MOST_AHEAD, length.toMillis())
+                          .build()))
+              .orElse(input)
+              .withWatermark(column, options.find(WatermarkOptions.DELAY).orElse("10 seconds"));
+      workspace.sql().defineTable(table.text(), marked);
+      workspace.sql().defineTable(name.text(), marked);
+      return Optional.of(workspace.textTable(List.of("key", "value"), List.of()));
+    });
   }
 }

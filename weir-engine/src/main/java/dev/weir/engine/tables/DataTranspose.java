@@ -71,23 +71,22 @@ public final class DataTranspose implements Transform {
     }
     List<String> unpivoted = invocation.required(UNPIVOTED);
     Rendered merged = invocation.required(MERGED);
-    return Step.of(
-        workspace -> {
-          Dataset<Row> table = workspace.table(name);
-          Column[] kept = Tables.columns(table, index, invocation.placeOf(INDEX));
-          Position place = invocation.placeOf(UNPIVOTED);
-          DataType common =
-              table
-                  .unpivot(new Column[0], Tables.columns(table, unpivoted, place), "name", "value")
-                  .schema()
-                  .apply("value")
-                  .dataType();
-          Column[] values =
-              unpivoted.stream()
-                  .map(column -> exactly(Tables.field(table, column, place), common))
-                  .toArray(Column[]::new);
-          return Optional.of(table.unpivot(kept, values, merged.text(), value.text()));
-        });
+    return Step.of(workspace -> {
+      Dataset<Row> table = workspace.table(name);
+      Column[] kept = Tables.columns(table, index, invocation.placeOf(INDEX));
+      Position place = invocation.placeOf(UNPIVOTED);
+      DataType common =
+          table
+              .unpivot(new Column[0], Tables.columns(table, unpivoted, place), "name", "value")
+              .schema()
+              .apply("value")
+              .dataType();
+      Column[] values =
+          unpivoted.stream()
+              .map(column -> exactly(Tables.field(table, column, place), common))
+              .toArray(Column[]::new);
+      return Optional.of(table.unpivot(kept, values, merged.text(), value.text()));
+    });
   }
 
   private static Dataset<Row> pivot(Dataset<Row> table, Invocation invocation) {

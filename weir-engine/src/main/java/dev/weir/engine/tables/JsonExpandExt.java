@@ -60,34 +60,31 @@ public final class JsonExpandExt implements Transform {
   @Override
   public Step run(Invocation invocation, Rendered name) {
     Rendered input = invocation.required(INPUT);
-    return Step.of(
-        workspace -> {
-          Dataset<Row> table = Tables.whole(workspace, name);
-          String column = Tables.field(table, input.text(), input.position()).name();
-          Column text = Tables.column(column).cast("string");
-          Column json = when(text.rlike("^\\s*+(null\\s*)?$").equalTo(false), text);
-          Dataset<Row> objects = table.select(json.as("json")).where(col("json").isNotNull());
-          StructType keys = keys(objects, input);
-          Column others = col("*");
-          if (invocation.options().find(STRUCT).orElse(false)) {
-            StructType type =
-                JsonColumn.inferSchema(
-                    objects.as(Encoders.STRING()), workspace.sql().timeZone().getId());
-            return Optional.of(
-                table
-                    .select(
-                        others, Columns.call(table, column, ParseJson.into(type), json).as(column))
-                    .drop(table.col(Tables.quoted(column))));
-          }
-          String parsed = column + " as a struct";
-          return Optional.of(
-              table
-                  .select(
-                      others, Columns.call(table, column, ParseJson.into(keys), json).as(parsed))
-                  .drop(column)
-                  .select(others, col(Tables.quoted(parsed) + ".*"))
-                  .drop(parsed));
-        });
+    return Step.of(workspace -> {
+      Dataset<Row> table = Tables.whole(workspace, name);
+      String column = Tables.field(table, input.text(), input.position()).name();
+      Column text = Tables.column(column).cast("string");
+      Column json = when(text.rlike("^\\s*+(null\\s*)?$").equalTo(false), text);
+      Dataset<Row> objects = table.select(json.as("json")).where(col("json").isNotNull());
+      StructType keys = keys(objects, input);
+      Column others = col("*");
+      if (invocation.options().find(STRUCT).orElse(false)) {
+        StructType type =
+            JsonColumn.inferSchema(
+                objects.as(Encoders.STRING()), workspace.sql().timeZone().getId());
+        return Optional.of(
+            table
+                .select(others, Columns.call(table, column, ParseJson.into(type), json).as(column))
+                .drop(table.col(Tables.quoted(column))));
+      }
+      String parsed = column + " as a struct";
+      return Optional.of(
+          table
+              .select(others, Columns.call(table, column, ParseJson.into(keys), json).as(parsed))
+              .drop(column)
+              .select(others, col(Tables.quoted(parsed) + ".*"))
+              .drop(parsed));
+    });
   }
 
   /** Returns a text field for each key. A row that is no object shows as a null key. */

@@ -58,16 +58,15 @@ public final class Pivot implements Transform {
                 .trimResults()
                 .omitEmptyStrings()
                 .splitToList(invocation.options().find(FIELDS).map(Rendered::text).orElse("")));
-    return Step.of(
-        workspace -> {
-          Dataset<Row> table = Tables.whole(workspace, name);
-          List<Column> cells = workspace.parse(select).selected();
-          RelationalGroupedDataset rows =
-              table.groupBy(Tables.columns(table, left, invocation.placeOf(LEFT)));
-          Column header = invocation.column(table, HEADER, "");
-          return Optional.of(
-              (values.isEmpty() ? rows.pivot(header) : rows.pivot(header, values))
-                  .agg(cells.get(0), cells.stream().skip(1).toArray(Column[]::new)));
-        });
+    return Step.of(workspace -> {
+      Dataset<Row> table = Tables.whole(workspace, name);
+      List<Column> cells = workspace.parse(select).selected();
+      RelationalGroupedDataset rows =
+          table.groupBy(Tables.columns(table, left, invocation.placeOf(LEFT)));
+      Column header = invocation.column(table, HEADER, "");
+      return Optional.of(
+          (values.isEmpty() ? rows.pivot(header) : rows.pivot(header, values))
+              .agg(cells.get(0), cells.stream().skip(1).toArray(Column[]::new)));
+    });
   }
 }

@@ -37,13 +37,12 @@ public final class SyntaxAnalyzeExt implements Transform {
   public Step run(Invocation invocation, Rendered table) {
     Rendered sql = invocation.required(SQL);
     invocation.caller().checkSql(sql);
-    return Step.of(
-        workspace ->
-            Optional.of(
-                workspace.textTable(
-                    List.of("tableName"),
-                    workspace.sql().parse(sql.text(), (format, path) -> path).tablesRead().stream()
-                        .map(List::of)
-                        .toList())));
+    return Step.of(workspace ->
+        Optional.of(
+            workspace.textTable(
+                List.of("tableName"),
+                workspace.sql().parse(sql.text(), (format, path) -> path).tablesRead().stream()
+                    .map(List::of)
+                    .toList())));
   }
 }

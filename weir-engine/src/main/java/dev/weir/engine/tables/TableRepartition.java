@@ -64,13 +64,12 @@ public final class TableRepartition implements Transform {
     if (columns.isEmpty()) {
       return evenly(name, count);
     }
-    return Step.of(
-        workspace -> {
-          Dataset<Row> table = workspace.table(name);
-          Column[] keys = Tables.columns(table, columns, place);
-          return Optional.of(
-              byRange ? table.repartitionByRange(count, keys) : table.repartition(count, keys));
-        });
+    return Step.of(workspace -> {
+      Dataset<Row> table = workspace.table(name);
+      Column[] keys = Tables.columns(table, columns, place);
+      return Optional.of(
+          byRange ? table.repartitionByRange(count, keys) : table.repartition(count, keys));
+    });
   }
 
   public static Step evenly(Rendered name, int count) {

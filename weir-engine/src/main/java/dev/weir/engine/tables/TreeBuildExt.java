@@ -64,24 +64,23 @@ public final class TreeBuildExt implements Transform {
     invocation.required(ID);
     invocation.required(PARENT);
     boolean nests = invocation.options().find(NESTS).orElse(true);
-    return Step.of(
-        workspace -> {
-          Dataset<Row> pairs = pairs(Tables.whole(workspace, name), invocation);
-          List<Row> rows = pairs.takeAsList(MOST_ROWS + 1);
-          if (rows.size() > MOST_ROWS) {
-            throw new ScriptException(
-                name.position(),
-                "this table has more rows than the limit of %,d for trees".formatted(MOST_ROWS));
-          }
-          Forest forest =
-              new Forest(
-                  rows, invocation.options().find(ROOT_MARK).map(Rendered::text), name.position());
-          refuseTooDeep(forest, nests, invocation);
-          return Optional.of(
-              nests
-                  ? nested(workspace.spark(), forest, pairs.schema())
-                  : flat(workspace.spark(), forest));
-        });
+    return Step.of(workspace -> {
+      Dataset<Row> pairs = pairs(Tables.whole(workspace, name), invocation);
+      List<Row> rows = pairs.takeAsList(MOST_ROWS + 1);
+      if (rows.size() > MOST_ROWS) {
+        throw new ScriptException(
+            name.position(),
+            "this table has more rows than the limit of %,d for trees".formatted(MOST_ROWS));
+      }
+      Forest forest =
+          new Forest(
+              rows, invocation.options().find(ROOT_MARK).map(Rendered::text), name.position());
+      refuseTooDeep(forest, nests, invocation);
+      return Optional.of(
+          nests
+              ? nested(workspace.spark(), forest, pairs.schema())
+              : flat(workspace.spark(), forest));
+    });
   }
 
   private static Dataset<Row> pairs(Dataset<Row> table, Invocation invocation) {
@@ -122,10 +121,8 @@ public final class TreeBuildExt implements Transform {
     }
     return spark.createDataFrame(
         forest.roots().stream()
-            .map(
-                root ->
-                    RowFactory.create(
-                        childrenOf(root), root.row.get(0), root.row.get(1), root.height))
+            .map(root ->
+                RowFactory.create(childrenOf(root), root.row.get(0), root.row.get(1), root.height))
             .toList(),
         ((StructType) node).add("level", DataTypes.IntegerType));
   }

@@ -45,15 +45,14 @@ public final class UniqueIdentifier implements Transform {
   public Step run(Invocation invocation, Rendered name) {
     String column = invocation.options().find(COLUMN).map(Rendered::text).orElse("Unique_ID");
     Position place = invocation.placeOf(COLUMN);
-    return Step.of(
-        workspace -> {
-          Dataset<Row> table = Tables.whole(workspace, name);
-          Column number = SparkCalls.rowIndex().plus(1);
-          if (invocation.options().find(REPLACES).orElse(false)) {
-            return Optional.of(table.withColumn(Tables.field(table, column, place).name(), number));
-          }
-          Tables.adding(table, column, number, place);
-          return Optional.of(table.select(number.as(column), functions.col("*")));
-        });
+    return Step.of(workspace -> {
+      Dataset<Row> table = Tables.whole(workspace, name);
+      Column number = SparkCalls.rowIndex().plus(1);
+      if (invocation.options().find(REPLACES).orElse(false)) {
+        return Optional.of(table.withColumn(Tables.field(table, column, place).name(), number));
+      }
+      Tables.adding(table, column, number, place);
+      return Optional.of(table.select(number.as(column), functions.col("*")));
+    });
   }
 }

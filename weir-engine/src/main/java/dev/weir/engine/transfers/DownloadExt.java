@@ -62,13 +62,10 @@ public final class DownloadExt implements Transform {
     Host host = invocation.caller().host();
     String server =
         host.client(FILE_SERVER)
-            .orElseThrow(
-                () ->
-                    new ScriptException(
-                        from.position(),
-                        "there is no file server; the HTTP parameter "
-                            + FILE_SERVER
-                            + " names it"));
+            .orElseThrow(() ->
+                new ScriptException(
+                    from.position(),
+                    "there is no file server; the HTTP parameter " + FILE_SERVER + " names it"));
     return Step.of(
             workspace -> {
               URI url =

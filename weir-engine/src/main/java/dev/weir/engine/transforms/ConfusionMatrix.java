@@ -139,13 +139,11 @@ public final class ConfusionMatrix implements Transform {
       return workspace.textTable(
           Stream.concat(Stream.of("act\\prt"), labels.stream()).toList(),
           labels.stream()
-              .map(
-                  actual ->
-                      Stream.concat(
-                              Stream.of(actual),
-                              labels.stream()
-                                  .map(predicted -> Long.toString(of(actual, predicted))))
-                          .toList())
+              .map(actual ->
+                  Stream.concat(
+                          Stream.of(actual),
+                          labels.stream().map(predicted -> Long.toString(of(actual, predicted))))
+                      .toList())
               .toList());
     }
 

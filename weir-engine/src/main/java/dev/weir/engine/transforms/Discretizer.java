@@ -126,14 +126,13 @@ public final class Discretizer extends Transformer<Buckets> {
         return new Buckets(
             namesOf(all),
             all.stream()
-                .map(
-                    wanted ->
-                        new Buckets.Bounds(
-                            wanted.splits.isEmpty()
-                                ? withOpenEnds(quantiles.get(open.indexOf(wanted)))
-                                : wanted.splits,
-                            wanted.invalid,
-                            wanted.output))
+                .map(wanted ->
+                    new Buckets.Bounds(
+                        wanted.splits.isEmpty()
+                            ? withOpenEnds(quantiles.get(open.indexOf(wanted)))
+                            : wanted.splits,
+                        wanted.invalid,
+                        wanted.output))
                 .toList());
       };
     };

@@ -66,14 +66,12 @@ public final class PredictionEva implements Transform {
 
   @Override
   public Step run(Invocation invocation, Rendered table) {
-    return Step.of(
-            workspace ->
-                result(workspace, measure(scored(workspace, invocation, table), invocation, table)))
-        .rehearsedBy(
-            workspace -> {
-              scored(workspace, invocation, table);
-              return result(workspace, List.of());
-            });
+    return Step.of(workspace ->
+            result(workspace, measure(scored(workspace, invocation, table), invocation, table)))
+        .rehearsedBy(workspace -> {
+          scored(workspace, invocation, table);
+          return result(workspace, List.of());
+        });
   }
 
   private static Optional<Dataset<Row>> result(Workspace workspace, List<Row> rows) {
@@ -114,13 +112,12 @@ public final class PredictionEva implements Transform {
     Optional<List<String>> labels = ClassNames.in(vector);
     int element =
         labels
-            .map(
-                all ->
-                    Iterables.indexOf(
-                        all,
-                        label ->
-                            wanted.equals(label)
-                                || (number != null && number.equals(Doubles.tryParse(label)))))
+            .map(all ->
+                Iterables.indexOf(
+                    all,
+                    label ->
+                        wanted.equals(label)
+                            || (number != null && number.equals(Doubles.tryParse(label)))))
             .orElse(
                 number != null && DoubleMath.isMathematicalInteger(number)
                     ? number.intValue()

@@ -141,12 +141,9 @@ public abstract class Rescaler extends Transformer<Scaling> {
   private static List<Scaling.@Nullable Fences> fences(Survey survey, List<Column> values) {
     List<Scaling.@Nullable Fences> fences = new ArrayList<>();
     for (double[] quartiles :
-        survey.of(
-            index ->
-                percentile_approx(
-                    values.get(index),
-                    lit(new double[] {0.25, 0.5, 0.75}),
-                    lit(QUARTILE_ACCURACY)))) {
+        survey.of(index ->
+            percentile_approx(
+                values.get(index), lit(new double[] {0.25, 0.5, 0.75}), lit(QUARTILE_ACCURACY)))) {
       double margin = FENCE_IN_QUARTILE_RANGES * (quartiles[2] - quartiles[0]);
       fences.add(new Scaling.Fences(quartiles[0] - margin, quartiles[2] + margin, quartiles[1]));
     }
@@ -162,17 +159,15 @@ public abstract class Rescaler extends Transformer<Scaling> {
       return fences.stream().map(each -> new Scaling.Spread(each, 0, 1)).toList();
     }
     List<double[]> found =
-        survey.of(
-            index -> {
-              Column value = within(fences.get(index), values.get(index));
-              return method == Scaling.Method.MIN_MAX
-                  ? array(min(value), max(value).minus(min(value)))
-                  : array(avg(value), coalesce(stddev_samp(value), lit(0.0)));
-            });
+        survey.of(index -> {
+          Column value = within(fences.get(index), values.get(index));
+          return method == Scaling.Method.MIN_MAX
+              ? array(min(value), max(value).minus(min(value)))
+              : array(avg(value), coalesce(stddev_samp(value), lit(0.0)));
+        });
     return IntStream.range(0, values.size())
-        .mapToObj(
-            index ->
-                new Scaling.Spread(fences.get(index), found.get(index)[0], found.get(index)[1]))
+        .mapToObj(index ->
+            new Scaling.Spread(fences.get(index), found.get(index)[0], found.get(index)[1]))
         .toList();
   }
 
@@ -190,11 +185,10 @@ public abstract class Rescaler extends Transformer<Scaling> {
     String all = "all scaled " + UUID.randomUUID();
     Map<String, Column> replaced = new LinkedHashMap<>();
     what.columns()
-        .forEach(
-            column ->
-                replaced.put(
-                    Tables.field(table, column, place).name(),
-                    Tables.column(all).getItem(replaced.size())));
+        .forEach(column ->
+            replaced.put(
+                Tables.field(table, column, place).name(),
+                Tables.column(all).getItem(replaced.size())));
     return table.withColumn(all, scaled).withColumns(replaced).drop(all);
   }
 }

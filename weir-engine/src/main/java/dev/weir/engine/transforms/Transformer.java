@@ -145,11 +145,10 @@ public abstract class Transformer<L extends Learned> implements Transform {
     private L load(Workspace workspace, Invocation invocation) throws IOException {
       return new ModelFolder(workspace, invocation)
           .open(name)
-          .read(
-              (files, folder) ->
-                  RecordFiles.read(files, new Path(folder, FILE), learned)
-                      .orElseThrow(
-                          () -> new IOException("it has no file " + FILE + "; train it again")));
+          .read((files, folder) ->
+              RecordFiles.read(files, new Path(folder, FILE), learned)
+                  .orElseThrow(
+                      () -> new IOException("it has no file " + FILE + "; train it again")));
     }
 
     @Override

@@ -106,10 +106,8 @@ class FuzzTest {
   private static String classPath() {
     return Splitter.on(File.pathSeparator)
         .splitToStream(System.getProperty("java.class.path"))
-        .filter(
-            entry ->
-                !entry.endsWith(".jar")
-                    || NEEDED_JARS.matcher(new File(entry).getName()).lookingAt())
+        .filter(entry ->
+            !entry.endsWith(".jar") || NEEDED_JARS.matcher(new File(entry).getName()).lookingAt())
         .collect(Collectors.joining(File.pathSeparator));
   }
 

@@ -75,12 +75,11 @@ public final class Options {
   /** Returns these options, with those of a connection that are accepted here and not given. */
   public Options over(Options inherited, OptionSet accepted) {
     Options all = new Options();
-    inherited.values.forEach(
-        (name, value) -> {
-          if (accepted.find(name).isPresent() || accepted.handsOn(name)) {
-            all.values.put(name, value);
-          }
-        });
+    inherited.values.forEach((name, value) -> {
+      if (accepted.find(name).isPresent() || accepted.handsOn(name)) {
+        all.values.put(name, value);
+      }
+    });
     all.values.putAll(values);
     all.unknown.addAll(inherited.unknown);
     all.unknown.addAll(unknown);
@@ -110,15 +109,14 @@ public final class Options {
    * Checks options that were handed on unread, but for those with a prefix, against their taker's.
    */
   public void requireIn(OptionSet accepted, String otherPrefix) {
-    values.forEach(
-        (name, value) -> {
-          accepted.find(name).ifPresent(this::find);
-          if (accepted.find(name).isEmpty()
-              && !accepted.handsOn(name)
-              && !name.startsWith(otherPrefix)) {
-            throw new ScriptException(
-                value.position(), Suggestions.unknown("option", name, accepted.names()));
-          }
-        });
+    values.forEach((name, value) -> {
+      accepted.find(name).ifPresent(this::find);
+      if (accepted.find(name).isEmpty()
+          && !accepted.handsOn(name)
+          && !name.startsWith(otherPrefix)) {
+        throw new ScriptException(
+            value.position(), Suggestions.unknown("option", name, accepted.names()));
+      }
+    });
   }
 }

@@ -83,15 +83,14 @@ final class Expansions {
     Position place = statement.span().position();
     return backend
         .include(statement, new Renderer(names))
-        .map(
-            included -> {
-              Nesting.Level level = level(included.identity(), included.name());
-              nesting.refuseCycle(level, place);
-              Source source =
-                  Source.included(
-                      included.name(), included.text(), new CallSite("included from", place));
-              return new Expanded(level, Script.parse(source), names);
-            });
+        .map(included -> {
+          Nesting.Level level = level(included.identity(), included.name());
+          nesting.refuseCycle(level, place);
+          Source source =
+              Source.included(
+                  included.name(), included.text(), new CallSite("included from", place));
+          return new Expanded(level, Script.parse(source), names);
+        });
   }
 
   private Optional<Expanded> runScript(Statement.Command command, ScriptNames names) {
@@ -126,18 +125,17 @@ final class Expansions {
     Map<String, Integer> given = Flags.indexes(texts);
     Set<String> mentioned = Mentions.in(body.source().content());
     List<String> left = mentioned.stream().filter(name -> !given.containsKey(name)).toList();
-    given.forEach(
-        (key, index) -> {
-          // A misspelt name would leave the macro running on a variable of the right one.
-          if (!mentioned.contains(key)
-              && key.length() > 2
-              && !Suggestions.didYouMean(key, left).isEmpty()) {
-            throw new ScriptException(
-                texts.get(index - 1).position(), Suggestions.unknown("argument", key, left));
-          }
-          secrets.addIfNamedLikeOne(key, texts.get(index).text());
-          values.put(key, arguments.get(index).value());
-        });
+    given.forEach((key, index) -> {
+      // A misspelt name would leave the macro running on a variable of the right one.
+      if (!mentioned.contains(key)
+          && key.length() > 2
+          && !Suggestions.didYouMean(key, left).isEmpty()) {
+        throw new ScriptException(
+            texts.get(index - 1).position(), Suggestions.unknown("argument", key, left));
+      }
+      secrets.addIfNamedLikeOne(key, texts.get(index).text());
+      values.put(key, arguments.get(index).value());
+    });
     return new Body(body.source(), values);
   }
 

@@ -35,11 +35,10 @@ public final class VariableStore {
 
   /** Has the values masked that are hidden from queries, or named like a password. */
   public void addSecretsTo(Secrets secrets) {
-    values.forEach(
-        (name, value) -> {
-          if (value.isHidden() || Secrets.isSecretName(name)) {
-            secrets.add(value.preview());
-          }
-        });
+    values.forEach((name, value) -> {
+      if (value.isHidden() || Secrets.isSecretName(name)) {
+        secrets.add(value.preview());
+      }
+    });
   }
 }

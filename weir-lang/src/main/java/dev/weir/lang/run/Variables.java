@@ -91,13 +91,12 @@ public final class Variables {
   void doubtChangesIn(Variables branch) {
     Variables wider = ofSession();
     Variables widerInBranch = branch.ofSession();
-    branch.request.forEach(
-        (name, value) -> {
-          if (!value.equals(request.get(name))) {
-            boolean outlives = !widerInBranch.find(name).equals(wider.find(name));
-            set(name, Text.unknown(), outlives ? Scope.SESSION : Scope.REQUEST);
-          }
-        });
+    branch.request.forEach((name, value) -> {
+      if (!value.equals(request.get(name))) {
+        boolean outlives = !widerInBranch.find(name).equals(wider.find(name));
+        set(name, Text.unknown(), outlives ? Scope.SESSION : Scope.REQUEST);
+      }
+    });
     anyNameMayExist |= branch.anyNameMayExist;
   }
 

@@ -41,10 +41,9 @@ public record Script(Source source, List<Statement> statements, List<Diagnostic>
 
   private static Stream<Statement> flat(List<Statement> block) {
     return block.stream()
-        .flatMap(
-            statement ->
-                statement instanceof Statement.Choice choice
-                    ? choice.branches().stream().flatMap(branch -> flat(branch.body()))
-                    : Stream.of(statement));
+        .flatMap(statement ->
+            statement instanceof Statement.Choice choice
+                ? choice.branches().stream().flatMap(branch -> flat(branch.body()))
+                : Stream.of(statement));
   }
 }

@@ -89,10 +89,8 @@ final class Methods {
       return List.of();
     }
     return Stream.of(receiver.getClass().getMethods())
-        .filter(
-            method ->
-                !Modifier.isStatic(method.getModifiers())
-                    && isAllowedResult(method.getReturnType()))
+        .filter(method ->
+            !Modifier.isStatic(method.getModifiers()) && isAllowedResult(method.getReturnType()))
         .toList();
   }
 

@@ -49,23 +49,22 @@ public record StoredVariables(Map<String, Integer> names, List<Value> values) {
   private static Map<String, Integer> store(
       Map<String, Text> variables, List<Value> values, Map<Text, Integer> stored) {
     Map<String, Integer> indexes = new TreeMap<>();
-    variables.forEach(
-        (name, text) -> {
-          if (!stored.containsKey(text)) {
-            Optional<Text.Definition> macro = text.asMacro();
-            Map<String, Integer> bound =
-                store(macro.map(Text.Definition::bound).orElse(Map.of()), values, stored);
-            stored.put(text, values.size());
-            values.add(
-                new Value(
-                    text.asTemplate().stream().map(StoredVariables::partOf).toList(),
-                    text.asCode().stream().map(StoredVariables::partOf).toList(),
-                    macro.map(definition -> definition.written().text()).orElse(null),
-                    bound,
-                    text.asLiteral().orElse(null)));
-          }
-          indexes.put(name, stored.get(text));
-        });
+    variables.forEach((name, text) -> {
+      if (!stored.containsKey(text)) {
+        Optional<Text.Definition> macro = text.asMacro();
+        Map<String, Integer> bound =
+            store(macro.map(Text.Definition::bound).orElse(Map.of()), values, stored);
+        stored.put(text, values.size());
+        values.add(
+            new Value(
+                text.asTemplate().stream().map(StoredVariables::partOf).toList(),
+                text.asCode().stream().map(StoredVariables::partOf).toList(),
+                macro.map(definition -> definition.written().text()).orElse(null),
+                bound,
+                text.asLiteral().orElse(null)));
+      }
+      indexes.put(name, stored.get(text));
+    });
     return indexes;
   }
 

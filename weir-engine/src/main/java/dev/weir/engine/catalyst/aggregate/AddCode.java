@@ -232,14 +232,13 @@ record AddCode(
     List<Signature.Slot> parameters = flink.add().parameters();
     String values =
         IntStream.range(0, arguments.size())
-            .mapToObj(
-                index ->
-                    ", "
-                        + argument(
-                            instance,
-                            index,
-                            parameters.get(index).type(),
-                            parameters.get(index).className()))
+            .mapToObj(index ->
+                ", "
+                    + argument(
+                        instance,
+                        index,
+                        parameters.get(index).type(),
+                        parameters.get(index).className()))
             .collect(joining());
     String stateClass =
         flink.accumulateIn(UserCode.load(flink.className())).getParameterTypes()[0].getTypeName();

@@ -71,18 +71,17 @@ final class BatchCode {
     String place = context.freshName("place");
     StringBuilder code = new StringBuilder("int %s = %s++;\n".formatted(place, count));
     code.append(stageKey(place, input));
-    columns.forEach(
-        (ordinal, column) -> {
-          ExprCode value = input.get(ordinal);
-          // The scan reuses the memory that a value points to.
-          String kept =
-              CodeGenerator.isPrimitiveType(column.type)
-                  ? value.value().toString()
-                  : "InternalRow.copyValue(%s)".formatted(Code.boxed(value, column.type));
-          code.append(
-              "%s[%s] = %s;\n%s[%2$s] = %s;\n"
-                  .formatted(column.values, place, kept, column.nulls, value.isNull()));
-        });
+    columns.forEach((ordinal, column) -> {
+      ExprCode value = input.get(ordinal);
+      // The scan reuses the memory that a value points to.
+      String kept =
+          CodeGenerator.isPrimitiveType(column.type)
+              ? value.value().toString()
+              : "InternalRow.copyValue(%s)".formatted(Code.boxed(value, column.type));
+      code.append(
+          "%s[%s] = %s;\n%s[%2$s] = %s;\n"
+              .formatted(column.values, place, kept, column.nulls, value.isNull()));
+    });
     return code
         + "if (%s == %d && %s) {\n%s\n}\n"
             .formatted(place, GroupKeys.BATCH_ROWS - 1, addBatch(), whenFull);

@@ -128,11 +128,10 @@ public final class LiveAggregateExec extends OperatorNode implements CodegenSupp
                 child().execute(), phase.keyTypes(), inputTypes.size(), partitions())
             : child().execute().toJavaRDD();
     return input
-        .<InternalRow>mapPartitions(
-            rows ->
-                planned.output() == Phase.Output.PARTIAL
-                    ? PartialPass.run(planned, rows)
-                    : new ExactPass(planned, inputTypes, rows))
+        .<InternalRow>mapPartitions(rows ->
+            planned.output() == Phase.Output.PARTIAL
+                ? PartialPass.run(planned, rows)
+                : new ExactPass(planned, inputTypes, rows))
         .rdd();
   }
 
@@ -198,19 +197,19 @@ public final class LiveAggregateExec extends OperatorNode implements CodegenSupp
             false);
     String row = context.freshName("groupRow");
     return """
-        while (%1$s.hasOutput() || %1$s.wantsInput()) {
-          if (%1$s.hasOutput()) {
-            UnsafeRow %3$s = %1$s.nextOutput();
-            %4$s
-            if (shouldStop()) return;
-          } else {
-            %2$s();
-            if (!shouldStop()) %5$s;
-            %1$s.startOutput(shouldStop());
-            while (shouldStop()) next();
-          }
-        }
-        """
+    while (%1$s.hasOutput() || %1$s.wantsInput()) {
+      if (%1$s.hasOutput()) {
+        UnsafeRow %3$s = %1$s.nextOutput();
+        %4$s
+        if (shouldStop()) return;
+      } else {
+        %2$s();
+        if (!shouldStop()) %5$s;
+        %1$s.startOutput(shouldStop());
+        while (shouldStop()) next();
+      }
+    }
+    """
         .formatted(pass, feedCall, row, consume(context, null, row), batch.addBatch());
   }
 

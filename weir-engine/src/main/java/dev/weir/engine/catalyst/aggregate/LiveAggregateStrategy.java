@@ -149,11 +149,9 @@ public final class LiveAggregateStrategy extends SparkStrategy {
     List<PlannedCall> steps = new ArrayList<>(deduplicated.steps);
     calls.stream()
         .filter(AggregateExpression::isDistinct)
-        .forEach(
-            call ->
-                steps.add(
-                    PlannedCall.of(
-                        call, value -> columns.getOrDefault(value.canonicalized(), value))));
+        .forEach(call ->
+            steps.add(
+                PlannedCall.of(call, value -> columns.getOrDefault(value.canonicalized(), value))));
     return finish(deduplicated.plan, deduplicated.keys.subList(0, keys.size()), steps);
   }
 
@@ -168,12 +166,11 @@ public final class LiveAggregateStrategy extends SparkStrategy {
     for (PlannedCall step : steps) {
       calls.add(new Phase.Call(step.aggregation(), step.input(), columns.size()));
       step.inputs()
-          .forEach(
-              expression ->
-                  columns.add(
-                      expression instanceof Attribute column && !columns.contains(column)
-                          ? column
-                          : named(expression)));
+          .forEach(expression ->
+              columns.add(
+                  expression instanceof Attribute column && !columns.contains(column)
+                      ? column
+                      : named(expression)));
       Attribute column =
           output == Phase.Output.RESULT
               ? step.result()

@@ -71,11 +71,8 @@ public record PlannedCall(
     Expression filter = call.filter().get();
     Stream<Expression> guarded =
         arguments.stream()
-            .map(
-                argument ->
-                    argument instanceof Attribute
-                        ? argument
-                        : Expressions.onlyWhere(filter, argument));
+            .map(argument ->
+                argument instanceof Attribute ? argument : Expressions.onlyWhere(filter, argument));
     return new PlannedCall(
         aggregation,
         Phase.Input.FILTERED_ARGUMENTS,

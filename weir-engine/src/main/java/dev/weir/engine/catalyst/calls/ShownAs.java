@@ -30,10 +30,8 @@ public final class ShownAs extends ExpressionNode {
   public static Call.Resolved of(Call call, Expression value) {
     String arguments =
         call.arguments().stream()
-            .map(
-                argument ->
-                    org.apache.spark.sql.catalyst.util.package$.MODULE$.toPrettySQL(
-                        argument, false))
+            .map(argument ->
+                org.apache.spark.sql.catalyst.util.package$.MODULE$.toPrettySQL(argument, false))
             .collect(joining(", ", "(", ")"));
     return call.to(new ShownAs(call.function() + arguments, value));
   }

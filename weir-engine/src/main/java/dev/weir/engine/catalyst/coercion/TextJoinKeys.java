@@ -23,11 +23,10 @@ public final class TextJoinKeys extends Rule<LogicalPlan> {
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
     return plan.resolveOperatorsUp(
-        partial(
-            node ->
-                node instanceof Join || node instanceof Filter
-                    ? (LogicalPlan) node.mapExpressions(TextJoinKeys::conjuncts)
-                    : node));
+        partial(node ->
+            node instanceof Join || node instanceof Filter
+                ? (LogicalPlan) node.mapExpressions(TextJoinKeys::conjuncts)
+                : node));
   }
 
   private static Expression conjuncts(Expression condition) {

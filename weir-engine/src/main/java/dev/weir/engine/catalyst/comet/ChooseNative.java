@@ -65,11 +65,10 @@ public final class ChooseNative extends Rule<LogicalPlan> {
     Map<LogicalPlan, Footers.Facts> readable = readable(scans);
     LogicalPlan prepared =
         plan.transformUpWithSubqueries(
-            partial(
-                node ->
-                    node instanceof Aggregate grouping
-                        ? NativeGroupings.prepared(grouping, readable)
-                        : node));
+            partial(node ->
+                node instanceof Aggregate grouping
+                    ? NativeGroupings.prepared(grouping, readable)
+                    : node));
     Set<LogicalPlan> chosen = new HashSet<>(always ? readable.keySet() : Set.of());
     choose(prepared, readable::containsKey, chosen);
     long rows = chosen.stream().map(readable::get).mapToLong(Footers.Facts::rows).sum();
@@ -78,11 +77,10 @@ public final class ChooseNative extends Rule<LogicalPlan> {
       return plan;
     }
     return prepared.transformUpWithSubqueries(
-        partial(
-            node ->
-                node instanceof LogicalRelation scan && chosen.contains(scan)
-                    ? NativeScan.marked(scan)
-                    : node));
+        partial(node ->
+            node instanceof LogicalRelation scan && chosen.contains(scan)
+                ? NativeScan.marked(scan)
+                : node));
   }
 
   private static boolean mayBeLarge(LogicalPlan plan, List<NativeScan> scans) {

@@ -29,20 +29,19 @@ public final class CometRules {
   public static void injectInto(SparkSessionExtensions weir) {
     weir.injectQueryStagePrepRule(session -> ifNative(plan -> Loaded.convert(session, plan, true)));
     weir.injectQueryStageOptimizerRule(session -> ifNative(plan -> Loaded.optimizeStage(plan)));
-    weir.injectColumnar(
-        session ->
-            new ColumnarRule() {
-              @Override
-              public Rule<SparkPlan> preColumnarTransitions() {
-                return ifNative(plan -> Loaded.convert(session, plan, false));
-              }
+    weir.injectColumnar(session ->
+        new ColumnarRule() {
+          @Override
+          public Rule<SparkPlan> preColumnarTransitions() {
+            return ifNative(plan -> Loaded.convert(session, plan, false));
+          }
 
-              @Override
-              public Rule<SparkPlan> postColumnarTransitions() {
-                return ifNative(
-                    plan -> applyAll(list(CometRule.postColumnarRules(session, false)), plan));
-              }
-            });
+          @Override
+          public Rule<SparkPlan> postColumnarTransitions() {
+            return ifNative(
+                plan -> applyAll(list(CometRule.postColumnarRules(session, false)), plan));
+          }
+        });
   }
 
   static boolean isComets(SparkPlan node) {
@@ -51,12 +50,11 @@ public final class CometRules {
 
   /** Tells whether Comet runs, or is to run, any part of a plan. */
   public static boolean runsIn(SparkPlan plan) {
-    return plan.exists(
-        node ->
-            isComets(node)
-                || (node instanceof FileSourceScanExec scan && NativeScan.isMarked(scan.relation()))
-                || (node instanceof QueryStageExec stage && runsIn(stage.plan()))
-                || (node instanceof ReusedExchangeExec reused && runsIn(reused.child())));
+    return plan.exists(node ->
+        isComets(node)
+            || (node instanceof FileSourceScanExec scan && NativeScan.isMarked(scan.relation()))
+            || (node instanceof QueryStageExec stage && runsIn(stage.plan()))
+            || (node instanceof ReusedExchangeExec reused && runsIn(reused.child())));
   }
 
   private static Rule<SparkPlan> ifNative(UnaryOperator<SparkPlan> rule) {

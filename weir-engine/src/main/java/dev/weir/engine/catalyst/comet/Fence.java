@@ -84,9 +84,8 @@ public final class Fence extends OperatorNode {
   /** A partitioning is an expression too, but has no value of its own. */
   private static Stream<Expression> expressionsOf(SparkPlan node) {
     return list(node.expressions()).stream()
-        .flatMap(
-            each ->
-                each instanceof Partitioning ? list(each.children()).stream() : Stream.of(each));
+        .flatMap(each ->
+            each instanceof Partitioning ? list(each.children()).stream() : Stream.of(each));
   }
 
   @Override

@@ -53,10 +53,9 @@ final class Footers {
   private final Cache<Version, ParquetMetadata> known =
       CacheBuilder.newBuilder()
           .maximumWeight(MOST_CHUNKS_KEPT)
-          .<Version, ParquetMetadata>weigher(
-              (version, footer) ->
-                  (1 + footer.getBlocks().size())
-                      * footer.getFileMetaData().getSchema().getFieldCount())
+          .<Version, ParquetMetadata>weigher((version, footer) ->
+              (1 + footer.getBlocks().size())
+                  * footer.getFileMetaData().getSchema().getFieldCount())
           .build();
 
   /** How many rows a scan decodes, and which of its columns have a value in all of them. */
@@ -85,9 +84,8 @@ final class Footers {
 
   private static Set<String> withoutNulls(BlockMetaData group) {
     return group.getColumns().stream()
-        .filter(
-            chunk ->
-                chunk.getStatistics().isNumNullsSet() && chunk.getStatistics().getNumNulls() == 0)
+        .filter(chunk ->
+            chunk.getStatistics().isNumNullsSet() && chunk.getStatistics().getNumNulls() == 0)
         .map(chunk -> chunk.getPath().toDotString())
         .collect(toSet());
   }
@@ -119,12 +117,11 @@ final class Footers {
     // Comet refuses some nested layouts, and Spark's void, even in a column that is not read.
     boolean isFlat =
         stored.getFields().stream()
-            .allMatch(
-                field ->
-                    field.isPrimitive()
-                        && !field.isRepetition(Type.Repetition.REPEATED)
-                        && !(field.getLogicalTypeAnnotation()
-                            instanceof LogicalTypeAnnotation.UnknownLogicalTypeAnnotation));
+            .allMatch(field ->
+                field.isPrimitive()
+                    && !field.isRepetition(Type.Repetition.REPEATED)
+                    && !(field.getLogicalTypeAnnotation()
+                        instanceof LogicalTypeAnnotation.UnknownLogicalTypeAnnotation));
     boolean hasTimes = scan.columns().exists(column -> column.dataType() instanceof DatetimeType);
     return isFlat
         && footer.getBlocks().stream().noneMatch(group -> hasLongValues(group, scan))
@@ -188,17 +185,15 @@ final class Footers {
             false,
             new RebaseSpec(LegacyBehaviorPolicy.CORRECTED(), scala.Option.empty()));
     return scan.conditions().stream()
-        .flatMap(
-            condition ->
-                Scala.optional(
-                    DataSourceStrategy$.MODULE$
-                        .translateFilter(condition, false)
-                        .flatMap(filters::createFilter))
-                    .stream())
+        .flatMap(condition ->
+            Scala.optional(
+                DataSourceStrategy$.MODULE$
+                    .translateFilter(condition, false)
+                    .flatMap(filters::createFilter))
+                .stream())
         .reduce(FilterApi::and)
-        .map(
-            all ->
-                RowGroupFilter.filterRowGroups(FilterCompat.get(all), footer.getBlocks(), stored))
+        .map(all ->
+            RowGroupFilter.filterRowGroups(FilterCompat.get(all), footer.getBlocks(), stored))
         .orElse(footer.getBlocks());
   }
 }

@@ -45,13 +45,12 @@ final class NativeGroupings {
     LogicalPlan plain =
         (LogicalPlan)
             grouping.transformExpressionsUp(
-                partial(
-                    part ->
-                        part instanceof IsNull test
-                                && test.child() instanceof Attribute column
-                                && neverNull.contains(column)
-                            ? Expressions.literal(false)
-                            : part));
+                partial(part ->
+                    part instanceof IsNull test
+                            && test.child() instanceof Attribute column
+                            && neverNull.contains(column)
+                        ? Expressions.literal(false)
+                        : part));
     return SimplifyConditionals.apply(BooleanSimplification.apply(plain));
   }
 

@@ -49,11 +49,10 @@ record NativeScan(
       StructField[] columns =
           list(scan.output()).stream()
               .filter(read::contains)
-              .flatMap(
-                  column ->
-                      Scala.optional(
-                          files.dataSchema().find(field -> field.name().equals(column.name())))
-                          .stream())
+              .flatMap(column ->
+                  Scala.optional(
+                      files.dataSchema().find(field -> field.name().equals(column.name())))
+                      .stream())
               .toArray(StructField[]::new);
       scans.add(new NativeScan(scan, files, new StructType(columns), conditions));
     }
@@ -82,16 +81,13 @@ record NativeScan(
   List<FileStatus> selectedFiles() {
     List<Expression> onPartitions =
         conditions.stream()
-            .filter(
-                condition ->
-                    !SubqueryExpression.hasSubquery(condition) && Trusted.expression(condition))
-            .filter(
-                condition ->
-                    condition
-                        .references()
-                        .forall(
-                            column ->
-                                files.partitionSchema().getFieldIndex(column.name()).isDefined()))
+            .filter(condition ->
+                !SubqueryExpression.hasSubquery(condition) && Trusted.expression(condition))
+            .filter(condition ->
+                condition
+                    .references()
+                    .forall(
+                        column -> files.partitionSchema().getFieldIndex(column.name()).isDefined()))
             .toList();
     return list(files.location().listFiles(seq(onPartitions), seq(List.of()))).stream()
         .flatMap(folder -> list(folder.files()).stream())

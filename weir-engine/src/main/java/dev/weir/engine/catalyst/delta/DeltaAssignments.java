@@ -62,11 +62,10 @@ final class DeltaAssignments extends Rule<LogicalPlan> {
     }
     if (plan instanceof DeltaMergeInto merge && merge.resolved()) {
       return merge.transformExpressionsUp(
-          partial(
-              node ->
-                  node instanceof DeltaMergeAction action
-                      ? checked(action, merge.target().schema())
-                      : node));
+          partial(node ->
+              node instanceof DeltaMergeAction action
+                  ? checked(action, merge.target().schema())
+                  : node));
     }
     return plan;
   }
@@ -112,11 +111,10 @@ final class DeltaAssignments extends Rule<LogicalPlan> {
     return Stream.of(columns.fields())
         .filter(field -> (Boolean) conf().resolver().apply(field.name(), name.get(0)))
         .findFirst()
-        .flatMap(
-            field ->
-                name.size() > 1 && field.dataType() instanceof StructType inner
-                    ? find(inner, name.subList(1, name.size()))
-                    : Optional.of(field));
+        .flatMap(field ->
+            name.size() > 1 && field.dataType() instanceof StructType inner
+                ? find(inner, name.subList(1, name.size()))
+                : Optional.of(field));
   }
 
   private Expression checked(Expression value, String column, DataType type) {

@@ -59,12 +59,11 @@ public final class DeltaRules {
 
   private static <T> Supplier<List<T>> whenOn(SparkSession session, Kind<T> kind) {
     Supplier<List<T>> loaded =
-        Suppliers.memoize(
-            () -> {
-              SparkSessionExtensions delta = new SparkSessionExtensions();
-              new DeltaSparkSessionExtension().apply(delta);
-              return list(kind.of(delta, session));
-            });
+        Suppliers.memoize(() -> {
+          SparkSessionExtensions delta = new SparkSessionExtensions();
+          new DeltaSparkSessionExtension().apply(delta);
+          return list(kind.of(delta, session));
+        });
     return () ->
         session.conf().get(CATALOG_SETTING, "builtin").equals(CATALOG) ? loaded.get() : List.of();
   }

@@ -37,15 +37,14 @@ public final class DeniedColumn extends ExpressionNode {
   /** Returns those in a plan, its subqueries included. */
   static List<DeniedColumn> in(LogicalPlan plan) {
     List<DeniedColumn> found = new ArrayList<>();
-    plan.foreachWithSubqueries(
-        node -> {
-          found.addAll(
-              Plans.expressionsOf(node)
-                  .filter(DeniedColumn.class::isInstance)
-                  .map(DeniedColumn.class::cast)
-                  .toList());
-          return BoxedUnit.UNIT;
-        });
+    plan.foreachWithSubqueries(node -> {
+      found.addAll(
+          Plans.expressionsOf(node)
+              .filter(DeniedColumn.class::isInstance)
+              .map(DeniedColumn.class::cast)
+              .toList());
+      return BoxedUnit.UNIT;
+    });
     return found;
   }
 

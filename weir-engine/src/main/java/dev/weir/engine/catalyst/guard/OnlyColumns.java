@@ -104,11 +104,10 @@ public final class OnlyColumns extends PlanNode {
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
       return plan.resolveOperatorsUp(
-          partial(
-              node ->
-                  node instanceof OnlyColumns limited && limited.child().resolved()
-                      ? limited.asProjection()
-                      : node));
+          partial(node ->
+              node instanceof OnlyColumns limited && limited.child().resolved()
+                  ? limited.asProjection()
+                  : node));
     }
   }
 }

@@ -19,22 +19,21 @@ public final class ParsedPlans {
   /** Applies a change to every node, those of subqueries, "with" and "explain" too. */
   public static LogicalPlan rewrite(LogicalPlan plan, UnaryOperator<LogicalPlan> change) {
     return plan.transformUpWithSubqueries(
-        partial(
-            node -> {
-              if (node instanceof ExplainCommand explain) {
-                return new ExplainCommand(rewrite(explain.logicalPlan(), change), explain.mode());
-              }
-              return node instanceof UnresolvedWith with
-                  ? new UnresolvedWith(
-                      with.child(),
-                      Scala.each(
-                          with.cteRelations(),
-                          cte ->
-                              new scala.Tuple3<>(
-                                  cte._1(), (SubqueryAlias) rewrite(cte._2(), change), cte._3())),
-                      with.allowRecursion())
-                  : change.apply(node);
-            }));
+        partial(node -> {
+          if (node instanceof ExplainCommand explain) {
+            return new ExplainCommand(rewrite(explain.logicalPlan(), change), explain.mode());
+          }
+          return node instanceof UnresolvedWith with
+              ? new UnresolvedWith(
+                  with.child(),
+                  Scala.each(
+                      with.cteRelations(),
+                      cte ->
+                          new scala.Tuple3<>(
+                              cte._1(), (SubqueryAlias) rewrite(cte._2(), change), cte._3())),
+                  with.allowRecursion())
+              : change.apply(node);
+        }));
   }
 
   /** Tells whether a node changes something, as opposed to giving rows. */

@@ -80,19 +80,15 @@ public final class SqlGuard {
     return scope
         .toRead(name)
         // The columns of other formats depend on how their files are read.
-        .filter(
-            read ->
-                name.size() != 2
-                    || !SqlPaths.namesFiles(name.get(0))
-                    || SqlPaths.namesColumns(name.get(0)))
-        .flatMap(
-            read ->
-                guard
-                    .onlyColumns(read)
-                    .<LogicalPlan>map(
-                        allowed ->
-                            new OnlyColumns(
-                                new OnlyColumns.Limit(guard.user(), read, allowed), table)))
+        .filter(read ->
+            name.size() != 2
+                || !SqlPaths.namesFiles(name.get(0))
+                || SqlPaths.namesColumns(name.get(0)))
+        .flatMap(read ->
+            guard
+                .onlyColumns(read)
+                .<LogicalPlan>map(allowed ->
+                    new OnlyColumns(new OnlyColumns.Limit(guard.user(), read, allowed), table)))
         .orElse(table);
   }
 
@@ -100,11 +96,10 @@ public final class SqlGuard {
   public void checkColumns(Dataset<Row> result) {
     QueryExecution query = result.queryExecution();
     if (guard.restricts() && !DeniedColumn.in(query.analyzed()).isEmpty()) {
-      spark.withActive(
-          () ->
-              result.isStreaming()
-                  ? spark.sessionState().optimizer().execute(query.analyzed())
-                  : query.optimizedPlan());
+      spark.withActive(() ->
+          result.isStreaming()
+              ? spark.sessionState().optimizer().execute(query.analyzed())
+              : query.optimizedPlan());
     }
   }
 }

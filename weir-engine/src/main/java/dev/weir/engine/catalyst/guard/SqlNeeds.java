@@ -170,9 +170,8 @@ public final class SqlNeeds {
     if (argument instanceof UnresolvedFunction call
         && call.nameParts().last().equalsIgnoreCase("map")) {
       return list(call.arguments()).stream()
-          .allMatch(
-              part ->
-                  part instanceof Literal text && !text.toString().matches("(?is).*(path|url)"));
+          .allMatch(part ->
+              part instanceof Literal text && !text.toString().matches("(?is).*(path|url)"));
     }
     return argument instanceof Literal || argument instanceof UnresolvedAttribute;
   }

@@ -52,11 +52,10 @@ public interface TableScope {
         .filter(lake -> path.startsWith(lake + "/"))
         .map(lake -> path.substring(lake.length() + 1))
         .filter(rest -> rest.matches("[\\p{L}\\p{N}_-]+/[\\p{L}\\p{N}_-]+"))
-        .map(
-            rest ->
-                new Access(
-                    writes ? Access.Kind.WRITE_TABLE : Access.Kind.READ_TABLE,
-                    "delta:" + rest.replace('/', '.')))
+        .map(rest ->
+            new Access(
+                writes ? Access.Kind.WRITE_TABLE : Access.Kind.READ_TABLE,
+                "delta:" + rest.replace('/', '.')))
         .orElseGet(() -> new Access(writes ? Access.Kind.WRITE_PATH : Access.Kind.READ_PATH, path));
   }
 }

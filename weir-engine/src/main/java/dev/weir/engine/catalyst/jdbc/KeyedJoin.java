@@ -129,11 +129,10 @@ public final class KeyedJoin {
 
   private static boolean needsOwnOperator(LogicalPlan node) {
     return list(node.expressions()).stream()
-        .anyMatch(
-            expression ->
-                !expression.deterministic()
-                    || expression.exists(
-                        part -> part instanceof SubqueryExpression || part instanceof PythonCall));
+        .anyMatch(expression ->
+            !expression.deterministic()
+                || expression.exists(
+                    part -> part instanceof SubqueryExpression || part instanceof PythonCall));
   }
 
   private static Optional<KeyLookup.Keeping> keeping(Join join, boolean tableIsRight) {
@@ -151,11 +150,10 @@ public final class KeyedJoin {
 
   private Expression inlined(Expression expression) {
     return expression.transformUp(
-        partial(
-            part ->
-                part instanceof Attribute column
-                    ? definitions.getOrDefault(column.exprId(), part)
-                    : part));
+        partial(part ->
+            part instanceof Attribute column
+                ? definitions.getOrDefault(column.exprId(), part)
+                : part));
   }
 
   private void addJoinCondition(Expression condition) {
@@ -202,20 +200,18 @@ public final class KeyedJoin {
     List<Expression> output = list(join.output()).stream().map(this::inlined).toList();
     List<Attribute> read =
         list(leaf.output()).stream()
-            .filter(
-                column ->
-                    Stream.concat(output.stream(), Stream.of(condition))
-                        .anyMatch(user -> user.references().contains(column)))
+            .filter(column ->
+                Stream.concat(output.stream(), Stream.of(condition))
+                    .anyMatch(user -> user.references().contains(column)))
             .map(Attribute.class::cast)
             .toList();
     List<Attribute> both = Stream.concat(input.stream(), read.stream()).toList();
     List<Expression> alone =
         list(join.output()).stream()
-            .<Expression>map(
-                column ->
-                    stream.outputSet().contains(column)
-                        ? column
-                        : Literal.create(null, column.dataType()))
+            .<Expression>map(column ->
+                stream.outputSet().contains(column)
+                    ? column
+                    : Literal.create(null, column.dataType()))
             .toList();
     return new KeyLookup(
         table().scanOf(read.stream().map(Attribute::name).toList()),

@@ -98,9 +98,8 @@ final class Pushdown {
         ? Optional.empty()
         : column
             .atLeast(values.get(0), database)
-            .flatMap(
-                from ->
-                    column.atMost(values.get(0), database).map(to -> Sql.all(List.of(from, to))));
+            .flatMap(from ->
+                column.atMost(values.get(0), database).map(to -> Sql.all(List.of(from, to))));
   }
 
   private static Object internal(Object value) {

@@ -66,12 +66,10 @@ public final class KafkaPlans {
             .queryExecution()
             .analyzed()
             .transformUp(
-                partial(
-                    node ->
-                        node instanceof StreamingRelationV2 leaf
-                                && leaf.sourceName().equals("kafka")
-                            ? forCatchingUp(leaf)
-                            : node)));
+                partial(node ->
+                    node instanceof StreamingRelationV2 leaf && leaf.sourceName().equals("kafka")
+                        ? forCatchingUp(leaf)
+                        : node)));
   }
 
   private static LogicalPlan forCatchingUp(StreamingRelationV2 leaf) {

@@ -234,9 +234,8 @@ record AggregateCode(
 
     private Class<?> stateTypeIn(String name) {
       return Stream.of(type.getMethods())
-          .filter(
-              each ->
-                  each.getName().equals(name) && !each.isBridge() && each.getParameterCount() > 0)
+          .filter(each ->
+              each.getName().equals(name) && !each.isBridge() && each.getParameterCount() > 0)
           .<Class<?>>map(each -> each.getParameterTypes()[0])
           .findFirst()
           .orElse(Object.class);

@@ -72,9 +72,8 @@ public final class LiftCalls extends Rule<LogicalPlan> {
   private static boolean hasCalls(LogicalPlan node) {
     return !(node instanceof Command)
         && node.expressions()
-            .exists(
-                expression ->
-                    expression.exists(part -> isOpen(part) || part instanceof AggregateCall));
+            .exists(expression ->
+                expression.exists(part -> isOpen(part) || part instanceof AggregateCall));
   }
 
   /** Spark checkpoints the columns that the optimizer leaves, and lifting could change those. */

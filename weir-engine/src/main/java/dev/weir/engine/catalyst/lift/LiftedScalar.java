@@ -72,13 +72,12 @@ record LiftedScalar(
       }
       Route route = new Route();
       Value result =
-          route.complete(
-              on -> {
-                given.addAll(arguments.toJvm(machine, on, signature));
-                Value returned = machine.call(on, method, given);
-                return new Value.Plain(
-                    Conversions.toSql(on, returned, signature.result().type(), call.dataType()));
-              });
+          route.complete(on -> {
+            given.addAll(arguments.toJvm(machine, on, signature));
+            Value returned = machine.call(on, method, given);
+            return new Value.Plain(
+                Conversions.toSql(on, returned, signature.result().type(), call.dataType()));
+          });
       return new LiftedScalar(
           call,
           arguments,

@@ -72,11 +72,10 @@ final class StateLayout {
       }
       Map<Object, Part> parts = new LinkedHashMap<>();
       cellsOf(instance)
-          .forEach(
-              (cell, type) ->
-                  parts.put(
-                      cell,
-                      read(route, route.read(instance, cell), type, nameOf(instance, cell), seen)));
+          .forEach((cell, type) ->
+              parts.put(
+                  cell,
+                  read(route, route.read(instance, cell), type, nameOf(instance, cell), seen)));
       return new Holder(instance, parts);
     }
     Class<?> held =
@@ -180,14 +179,13 @@ final class StateLayout {
       if (!route.decide(alike).equals(Term.TRUE) || isNew.equals(Term.FALSE)) {
         throw new Refusal("its state does not keep the same objects");
       }
-      holder.parts.forEach(
-          (cell, inner) ->
-              addContents(
-                  route,
-                  inner,
-                  route.each(value, (on, one) -> on.read((Instance) one, cell)),
-                  contents,
-                  seen));
+      holder.parts.forEach((cell, inner) ->
+          addContents(
+              route,
+              inner,
+              route.each(value, (on, one) -> on.read((Instance) one, cell)),
+              contents,
+              seen));
     } else if (part instanceof Constant constant && !constant.value.equals(value)) {
       throw new Refusal(
           constant.name + " changes, and is not an int, a long, a float, a double or a boolean");

@@ -157,11 +157,10 @@ record Update(Fold fold, Term value) {
       Term value = subtracts ? Arithmetic.negate(operand) : operand;
       return inOneCase(after.operand(own), excluded)
           .filter(inner -> commonFold(inner.fold, fold).isPresent())
-          .map(
-              inner ->
-                  new Update(
-                      fold,
-                      inner.fold == Fold.NONE ? value : Arithmetic.apply(op, inner.value, value)));
+          .map(inner ->
+              new Update(
+                  fold,
+                  inner.fold == Fold.NONE ? value : Arithmetic.apply(op, inner.value, value)));
     }
 
     /** Reads {@code value < before ? value : before} and its like. */

@@ -75,11 +75,10 @@ public record RawColumns(List<FeatureColumn> columns, boolean oneHot) {
       places = IntStream.range(0, names.size()).boxed().toList();
     }
     return places.stream()
-        .map(
-            place ->
-                struct instanceof CreateNamedStruct made
-                    ? made.valExprs().apply(place)
-                    : new GetStructField(struct, place, scala.Option.empty()))
+        .map(place ->
+            struct instanceof CreateNamedStruct made
+                ? made.valExprs().apply(place)
+                : new GetStructField(struct, place, scala.Option.empty()))
         .toList();
   }
 

@@ -59,20 +59,18 @@ public final class VectorOf extends ExpressionNode {
   static Optional<Expression> of(Call call) {
     return call.fit(List.of(Linalg.VECTOR))
         .map(fitted -> fitted.arguments().get(0))
-        .map(
-            fitted -> {
-              if (!(fitted.dataType() instanceof ArrayType)) {
-                return fitted;
-              }
-              // Casting each element leaves the array's parts in sight.
-              return call.arguments().get(0) instanceof CreateArray array
-                      && array.children().nonEmpty()
-                  ? dense(
-                      list(array.children()).stream()
-                          .map(value -> Expressions.cast(value, DataTypes.DoubleType))
-                          .toList())
-                  : new VectorOf(0, seq(List.of(fitted)));
-            });
+        .map(fitted -> {
+          if (!(fitted.dataType() instanceof ArrayType)) {
+            return fitted;
+          }
+          // Casting each element leaves the array's parts in sight.
+          return call.arguments().get(0) instanceof CreateArray array && array.children().nonEmpty()
+              ? dense(
+                  list(array.children()).stream()
+                      .map(value -> Expressions.cast(value, DataTypes.DoubleType))
+                      .toList())
+              : new VectorOf(0, seq(List.of(fitted)));
+        });
   }
 
   /** Returns the expression of each value, if the query spells them out. */

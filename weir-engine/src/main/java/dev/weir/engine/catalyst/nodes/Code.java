@@ -38,12 +38,12 @@ public final class Code {
       CodegenContext context, ExprCode result, DataType type, String boxed) {
     String name = context.freshName("boxed");
     return """
-        Object %1$s = %2$s;
-        if (%1$s != null) {
-          %3$s = false;
-          %4$s = (%5$s) %1$s;
-        }
-        """
+    Object %1$s = %2$s;
+    if (%1$s != null) {
+      %3$s = false;
+      %4$s = (%5$s) %1$s;
+    }
+    """
         .formatted(name, boxed, result.isNull(), result.value(), CodeGenerator.boxedType(type));
   }
 

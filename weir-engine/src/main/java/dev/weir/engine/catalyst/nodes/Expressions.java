@@ -52,11 +52,9 @@ public final class Expressions {
   /** Likewise for each field of a struct. */
   public static List<NamedExpression> fieldsInPlaceOf(List<Attribute> columns, Expression struct) {
     List<NamedExpression> fields = new ArrayList<>();
-    columns.forEach(
-        column ->
-            fields.add(
-                inPlaceOf(
-                    column, new GetStructField(struct, fields.size(), scala.Option.empty()))));
+    columns.forEach(column ->
+        fields.add(
+            inPlaceOf(column, new GetStructField(struct, fields.size(), scala.Option.empty()))));
     return fields;
   }
 

@@ -96,11 +96,10 @@ public final class CallsIntoProjections extends Rule<LogicalPlan> {
       Input input = new Input(node.children().head());
       LogicalPlan plain =
           (LogicalPlan)
-              node.mapExpressions(
-                  value ->
-                      value instanceof Generator
-                          ? value.mapChildren(input::computing)
-                          : input.computing(value));
+              node.mapExpressions(value ->
+                  value instanceof Generator
+                      ? value.mapChildren(input::computing)
+                      : input.computing(value));
       return withColumnsOf(node, plain.withNewChildren(seq(List.of(input.plan()))));
     }
     return node;
@@ -139,11 +138,10 @@ public final class CallsIntoProjections extends Rule<LogicalPlan> {
     Expression guard =
         Scala.optional(call.filter()).map(filter -> Guards.is(filter, true)).orElse(Guards.ALWAYS);
     Expression plain =
-        call.mapChildren(
-            part ->
-                part instanceof AggregateFunction
-                    ? part.mapChildren(argument -> input.computing(argument, guard))
-                    : input.computing(part));
+        call.mapChildren(part ->
+            part instanceof AggregateFunction
+                ? part.mapChildren(argument -> input.computing(argument, guard))
+                : input.computing(part));
     return addTo(aggregated, plain);
   }
 

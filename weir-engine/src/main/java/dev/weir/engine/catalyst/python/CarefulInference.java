@@ -19,10 +19,9 @@ public final class CarefulInference extends Rule<LogicalPlan> {
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
     boolean callsPython =
-        plan.exists(
-            node ->
-                (node instanceof Filter || node instanceof Join)
-                    && node.expressions().exists(PythonCall::isIn));
+        plan.exists(node ->
+            (node instanceof Filter || node instanceof Join)
+                && node.expressions().exists(PythonCall::isIn));
     return callsPython ? plan : InferFiltersFromConstraints.apply(plan);
   }
 }

@@ -41,10 +41,9 @@ public final class KeepCallsInPlace extends Rule<LogicalPlan> {
             .collect(toMap(CommonExpressionDef::id, CommonExpressionDef::child));
     return with.child()
         .transformUp(
-            partial(
-                part ->
-                    part instanceof CommonExpressionRef operand
-                        ? operands.getOrDefault(operand.id(), part)
-                        : part));
+            partial(part ->
+                part instanceof CommonExpressionRef operand
+                    ? operands.getOrDefault(operand.id(), part)
+                    : part));
   }
 }

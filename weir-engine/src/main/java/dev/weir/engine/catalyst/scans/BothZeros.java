@@ -29,13 +29,11 @@ public final class BothZeros extends Rule<LogicalPlan> {
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
     return plan.transformUp(
-        partial(
-            node ->
-                node instanceof Filter && node.exists(BothZeros::readsFiles)
-                    ? node.transformExpressionsUp(
-                        partial(
-                            test -> mayMeetZero(test) ? test.mapChildren(BothZeros::hidden) : test))
-                    : node));
+        partial(node ->
+            node instanceof Filter && node.exists(BothZeros::readsFiles)
+                ? node.transformExpressionsUp(
+                    partial(test -> mayMeetZero(test) ? test.mapChildren(BothZeros::hidden) : test))
+                : node));
   }
 
   private static boolean readsFiles(LogicalPlan node) {
@@ -48,10 +46,9 @@ public final class BothZeros extends Rule<LogicalPlan> {
     }
     return (test instanceof BinaryComparison || test instanceof In)
         && list(test.children()).stream()
-            .anyMatch(
-                operand ->
-                    operand instanceof ScalarSubquery
-                        || (operand instanceof Literal given && isZero(given.value())));
+            .anyMatch(operand ->
+                operand instanceof ScalarSubquery
+                    || (operand instanceof Literal given && isZero(given.value())));
   }
 
   private static boolean isZero(@Nullable Object value) {

@@ -55,11 +55,10 @@ final class InterleavedBranches {
     for (SharedScan.Branch branch : branches) {
       Map<ExprId, Expression> columns = new HashMap<>();
       IntStream.range(0, read.size())
-          .forEach(
-              index ->
-                  columns.put(
-                      branch.scan().output().apply((int) read.get(index)).exprId(),
-                      repeated.get(index)));
+          .forEach(index ->
+              columns.put(
+                  branch.scan().output().apply((int) read.get(index)).exprId(),
+                  repeated.get(index)));
       copies.add(
           seq(
               Stream.concat(scanned.stream(), Stream.of(Expressions.literal(copies.size())))
@@ -114,10 +113,8 @@ final class InterleavedBranches {
           Scala.each(
               generate.generatorOutput(), column -> column.newInstance().withNullability(true));
       IntStream.range(0, elements.size())
-          .forEach(
-              index ->
-                  columns.put(
-                      generate.generatorOutput().apply(index).exprId(), elements.apply(index)));
+          .forEach(index ->
+              columns.put(generate.generatorOutput().apply(index).exprId(), elements.apply(index)));
       rows =
           new Generate(
               generator, seq(List.of()), generate.outer(), scala.Option.empty(), elements, rows);
@@ -143,11 +140,10 @@ final class InterleavedBranches {
   private Expression only(int branch, Expression own, Expression otherwise) {
     Expression value =
         own.transformUp(
-            partial(
-                part ->
-                    part instanceof Attribute column
-                        ? requireNonNull(columnsByBranch.get(branch).get(column.exprId()))
-                        : part));
+            partial(part ->
+                part instanceof Attribute column
+                    ? requireNonNull(columnsByBranch.get(branch).get(column.exprId()))
+                    : part));
     return value.semanticEquals(otherwise)
         ? otherwise
         : new If(new EqualTo(number, Expressions.literal(branch)), value, otherwise);

@@ -51,12 +51,11 @@ public final class MovedFiles implements FileIndex {
   }
 
   private static boolean reads(LogicalPlan plan, Predicate<Path> isReplaced) {
-    return plan.exists(
-        node ->
-            node.subqueries().exists(subquery -> reads(subquery, isReplaced))
-                || filesOf(node).stream()
-                    .flatMap(files -> Stream.of(files.location().inputFiles()))
-                    .anyMatch(file -> isReplaced.test(new Path(URI.create(file)))));
+    return plan.exists(node ->
+        node.subqueries().exists(subquery -> reads(subquery, isReplaced))
+            || filesOf(node).stream()
+                .flatMap(files -> Stream.of(files.location().inputFiles()))
+                .anyMatch(file -> isReplaced.test(new Path(URI.create(file)))));
   }
 
   private static Optional<HadoopFsRelation> filesOf(LogicalPlan node) {

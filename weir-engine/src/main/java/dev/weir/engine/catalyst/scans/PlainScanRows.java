@@ -21,9 +21,8 @@ public final class PlainScanRows extends Rule<SparkPlan> {
   public SparkPlan apply(SparkPlan plan) {
     return FastPaths.areOn()
         ? plan.transformUp(
-            partial(
-                node ->
-                    node instanceof ProjectExec ? node.mapChildren(PlainScanRows::plain) : node))
+            partial(node ->
+                node instanceof ProjectExec ? node.mapChildren(PlainScanRows::plain) : node))
         : plan;
   }
 

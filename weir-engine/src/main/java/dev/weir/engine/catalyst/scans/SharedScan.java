@@ -93,14 +93,12 @@ public final class SharedScan extends SparkStrategy {
     }
     Map<Object, List<Branch>> byInput = new LinkedHashMap<>();
     list(union.children())
-        .forEach(
-            child ->
-                Branch.of(child)
-                    .ifPresent(
-                        branch ->
-                            byInput
-                                .computeIfAbsent(branch.input(), input -> new ArrayList<>())
-                                .add(branch)));
+        .forEach(child ->
+            Branch.of(child)
+                .ifPresent(branch ->
+                    byInput
+                        .computeIfAbsent(branch.input(), input -> new ArrayList<>())
+                        .add(branch)));
     List<LogicalPlan> children = new ArrayList<>(list(union.children()));
     for (List<Branch> branches : byInput.values()) {
       if (branches.size() > 1) {

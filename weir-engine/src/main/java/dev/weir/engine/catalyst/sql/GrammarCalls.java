@@ -20,20 +20,19 @@ final class GrammarCalls {
   static LogicalPlan byName(LogicalPlan node, Predicate<String> isRegistered) {
     return (LogicalPlan)
         node.transformExpressionsUp(
-            partial(
-                part -> {
-                  if (part instanceof AggregateExpression call) {
-                    Expression function = call.aggregateFunction();
-                    boolean isPlain =
-                        (function instanceof First first && !first.ignoreNulls())
-                            || (function instanceof Last last && !last.ignoreNulls())
-                            || (function instanceof AnyValue any && !any.ignoreNulls());
-                    if (isPlain && isRegistered.test(function.prettyName())) {
-                      return UnresolvedFunction$.MODULE$.apply(
-                          function.prettyName(), function.children(), false);
-                    }
-                  }
-                  return part;
-                }));
+            partial(part -> {
+              if (part instanceof AggregateExpression call) {
+                Expression function = call.aggregateFunction();
+                boolean isPlain =
+                    (function instanceof First first && !first.ignoreNulls())
+                        || (function instanceof Last last && !last.ignoreNulls())
+                        || (function instanceof AnyValue any && !any.ignoreNulls());
+                if (isPlain && isRegistered.test(function.prettyName())) {
+                  return UnresolvedFunction$.MODULE$.apply(
+                      function.prettyName(), function.children(), false);
+                }
+              }
+              return part;
+            }));
   }
 }

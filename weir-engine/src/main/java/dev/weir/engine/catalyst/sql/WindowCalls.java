@@ -54,12 +54,11 @@ final class WindowCalls {
     List<Expression> children = new ArrayList<>(list(arguments.get(descriptor).children()));
     arguments
         .subList(1, descriptor)
-        .forEach(
-            keys ->
-                children.addAll(
-                    keys instanceof CreateNamedStruct several
-                        ? list(several.valExprs())
-                        : List.of(keys)));
+        .forEach(keys ->
+            children.addAll(
+                keys instanceof CreateNamedStruct several
+                    ? list(several.valExprs())
+                    : List.of(keys)));
     WindowsOf generator =
         new WindowsOf(
             windows, SQLConf.get().sessionLocalTimeZone(), false, Integer.MAX_VALUE, seq(children));
@@ -78,12 +77,11 @@ final class WindowCalls {
     List<Long> lengths =
         list(call.functionArgs()).stream()
             .skip(descriptor + 1L)
-            .map(
-                length ->
-                    length instanceof Literal literal
-                            && literal.dataType() instanceof DayTimeIntervalType
-                        ? (Long) literal.value()
-                        : null)
+            .map(length ->
+                length instanceof Literal literal
+                        && literal.dataType() instanceof DayTimeIntervalType
+                    ? (Long) literal.value()
+                    : null)
             .toList();
     int needed = kind == Windows.Kind.HOP || kind == Windows.Kind.CUMULATE ? 2 : 1;
     boolean session = kind == Windows.Kind.SESSION;

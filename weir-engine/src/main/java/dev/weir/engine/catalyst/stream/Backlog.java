@@ -95,11 +95,10 @@ final class Backlog {
               scala.Option.empty(),
               scala.Option.empty())
           .allFiles()
-          .exists(
-              file ->
-                  source
-                      .seenFiles()
-                      .isNewFile(SparkPath.fromFileStatus(file), file.getModificationTime()));
+          .exists(file ->
+              source
+                  .seenFiles()
+                  .isNewFile(SparkPath.fromFileStatus(file), file.getModificationTime()));
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     }

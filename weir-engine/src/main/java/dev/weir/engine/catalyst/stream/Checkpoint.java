@@ -92,11 +92,10 @@ public final class Checkpoint {
     JsonNode text =
         records
             .readUnchecked(file)
-            .orElseThrow(
-                () ->
-                    new StreamException(
-                        "this checkpoint has no file weir/stream.json, so it is damaged or was not written by Weir"
-                            + WAY_FORWARD));
+            .orElseThrow(() ->
+                new StreamException(
+                    "this checkpoint has no file weir/stream.json, so it is damaged or was not written by Weir"
+                        + WAY_FORWARD));
     if (text.path("version").asInt() > VERSION) {
       throw new StreamException("this checkpoint was written by a newer Weir; run that one");
     }

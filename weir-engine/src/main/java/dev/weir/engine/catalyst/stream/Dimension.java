@@ -60,21 +60,19 @@ public final class Dimension extends PlanNode {
   static Stream<Refresh> refreshesIn(LogicalPlan plan) {
     return Stream.concat(Stream.of(plan), list(plan.subqueriesAll()).stream())
         .flatMap(query -> Lineage.nodesOf(query).stream())
-        .flatMap(
-            node ->
-                node instanceof Dimension table && table.choice instanceof Refresh refresh
-                    ? Stream.of(refresh)
-                    : Stream.empty());
+        .flatMap(node ->
+            node instanceof Dimension table && table.choice instanceof Refresh refresh
+                ? Stream.of(refresh)
+                : Stream.empty());
   }
 
   /** Returns a plan with each table that has an interval loaded anew. */
   static LogicalPlan reloaded(LogicalPlan plan) {
     return plan.transformUpWithSubqueries(
-        partial(
-            node ->
-                node instanceof Dimension table && table.choice instanceof Refresh refresh
-                    ? withColumnsOf(node, refresh.reload.get().queryExecution().analyzed())
-                    : node));
+        partial(node ->
+            node instanceof Dimension table && table.choice instanceof Refresh refresh
+                ? withColumnsOf(node, refresh.reload.get().queryExecution().analyzed())
+                : node));
   }
 
   static LogicalPlan withColumnsOf(LogicalPlan written, LogicalPlan rows) {
@@ -93,9 +91,8 @@ public final class Dimension extends PlanNode {
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
       return plan.transformDownWithSubqueries(
-          partial(
-              node ->
-                  node instanceof Dimension table ? table.choice.current(table.child()) : node));
+          partial(node ->
+              node instanceof Dimension table ? table.choice.current(table.child()) : node));
     }
   }
 

@@ -47,14 +47,12 @@ record GroupingKeys(LogicalPlan node, List<NamedExpression> plain, List<Attribut
             .toList();
     List<Attribute> flinks =
         Stream.of("start", "end")
-            .flatMap(
-                bound ->
-                    columns.stream()
-                        .filter(
-                            key ->
-                                key.metadata().contains(WindowsOf.BOUND)
-                                    && key.metadata().getString(WindowsOf.BOUND).equals(bound))
-                        .limit(1))
+            .flatMap(bound ->
+                columns.stream()
+                    .filter(key ->
+                        key.metadata().contains(WindowsOf.BOUND)
+                            && key.metadata().getString(WindowsOf.BOUND).equals(bound))
+                    .limit(1))
             .toList();
     List<Attribute> window = sparks.isEmpty() && flinks.size() == 2 ? flinks : sparks;
     return new GroupingKeys(
@@ -133,21 +131,19 @@ record GroupingKeys(LogicalPlan node, List<NamedExpression> plain, List<Attribut
         Scala.optional(
             node.children()
                 .head()
-                .find(
-                    below ->
-                        below instanceof Aggregate
-                            || (below instanceof Generate generate
-                                && generate.generator() instanceof WindowsOf)));
+                .find(below ->
+                    below instanceof Aggregate
+                        || (below instanceof Generate generate
+                            && generate.generator() instanceof WindowsOf)));
     if (window.size() == 1) {
       return window.get(0).metadata().contains(SessionWindow.marker())
           && source.filter(below -> below.outputSet().contains(window.get(0))).isEmpty();
     }
     Optional<List<Expression>> partition =
-        source.flatMap(
-            below ->
-                below instanceof Generate generate
-                    ? ((WindowsOf) generate.generator()).sessionKeys()
-                    : Optional.empty());
+        source.flatMap(below ->
+            below instanceof Generate generate
+                ? ((WindowsOf) generate.generator()).sessionKeys()
+                : Optional.empty());
     Function<List<?>, Set<Expression>> canonical =
         columns ->
             columns.stream().map(column -> ((Expression) column).canonicalized()).collect(toSet());

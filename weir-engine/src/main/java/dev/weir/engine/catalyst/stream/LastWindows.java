@@ -83,12 +83,11 @@ record LastWindows(Flow input, Hops hops) {
             return ((InternalRow)
                     window
                         .transformDown(
-                            partial(
-                                part ->
-                                    part instanceof PreciseTimestampConversion time
-                                            && time.toType() instanceof LongType
-                                        ? Expressions.literal(0L)
-                                        : part))
+                            partial(part ->
+                                part instanceof PreciseTimestampConversion time
+                                        && time.toType() instanceof LongType
+                                    ? Expressions.literal(0L)
+                                    : part))
                         .eval(InternalRow.empty()))
                 .getLong(0);
           };

@@ -28,9 +28,8 @@ final class Lineage {
 
   static Optional<Expression> definitionIn(LogicalPlan node, Attribute column) {
     return list(node.expressions()).stream()
-        .filter(
-            expression ->
-                expression instanceof Alias alias && alias.exprId().equals(column.exprId()))
+        .filter(expression ->
+            expression instanceof Alias alias && alias.exprId().equals(column.exprId()))
         .findFirst()
         .map(alias -> alias.children().head());
   }
@@ -41,21 +40,19 @@ final class Lineage {
    */
   static boolean isRead(LogicalPlan root, Attribute column, LogicalPlan except) {
     return root.outputSet().contains(column)
-        || root.exists(
-            node -> {
-              if (node instanceof Project project) {
-                return project
-                    .projectList()
-                    .exists(
-                        named ->
-                            !(named instanceof Attribute)
-                                && ((Expression) named).references().contains(column));
-              }
-              boolean readsWholeRows =
-                  node instanceof Union || node instanceof Distinct || node instanceof SetOperation;
-              return node != except
-                  && (readsWholeRows ? node.inputSet() : node.references()).contains(column);
-            });
+        || root.exists(node -> {
+          if (node instanceof Project project) {
+            return project
+                .projectList()
+                .exists(named ->
+                    !(named instanceof Attribute)
+                        && ((Expression) named).references().contains(column));
+          }
+          boolean readsWholeRows =
+              node instanceof Union || node instanceof Distinct || node instanceof SetOperation;
+          return node != except
+              && (readsWholeRows ? node.inputSet() : node.references()).contains(column);
+        });
   }
 
   /**

@@ -33,10 +33,9 @@ public final class MockTopic extends CountingSource {
     int offset = records.schema().fieldIndex("offset");
     this.steps = steps;
     this.byOffset =
-        Suppliers.memoize(
-            () ->
-                Stream.of(records.queryExecution().executedPlan().executeCollect())
-                    .collect(groupingBy(row -> row.getLong(offset), TreeMap::new, toList())));
+        Suppliers.memoize(() ->
+            Stream.of(records.queryExecution().executedPlan().executeCollect())
+                .collect(groupingBy(row -> row.getLong(offset), TreeMap::new, toList())));
   }
 
   public static Dataset<Row> of(Dataset<Row> records, Steps steps) {

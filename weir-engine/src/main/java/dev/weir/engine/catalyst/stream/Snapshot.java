@@ -60,11 +60,10 @@ final class Snapshot implements Dimension.Choice {
   static LogicalPlan inSubqueries(LogicalPlan node, SparkSession spark) {
     return (LogicalPlan)
         node.transformExpressions(
-            partial(
-                part ->
-                    part instanceof SubqueryExpression query && !query.plan().isStreaming()
-                        ? query.withNewPlan(within(query.plan(), spark))
-                        : part));
+            partial(part ->
+                part instanceof SubqueryExpression query && !query.plan().isStreaming()
+                    ? query.withNewPlan(within(query.plan(), spark))
+                    : part));
   }
 
   private static boolean isSmall(LogicalPlan plan, SparkSession spark) {

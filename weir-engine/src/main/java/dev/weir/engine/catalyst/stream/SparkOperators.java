@@ -47,11 +47,10 @@ final class SparkOperators {
 
   static long droppedRows(SparkPlan batch) {
     return Lineage.nodesOf(batch).stream()
-        .mapToLong(
-            node ->
-                Scala.optional(node.metrics().get("numRowsDroppedByWatermark"))
-                    .map(SQLMetric::value)
-                    .orElse(0L))
+        .mapToLong(node ->
+            Scala.optional(node.metrics().get("numRowsDroppedByWatermark"))
+                .map(SQLMetric::value)
+                .orElse(0L))
         .sum();
   }
 
@@ -61,16 +60,15 @@ final class SparkOperators {
    */
   static void steer(SparkPlan batch, Function<UUID, OptionalLong> newestByNode) {
     Lineage.nodesOf(batch).stream()
-        .forEach(
-            node -> {
-              if (node instanceof EventTimeWatermarkExec watermark) {
-                watermark.eventTimeStats().reset();
-                newestByNode
-                    .apply(watermark.nodeId())
-                    .ifPresent(
-                        time -> watermark.eventTimeStats().add(DateTimeUtils.microsToMillis(time)));
-              }
-            });
+        .forEach(node -> {
+          if (node instanceof EventTimeWatermarkExec watermark) {
+            watermark.eventTimeStats().reset();
+            newestByNode
+                .apply(watermark.nodeId())
+                .ifPresent(
+                    time -> watermark.eventTimeStats().add(DateTimeUtils.microsToMillis(time)));
+          }
+        });
   }
 
   /**
@@ -78,19 +76,15 @@ final class SparkOperators {
    */
   static long watermarkOfJoins(SparkPlan plan) {
     return Lineage.nodesOf(plan).stream()
-        .flatMap(
-            node ->
-                node instanceof StreamingSymmetricHashJoinExec join
-                    ? Stream.of(join)
-                    : Stream.empty())
-        .mapToLong(
-            join ->
-                Scala.optional(join.eventTimeWatermarkForEviction())
-                    .map(Long.class::cast)
-                    .filter(millis -> millis > 0)
-                    .flatMap(millis -> Scala.optional(join.produceOutputWatermark(millis)))
-                    .map(millis -> DateTimeUtils.millisToMicros((Long) millis))
-                    .orElse(NewestTimes.NONE))
+        .flatMap(node ->
+            node instanceof StreamingSymmetricHashJoinExec join ? Stream.of(join) : Stream.empty())
+        .mapToLong(join ->
+            Scala.optional(join.eventTimeWatermarkForEviction())
+                .map(Long.class::cast)
+                .filter(millis -> millis > 0)
+                .flatMap(millis -> Scala.optional(join.produceOutputWatermark(millis)))
+                .map(millis -> DateTimeUtils.millisToMicros((Long) millis))
+                .orElse(NewestTimes.NONE))
         .min()
         .orElse(NewestTimes.NONE);
   }

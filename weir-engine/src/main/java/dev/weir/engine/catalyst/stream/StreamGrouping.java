@@ -112,11 +112,9 @@ final class StreamGrouping {
     List<NamedExpression> restored = keys.restoredFrom(output);
     int firstResult = keys.columns().size();
     IntStream.range(0, calls.size())
-        .forEach(
-            call ->
-                restored.add(
-                    Expressions.inPlaceOf(
-                        calls.get(call).result(), output.get(firstResult + call))));
+        .forEach(call ->
+            restored.add(
+                Expressions.inPlaceOf(calls.get(call).result(), output.get(firstResult + call))));
     restored.addAll(state.changes());
     return grouping.flow(
         list(parts._3()), new Project(seq(restored), state), state, input.retracts());
@@ -179,12 +177,11 @@ final class StreamGrouping {
               fast && steps.stream().allMatch(step -> step.aggregation().canMerge()));
     }
     List<DataType> outputTypes = new ArrayList<>(keyTypes);
-    steps.forEach(
-        step ->
-            outputTypes.addAll(
-                shape == GroupOperator.Shape.ONE_ROW
-                    ? List.of(step.aggregation().resultType())
-                    : RankChanges.valueTypes(step.aggregation().resultType())));
+    steps.forEach(step ->
+        outputTypes.addAll(
+            shape == GroupOperator.Shape.ONE_ROW
+                ? List.of(step.aggregation().resultType())
+                : RankChanges.valueTypes(step.aggregation().resultType())));
     return StreamState.of(
         stream.addGrouping(operator, input.watermarks(), description + describeKeys()),
         columns,

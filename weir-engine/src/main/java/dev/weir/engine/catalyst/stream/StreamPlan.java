@@ -90,10 +90,9 @@ final class StreamPlan {
   private static boolean differsNextTime(Expression expression) {
     return expression.containsPattern(TreePattern.CURRENT_LIKE())
         || !expression.deterministic()
-        || expression.exists(
-            part ->
-                part instanceof SubqueryExpression query
-                    && Dimension.refreshesIn(query.plan()).findAny().isPresent());
+        || expression.exists(part ->
+            part instanceof SubqueryExpression query
+                && Dimension.refreshesIn(query.plan()).findAny().isPresent());
   }
 
   static boolean groups(LogicalPlan node) {

@@ -84,10 +84,9 @@ final class StreamRewrite {
     boolean inputsAreOutermost = outermost && !StreamPlan.groups(node);
     List<Flow> inputs =
         list(node.children()).stream()
-            .map(
-                child ->
-                    StreamJoins.lookedUp(node, child)
-                        .orElseGet(() -> rewrite(child, inputsAreOutermost)))
+            .map(child ->
+                StreamJoins.lookedUp(node, child)
+                    .orElseGet(() -> rewrite(child, inputsAreOutermost)))
             .toList();
     if (inputs.stream().anyMatch(Flow::retracts)) {
       stream.requireRepeatable(node, list(node.expressions()), inputsAreOutermost);
@@ -159,13 +158,11 @@ final class StreamRewrite {
     boolean needed =
         stream
             .root()
-            .exists(
-                above ->
-                    SparkOperators.keepsState(above)
-                        && above.exists(
-                            below ->
-                                below instanceof EventTimeWatermark same
-                                    && same.nodeId().equals(node.nodeId())));
+            .exists(above ->
+                SparkOperators.keepsState(above)
+                    && above.exists(below ->
+                        below instanceof EventTimeWatermark same
+                            && same.nodeId().equals(node.nodeId())));
     return marked
         .through(
             needed

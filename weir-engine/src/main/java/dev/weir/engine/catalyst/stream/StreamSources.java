@@ -66,11 +66,10 @@ public final class StreamSources {
   /** Returns the folders that a table reads as streams. */
   public static List<String> folders(Dataset<Row> table) {
     return list(planOf(table).collectLeaves()).stream()
-        .flatMap(
-            leaf ->
-                leaf instanceof StreamingRelation files
-                    ? Scala.optional(files.dataSource().options().get("path")).stream()
-                    : Stream.empty())
+        .flatMap(leaf ->
+            leaf instanceof StreamingRelation files
+                ? Scala.optional(files.dataSource().options().get("path")).stream()
+                : Stream.empty())
         .distinct()
         .toList();
   }
@@ -112,36 +111,32 @@ public final class StreamSources {
    */
   static LogicalPlan forRun(LogicalPlan plan, RunContext run) {
     return plan.transformUp(
-        partial(
-            node -> {
-              if (node instanceof StreamingRelation files) {
-                DataSource old = files.dataSource();
-                DataSource source =
-                    new DataSource(
-                        run.session(),
-                        old.className(),
-                        old.paths(),
-                        old.userSpecifiedSchema(),
-                        old.partitionColumns(),
-                        old.bucketSpec(),
-                        run.side()
-                            .map(
-                                side ->
-                                    old.options()
-                                        .$plus(new Tuple2<>(ReadOptions.SIDE_PATH, side.folder())))
-                            .orElse(old.options()),
-                        old.catalogTable());
-                return new StreamingRelation(source, files.sourceName(), files.output());
-              }
-              return node.isStreaming() && run.side().isPresent()
-                  ? (LogicalPlan)
-                      node.transformExpressionsUp(
-                          partial(
-                              part ->
-                                  part instanceof DivertsMalformed decoder
-                                      ? decoder.divertingTo(run.side().get())
-                                      : part))
-                  : node;
-            }));
+        partial(node -> {
+          if (node instanceof StreamingRelation files) {
+            DataSource old = files.dataSource();
+            DataSource source =
+                new DataSource(
+                    run.session(),
+                    old.className(),
+                    old.paths(),
+                    old.userSpecifiedSchema(),
+                    old.partitionColumns(),
+                    old.bucketSpec(),
+                    run.side()
+                        .map(side ->
+                            old.options().$plus(new Tuple2<>(ReadOptions.SIDE_PATH, side.folder())))
+                        .orElse(old.options()),
+                    old.catalogTable());
+            return new StreamingRelation(source, files.sourceName(), files.output());
+          }
+          return node.isStreaming() && run.side().isPresent()
+              ? (LogicalPlan)
+                  node.transformExpressionsUp(
+                      partial(part ->
+                          part instanceof DivertsMalformed decoder
+                              ? decoder.divertingTo(run.side().get())
+                              : part))
+              : node;
+        }));
   }
 }

@@ -70,10 +70,9 @@ record TopN(Window node, int limit, Optional<Expression> condition, boolean rank
     }
     Optional<Expression> rest =
         parts.stream()
-            .filter(
-                part ->
-                    limitIn(part, rank).isEmpty()
-                        || (part instanceof EqualTo && limitIn(part, rank).getAsLong() > 1))
+            .filter(part ->
+                limitIn(part, rank).isEmpty()
+                    || (part instanceof EqualTo && limitIn(part, rank).getAsLong() > 1))
             .reduce(And::new);
     boolean read =
         rest.filter(part -> part.references().contains(rank)).isPresent()

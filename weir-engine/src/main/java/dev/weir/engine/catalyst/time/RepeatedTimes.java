@@ -57,12 +57,10 @@ public final class RepeatedTimes extends ExpressionNode {
       return !FastPaths.areOn()
           ? plan
           : plan.transformUp(
-              partial(
-                  node ->
-                      node instanceof ProjectExec || node instanceof FilterExec
-                          ? (SparkPlan)
-                              node.transformExpressionsUp(partial(RepeatedTimes::remembering))
-                          : node));
+              partial(node ->
+                  node instanceof ProjectExec || node instanceof FilterExec
+                      ? (SparkPlan) node.transformExpressionsUp(partial(RepeatedTimes::remembering))
+                      : node));
     }
   }
 

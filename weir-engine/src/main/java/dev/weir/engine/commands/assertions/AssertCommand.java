@@ -81,11 +81,10 @@ public final class AssertCommand extends PlainCommand {
               Verdicts.give(caller, failure, true);
               return Optional.empty();
             })
-        .rehearsedBy(
-            workspace -> {
-              scope.holds(condition);
-              return Optional.empty();
-            });
+        .rehearsedBy(workspace -> {
+          scope.holds(condition);
+          return Optional.empty();
+        });
   }
 
   private static Step onRows(Rendered table, Rendered condition, Rendered message, Caller caller) {
@@ -100,11 +99,10 @@ public final class AssertCommand extends PlainCommand {
               Verdicts.give(caller, failure, true);
               return Optional.empty();
             })
-        .rehearsedBy(
-            workspace -> {
-              Breach.ofCondition(workspace, table, condition);
-              return Optional.empty();
-            });
+        .rehearsedBy(workspace -> {
+          Breach.ofCondition(workspace, table, condition);
+          return Optional.empty();
+        });
   }
 
   private static Diagnostic failure(Rendered message, String cause, Caller caller) {

@@ -17,10 +17,9 @@ public record CodeUnit(Language language, String text, boolean bareEntry) {
   String withoutPackage() {
     return PACKAGE_LINE
         .matcher(text)
-        .replaceAll(
-            line ->
-                Matcher.quoteReplacement(
-                    text.substring(line.start(), line.start(1)) + blanked(line.group(1))));
+        .replaceAll(line ->
+            Matcher.quoteReplacement(
+                text.substring(line.start(), line.start(1)) + blanked(line.group(1))));
   }
 
   /** Returns text of the same length and lines, so that every position stays true. */

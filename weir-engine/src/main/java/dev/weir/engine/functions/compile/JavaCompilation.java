@@ -58,11 +58,10 @@ final class JavaCompilation {
         throw new CompileException(
             messages.getDiagnostics().stream()
                 .filter(message -> message.getKind() == Diagnostic.Kind.ERROR)
-                .map(
-                    message ->
-                        new CompileException.Problem(
-                            (int) Math.max(0, message.getPosition() - prefix.length()),
-                            message.getMessage(Locale.ROOT)))
+                .map(message ->
+                    new CompileException.Problem(
+                        (int) Math.max(0, message.getPosition() - prefix.length()),
+                        message.getMessage(Locale.ROOT)))
                 .toList());
       }
       return Maps.transformValues(files.classes, ByteArrayOutputStream::toByteArray);

@@ -100,11 +100,10 @@ final class ScalaCompilation {
     Trees.PackageDef parsed =
         (Trees.PackageDef) global.newUnitParser(new String(file.content()), file.path()).parse();
     return list(parsed.stats()).stream()
-        .flatMap(
-            outer ->
-                outer instanceof Trees.ModuleDef script
-                    ? list(script.impl().body()).stream()
-                    : Stream.empty())
+        .flatMap(outer ->
+            outer instanceof Trees.ModuleDef script
+                ? list(script.impl().body()).stream()
+                : Stream.empty())
         .filter(member -> member.pos().isRange())
         .toList();
   }
@@ -129,10 +128,9 @@ final class ScalaCompilation {
       throw new CompileException(
           CollectionConverters.asJava(reporter.infos()).stream()
               .filter(info -> info.severity().equals(reporter.ERROR()))
-              .map(
-                  info ->
-                      new CompileException.Problem(
-                          Math.max(0, info.pos().pointOrElse(0) - prefixLength()), info.msg()))
+              .map(info ->
+                  new CompileException.Problem(
+                      Math.max(0, info.pos().pointOrElse(0) - prefixLength()), info.msg()))
               .toList());
     }
   }

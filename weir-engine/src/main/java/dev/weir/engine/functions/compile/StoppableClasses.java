@@ -113,10 +113,9 @@ final class StoppableClasses {
   private static boolean isGuardedBy(MethodNode method, LabelNode handler, AbstractInsnNode node) {
     int place = method.instructions.indexOf(node);
     return method.tryCatchBlocks.stream()
-        .anyMatch(
-            block ->
-                block.handler == handler
-                    && method.instructions.indexOf(block.start) < place
-                    && place < method.instructions.indexOf(block.end));
+        .anyMatch(block ->
+            block.handler == handler
+                && method.instructions.indexOf(block.start) < place
+                && place < method.instructions.indexOf(block.end));
   }
 }

@@ -52,12 +52,11 @@ public final class PythonLaunch {
     this.options = options;
     this.source = source;
     setup.put("kind", kind);
-    source.ifPresent(
-        code -> {
-          setup.put("source", code.text());
-          setup.put("script", UUID.randomUUID().toString());
-          setup.put("lines", linesOf(code));
-        });
+    source.ifPresent(code -> {
+      setup.put("source", code.text());
+      setup.put("script", UUID.randomUUID().toString());
+      setup.put("lines", linesOf(code));
+    });
   }
 
   /** Returns where each line of the source stands in the script, for tracebacks. */

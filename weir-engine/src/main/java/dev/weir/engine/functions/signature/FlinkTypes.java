@@ -62,10 +62,9 @@ public final class FlinkTypes {
           DataTypes.createStructType(
               ((RowType) type)
                   .getFields().stream()
-                      .map(
-                          field ->
-                              DataTypes.createStructField(
-                                  field.getName(), convert(field.getType()), true))
+                      .map(field ->
+                          DataTypes.createStructField(
+                              field.getName(), convert(field.getType()), true))
                       .toList());
       default ->
           throw new UnsupportedTypeException("SQL has no type for " + type.asSummaryString());

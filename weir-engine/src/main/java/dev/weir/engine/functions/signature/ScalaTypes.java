@@ -38,12 +38,11 @@ final class ScalaTypes {
     String outermost = StringUtils.substringBefore(type.getName(), "$");
     try {
       return Stream.of(Class.forName(outermost, false, type.getClassLoader()).getAnnotations())
-          .anyMatch(
-              annotation ->
-                  annotation
-                      .annotationType()
-                      .getName()
-                      .matches("scala\\.reflect\\.Scala(Long)?Signature"));
+          .anyMatch(annotation ->
+              annotation
+                  .annotationType()
+                  .getName()
+                  .matches("scala\\.reflect\\.Scala(Long)?Signature"));
     } catch (ClassNotFoundException none) {
       return false;
     }
@@ -54,10 +53,9 @@ final class ScalaTypes {
     return method.getParameterTypes()[method.getParameterCount() - 1] == Seq.class
         && isScala(owner)
         && list(new ScalaTypes(owner).member(method.getName()).alternatives()).stream()
-            .anyMatch(
-                overload ->
-                    overload.info().params().size() == method.getParameterCount()
-                        && overload.info().toString().contains("*)"));
+            .anyMatch(overload ->
+                overload.info().params().size() == method.getParameterCount()
+                    && overload.info().toString().contains("*)"));
   }
 
   /** Returns the parameters' types, then the result's; or empty if Scala has no such method. */

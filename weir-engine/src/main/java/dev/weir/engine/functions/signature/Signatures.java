@@ -29,11 +29,10 @@ public final class Signatures {
   /** Returns a class's own public methods, each once, in a fixed order. */
   public static List<Method> callableMethods(Class<?> owner) {
     return Stream.of(owner.getMethods())
-        .filter(
-            method ->
-                method.getDeclaringClass() != Object.class
-                    && !method.isSynthetic()
-                    && !method.getName().contains("$"))
+        .filter(method ->
+            method.getDeclaringClass() != Object.class
+                && !method.isSynthetic()
+                && !method.getName().contains("$"))
         .sorted(Comparator.comparing(Method::toString))
         .toList();
   }
@@ -120,12 +119,11 @@ public final class Signatures {
         result,
         stated
             .get()
-            .orElseThrow(
-                () ->
-                    new UnsupportedTypeException(
-                        "its result, "
-                            + returned
-                            + ", does not tell a SQL type; declare a more exact one, or add the option dataType")));
+            .orElseThrow(() ->
+                new UnsupportedTypeException(
+                    "its result, "
+                        + returned
+                        + ", does not tell a SQL type; declare a more exact one, or add the option dataType")));
   }
 
   private static List<JvmType> typesOf(Class<?> owner, Method method) {

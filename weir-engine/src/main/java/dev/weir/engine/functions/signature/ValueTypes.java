@@ -146,10 +146,9 @@ final class ValueTypes {
         Stream.concat(
                 constructed.stream(),
                 isFlinkTuple ? others : others.sorted(Comparator.comparing(Field::getName)))
-            .map(
-                field ->
-                    new StructuredType.Member(
-                        field.getName(), field.getType().getTypeName(), readField(field, type)))
+            .map(field ->
+                new StructuredType.Member(
+                    field.getName(), field.getType().getTypeName(), readField(field, type)))
             .toList();
     enclosing.pop();
     return new StructuredType(raw.getName(), members, constructed.size());
@@ -157,12 +156,11 @@ final class ValueTypes {
 
   static List<Field> fieldsOf(Class<?> type) {
     return FieldUtils.getAllFieldsList(type).stream()
-        .filter(
-            field ->
-                (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0
-                    && !field.isSynthetic()
-                    && !field.getName().startsWith("bitmap$")
-                    && !field.getName().equals("$outer"))
+        .filter(field ->
+            (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0
+                && !field.isSynthetic()
+                && !field.getName().startsWith("bitmap$")
+                && !field.getName().equals("$outer"))
         .toList();
   }
 
@@ -176,10 +174,9 @@ final class ValueTypes {
       List<Field> taken = new ArrayList<>();
       for (Parameter parameter : constructor.getParameters()) {
         fields.stream()
-            .filter(
-                field ->
-                    field.getName().equals(parameter.getName())
-                        && field.getType() == parameter.getType())
+            .filter(field ->
+                field.getName().equals(parameter.getName())
+                    && field.getType() == parameter.getType())
             .findFirst()
             .ifPresent(taken::add);
       }

@@ -88,9 +88,8 @@ public final class Draft implements Closeable {
     }
     Journal plan =
         save.files()
-            .plan(
-                old ->
-                    replaced.stream().anyMatch(part -> ("/" + old + "/").startsWith(part + "/")));
+            .plan(old ->
+                replaced.stream().anyMatch(part -> ("/" + old + "/").startsWith(part + "/")));
     // The manifest goes first, so that a reader who comes between two moves finds files missing.
     List<String> added =
         plan.added().stream()

@@ -33,9 +33,9 @@ public record Fit(
 
   private static final String COLUMNS =
       """
-          modelPath string, algIndex int, alg string, metrics array<struct<name: string, value: double>>,
-          status string, message string, startTime bigint, endTime bigint, trainParams map<string, string>
-          """;
+      modelPath string, algIndex int, alg string, metrics array<struct<name: string, value: double>>,
+      status string, message string, startTime bigint, endTime bigint, trainParams map<string, string>
+      """;
 
   public static StructType columns() {
     return StructType.fromDDL(COLUMNS);
@@ -60,17 +60,16 @@ public record Fit(
   /** Returns a training's fits, by index. */
   public static List<Fit> read(Workspace workspace, Training training) {
     List<Fit> fits =
-        training.read(
-            (files, folder) ->
-                workspace
-                    .spark()
-                    .read()
-                    .schema(columns())
-                    .parquet(Training.forSpark(new Path(folder, FOLDER)))
-                    .collectAsList()
-                    .stream()
-                    .map(Fit::of)
-                    .toList());
+        training.read((files, folder) ->
+            workspace
+                .spark()
+                .read()
+                .schema(columns())
+                .parquet(Training.forSpark(new Path(folder, FOLDER)))
+                .collectAsList()
+                .stream()
+                .map(Fit::of)
+                .toList());
     return fits.stream().sorted(Comparator.comparingInt(Fit::index)).toList();
   }
 

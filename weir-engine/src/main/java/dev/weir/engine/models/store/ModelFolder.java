@@ -66,11 +66,10 @@ public final class ModelFolder {
   public static Step writing(Invocation invocation, Step.Action train, Step.Action checks) {
     String path = pathOf(invocation);
     return Step.of(train)
-        .rehearsedBy(
-            workspace -> {
-              workspace.rehearseTraining(path);
-              return checks.run(workspace);
-            })
+        .rehearsedBy(workspace -> {
+          workspace.rehearseTraining(path);
+          return checks.run(workspace);
+        })
         .needing(Access.Kind.WRITE_PATH, path);
   }
 

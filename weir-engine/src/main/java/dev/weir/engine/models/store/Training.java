@@ -51,9 +51,8 @@ public final class Training {
   public Optional<String> member() {
     return Optional.of(relative)
         .filter(name -> name.startsWith("/" + ModelFolder.MEMBER))
-        .map(
-            name ->
-                StringUtils.substringBefore(name.substring(1 + ModelFolder.MEMBER.length()), "/"));
+        .map(name ->
+            StringUtils.substringBefore(name.substring(1 + ModelFolder.MEMBER.length()), "/"));
   }
 
   /** Returns the operator that was trained, unless Byzer did so. */

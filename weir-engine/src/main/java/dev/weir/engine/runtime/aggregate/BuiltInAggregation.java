@@ -69,11 +69,10 @@ public record BuiltInAggregation(AggregateFunction function) implements Aggregat
 
   private static Expression shift(Expression expression, int by) {
     return expression.transformUp(
-        partial(
-            part ->
-                part instanceof BoundReference bound
-                    ? new BoundReference(bound.ordinal() + by, bound.dataType(), bound.nullable())
-                    : part));
+        partial(part ->
+            part instanceof BoundReference bound
+                ? new BoundReference(bound.ordinal() + by, bound.dataType(), bound.nullable())
+                : part));
   }
 
   private static void copy(InternalRow from, StateRow to, List<DataType> cells) {

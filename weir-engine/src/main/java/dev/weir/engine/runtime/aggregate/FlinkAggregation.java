@@ -134,12 +134,11 @@ public record FlinkAggregation(
   /** These methods override nothing, and are found by name. */
   private static Method method(Class<?> type, String name, Predicate<Method> fits) {
     return Stream.of(type.getMethods())
-        .filter(
-            found ->
-                found.getName().equals(name)
-                    && !found.isSynthetic()
-                    && fits.test(found)
-                    && found.trySetAccessible())
+        .filter(found ->
+            found.getName().equals(name)
+                && !found.isSynthetic()
+                && fits.test(found)
+                && found.trySetAccessible())
         .findFirst()
         .orElseThrow();
   }
@@ -351,11 +350,10 @@ public record FlinkAggregation(
           .invoke(
               function,
               value,
-              new EachCollected(
-                  row ->
-                      rows.add(
-                          ((ArrayData) requireNonNull(result.toSql(Collections.singletonList(row))))
-                              .array()[0])));
+              new EachCollected(row ->
+                  rows.add(
+                      ((ArrayData) requireNonNull(result.toSql(Collections.singletonList(row))))
+                          .array()[0])));
       return new GenericArrayData(rows.toArray());
     }
   }

@@ -40,12 +40,11 @@ public record StateCodec(String className, List<Part> parts) implements Serializ
   public StructType storedType() {
     return DataTypes.createStructType(
             parts.stream()
-                .map(
-                    part ->
-                        DataTypes.createStructField(
-                            part.name.isEmpty() ? "value" : part.name,
-                            part.type.sqlType().orElseThrow(),
-                            true))
+                .map(part ->
+                    DataTypes.createStructField(
+                        part.name.isEmpty() ? "value" : part.name,
+                        part.type.sqlType().orElseThrow(),
+                        true))
                 .toList())
         .asNullable();
   }

@@ -30,11 +30,10 @@ final class WatchedViews {
   WatchedViews(Class<?> accumulator) {
     this.fields =
         FieldUtils.getAllFieldsList(accumulator).stream()
-            .filter(
-                field ->
-                    field.getType() == MapView.class
-                        && (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0
-                        && field.trySetAccessible())
+            .filter(field ->
+                field.getType() == MapView.class
+                    && (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0
+                    && field.trySetAccessible())
             .toList();
   }
 

@@ -71,11 +71,10 @@ public final class TextFunctions {
   public static String chinese(String text, boolean punctuation, List<@Nullable String> extra) {
     StringBuilder kept = new StringBuilder();
     text.codePoints()
-        .filter(
-            point ->
-                Character.UnicodeScript.of(point) == Character.UnicodeScript.HAN
-                    || (punctuation && isChinesePunctuation(point))
-                    || extra.stream().anyMatch(each -> each != null && each.indexOf(point) >= 0))
+        .filter(point ->
+            Character.UnicodeScript.of(point) == Character.UnicodeScript.HAN
+                || (punctuation && isChinesePunctuation(point))
+                || extra.stream().anyMatch(each -> each != null && each.indexOf(point) >= 0))
         .forEach(kept::appendCodePoint);
     return kept.toString();
   }

@@ -21,11 +21,10 @@ record BinaryBook(HSSFWorkbook workbook) implements Book {
   @Override
   public List<Sheet> sheets() {
     return IntStream.range(0, workbook.getNumberOfSheets())
-        .mapToObj(
-            at ->
-                new Sheet(
-                    workbook.getSheetName(at),
-                    workbook.getSheetVisibility(at) == SheetVisibility.VISIBLE))
+        .mapToObj(at ->
+            new Sheet(
+                workbook.getSheetName(at),
+                workbook.getSheetVisibility(at) == SheetVisibility.VISIBLE))
         .toList();
   }
 
@@ -35,10 +34,9 @@ record BinaryBook(HSSFWorkbook workbook) implements Book {
     List<NumberStyle> styles =
         IntStream.range(0, workbook.getNumCellStyles())
             .mapToObj(workbook::getCellStyleAt)
-            .map(
-                style ->
-                    NumberStyle.of(
-                        style.getDataFormat(), style.getDataFormatString(), from1904, padding))
+            .map(style ->
+                NumberStyle.of(
+                    style.getDataFormat(), style.getDataFormatString(), from1904, padding))
             .toList();
     Iterator<Row> rows = workbook.getSheet(sheet).rowIterator();
     return new Rows() {

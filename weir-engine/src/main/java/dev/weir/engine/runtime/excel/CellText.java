@@ -28,10 +28,8 @@ public final class CellText {
     return stored.contains("_x")
         ? ESCAPE
             .matcher(stored)
-            .replaceAll(
-                found ->
-                    Matcher.quoteReplacement(
-                        Character.toString(Integer.parseInt(found.group(1), 16))))
+            .replaceAll(found ->
+                Matcher.quoteReplacement(Character.toString(Integer.parseInt(found.group(1), 16))))
         : stored;
   }
 

@@ -124,13 +124,12 @@ final class XmlBook implements Book {
   public Rows rows(String sheet, NumberStyle.Padding padding) throws IOException {
     List<NumberStyle> styles =
         formatOfStyle.stream()
-            .map(
-                id ->
-                    NumberStyle.of(
-                        id,
-                        formats.getOrDefault(id, BuiltinFormats.getBuiltinFormat(id)),
-                        from1904,
-                        padding))
+            .map(id ->
+                NumberStyle.of(
+                    id,
+                    formats.getOrDefault(id, BuiltinFormats.getBuiltinFormat(id)),
+                    from1904,
+                    padding))
             .toList();
     try {
       InputStream part = reader.getSheet(partOfSheet.get(sheet));

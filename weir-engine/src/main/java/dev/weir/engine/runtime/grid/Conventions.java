@@ -85,14 +85,11 @@ public final class Conventions {
   Optional<Character> findDecimalMark(Metadata column) {
     return find(DECIMAL_MARK, column)
         .map(mark -> mark.strip().charAt(0))
-        .or(
-            () ->
-                options
-                    .find("locale")
-                    .map(
-                        tag ->
-                            DecimalFormatSymbols.getInstance(spark.locale())
-                                .getDecimalSeparator()));
+        .or(() ->
+            options
+                .find("locale")
+                .map(
+                    tag -> DecimalFormatSymbols.getInstance(spark.locale()).getDecimalSeparator()));
   }
 
   /**
@@ -101,12 +98,11 @@ public final class Conventions {
   Optional<Boolean> findDayFirst(Metadata column) {
     return find(DATE_ORDER, column)
         .map(order -> order.strip().equalsIgnoreCase("dmy"))
-        .or(
-            () ->
-                options
-                    .find("dateFormat", "timestampFormat")
-                    .filter(pattern -> pattern.matches("[dM].*"))
-                    .map(pattern -> pattern.startsWith("d")));
+        .or(() ->
+            options
+                .find("dateFormat", "timestampFormat")
+                .filter(pattern -> pattern.matches("[dM].*"))
+                .map(pattern -> pattern.startsWith("d")));
   }
 
   /** Returns the pattern that the options give for dates, or for a kind of timestamp. */
@@ -119,10 +115,9 @@ public final class Conventions {
     return new TimePattern(
         options
             .find(option)
-            .map(
-                pattern ->
-                    TimestampFormatter$.MODULE$.apply(
-                        pattern, zone, spark.locale(), LegacyDateFormats.FAST_DATE_FORMAT(), true))
+            .map(pattern ->
+                TimestampFormatter$.MODULE$.apply(
+                    pattern, zone, spark.locale(), LegacyDateFormats.FAST_DATE_FORMAT(), true))
             .orElse(null));
   }
 

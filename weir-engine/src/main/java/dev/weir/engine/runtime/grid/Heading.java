@@ -47,10 +47,8 @@ public record Heading(
     List<Sample.Line> data = rows.subList(last + 1, rows.size());
     List<Integer> places =
         IntStream.range(0, header.width())
-            .filter(
-                place ->
-                    header.hasValueAt(place)
-                        || data.stream().anyMatch(row -> row.hasValueAt(place)))
+            .filter(place ->
+                header.hasValueAt(place) || data.stream().anyMatch(row -> row.hasValueAt(place)))
             .boxed()
             .toList();
     List<String> names = distinctNames(header.values());
@@ -67,11 +65,10 @@ public record Heading(
     boolean differsInBlanksOnly =
         data.size() > 1
             && data.stream()
-                .allMatch(
-                    row ->
-                        row.width() == data.get(0).width()
-                            && row.width() >= header.extent()
-                            && row.extent() <= header.width());
+                .allMatch(row ->
+                    row.width() == data.get(0).width()
+                        && row.width() >= header.extent()
+                        && row.extent() <= header.width());
     return differsInBlanksOnly ? data.get(0).width() : header.width();
   }
 

@@ -65,14 +65,13 @@ public record Sample(List<Line> rows) {
   public Sample paddedTo(int width) {
     return new Sample(
         rows.stream()
-            .map(
-                row ->
-                    new Line(
-                        row.number,
-                        IntStream.range(0, Math.max(width, row.width()))
-                            .mapToObj(place -> place < row.width() ? row.values.get(place) : "")
-                            .toList(),
-                        row.followsGap))
+            .map(row ->
+                new Line(
+                    row.number,
+                    IntStream.range(0, Math.max(width, row.width()))
+                        .mapToObj(place -> place < row.width() ? row.values.get(place) : "")
+                        .toList(),
+                    row.followsGap))
             .toList());
   }
 }

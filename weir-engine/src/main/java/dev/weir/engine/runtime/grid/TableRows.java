@@ -34,13 +34,12 @@ final class TableRows {
   /** The first four bytes of the words, in every letter case. */
   private static final int[] STARTS_OF_TOTALS =
       TOTALS.stream()
-          .flatMap(
-              word ->
-                  Stream.of(
-                      word,
-                      word.toUpperCase(Locale.ROOT),
-                      StringUtils.capitalize(word),
-                      StringUtils.swapCase(StringUtils.capitalize(word))))
+          .flatMap(word ->
+              Stream.of(
+                  word,
+                  word.toUpperCase(Locale.ROOT),
+                  StringUtils.capitalize(word),
+                  StringUtils.swapCase(StringUtils.capitalize(word))))
           .mapToInt(word -> ByteWords.firstFour(word) | SMALL_LETTERS)
           .distinct()
           .toArray();

@@ -67,10 +67,8 @@ final class TableSurvey implements TextReader.Findings<TableSurvey> {
     Optional<Boolean> dayFirst = agreed(column -> columns[column].provenDayFirst());
     return DataTypes.createStructType(
         IntStream.range(0, columns.length)
-            .mapToObj(
-                column ->
-                    columns[column].column(
-                        names.get(column), conventions, mark, markIfPlain, dayFirst))
+            .mapToObj(column ->
+                columns[column].column(names.get(column), conventions, mark, markIfPlain, dayFirst))
             .toList());
   }
 

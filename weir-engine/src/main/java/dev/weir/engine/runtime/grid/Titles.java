@@ -61,16 +61,13 @@ final class Titles {
   /** Tells whether a row has a word over a column of nothing but numbers and dates. */
   private static boolean namesTypedColumn(Sample.Line row, List<Sample.Line> below) {
     return IntStream.range(0, row.width())
-        .filter(
-            place ->
-                row.hasValueAt(place)
-                    && !CellReader.standsForNoValue(row.values().get(place).strip()))
-        .mapToObj(
-            place ->
-                below.stream()
-                    .filter(next -> next.hasValueAt(place))
-                    .map(next -> next.values().get(place))
-                    .toList())
+        .filter(place ->
+            row.hasValueAt(place) && !CellReader.standsForNoValue(row.values().get(place).strip()))
+        .mapToObj(place ->
+            below.stream()
+                .filter(next -> next.hasValueAt(place))
+                .map(next -> next.values().get(place))
+                .toList())
         .anyMatch(values -> values.size() > 1 && values.stream().allMatch(Titles::isNumberOrDate));
   }
 
@@ -147,13 +144,10 @@ final class Titles {
             .allMatch(
                 word -> CellReader.standsForNoValue(word) || word.matches("(?i)-?inf(inity)?"))
         && below.stream()
-            .allMatch(
-                next ->
-                    filled.stream()
-                        .allMatch(
-                            place ->
-                                next.hasValueAt(place)
-                                    && isNumberOrDate(next.values().get(place))));
+            .allMatch(next ->
+                filled.stream()
+                    .allMatch(place ->
+                        next.hasValueAt(place) && isNumberOrDate(next.values().get(place))));
   }
 
   private static boolean isNumberOrDate(String value) {

@@ -53,14 +53,11 @@ public record Request(
 
   public Request {
     method = method.strip().toUpperCase(Locale.ROOT);
-    headers.forEach(
-        (name, value) ->
-            Preconditions.checkArgument(
-                (name + value)
-                    .chars()
-                    .noneMatch(each -> Character.isISOControl(each) || each > 0xff),
-                "the header '%s' holds a character that HTTP cannot send; percent-encode it",
-                name));
+    headers.forEach((name, value) ->
+        Preconditions.checkArgument(
+            (name + value).chars().noneMatch(each -> Character.isISOControl(each) || each > 0xff),
+            "the header '%s' holds a character that HTTP cannot send; percent-encode it",
+            name));
   }
 
   public static boolean isJson(Map<String, String> headers) {
@@ -138,13 +135,12 @@ public record Request(
                 .omitEmptyStrings()
                 .splitToList(Objects.toString(url.getRawQuery(), "")));
     if (withForm) {
-      form.forEach(
-          (name, value) -> {
-            String start = Urls.encode(name) + "=";
-            if (query.stream().noneMatch(field -> field.startsWith(start))) {
-              query.add(start + Urls.encode(value));
-            }
-          });
+      form.forEach((name, value) -> {
+        String start = Urls.encode(name) + "=";
+        if (query.stream().noneMatch(field -> field.startsWith(start))) {
+          query.add(start + Urls.encode(value));
+        }
+      });
     }
     return URI.create(Urls.shown(url) + (query.isEmpty() ? "" : "?" + String.join("&", query)));
   }

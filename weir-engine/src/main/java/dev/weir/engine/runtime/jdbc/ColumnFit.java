@@ -278,10 +278,9 @@ public final class ColumnFit {
     UTF8String bytes = UTF8String.fromString(text);
     return Scala.optional(DateTimeUtils.stringToTimestampWithoutTimeZone(bytes, false))
         .<Object>map(micros -> DateTimeUtils.microsToLocalDateTime((Long) micros))
-        .or(
-            () ->
-                Scala.optional(DateTimeUtils.stringToTimestamp(bytes, zone))
-                    .map(micros -> DateTimeUtils.microsToInstant((Long) micros)))
+        .or(() ->
+            Scala.optional(DateTimeUtils.stringToTimestamp(bytes, zone))
+                .map(micros -> DateTimeUtils.microsToInstant((Long) micros)))
         .orElseThrow(() -> new DateTimeException(text));
   }
 

@@ -29,11 +29,10 @@ public final class DatabaseException extends IllegalArgumentException {
   public boolean isOutage() {
     return Stream.of(getSuppressed())
         .flatMap(failure -> ExceptionUtils.getThrowableList(failure).stream())
-        .anyMatch(
-            cause ->
-                cause instanceof SQLRecoverableException
-                    || (cause instanceof SQLException failure
-                        && OUTAGES.matcher(String.valueOf(failure.getSQLState())).matches()));
+        .anyMatch(cause ->
+            cause instanceof SQLRecoverableException
+                || (cause instanceof SQLException failure
+                    && OUTAGES.matcher(String.valueOf(failure.getSQLState())).matches()));
   }
 
   /** Drivers add the statement, bound values and a number for the connection. */

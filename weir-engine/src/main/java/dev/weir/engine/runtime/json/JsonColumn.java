@@ -35,10 +35,9 @@ public final class JsonColumn {
       Dataset<String> objects, TextReader.Survey<T> survey) {
     return objects
         .javaRDD()
-        .mapPartitions(
-            texts ->
-                Iterators.transform(
-                    Iterators.partition(texts, TEXTS_AT_ONCE), some -> surveyOf(some, survey)))
+        .mapPartitions(texts ->
+            Iterators.transform(
+                Iterators.partition(texts, TEXTS_AT_ONCE), some -> surveyOf(some, survey)))
         .fold(surveyOf(List.of(), survey), TextReader.Findings::merge);
   }
 

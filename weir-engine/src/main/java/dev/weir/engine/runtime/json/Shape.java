@@ -104,11 +104,10 @@ final class Shape implements TextReader.Findings<Shape> {
   StructType struct(Style style) {
     List<StructField> columns = new ArrayList<>();
     new TreeMap<>(fields())
-        .forEach(
-            (name, shape) ->
-                shape
-                    .type(style)
-                    .ifPresent(type -> columns.add(DataTypes.createStructField(name, type, true))));
+        .forEach((name, shape) ->
+            shape
+                .type(style)
+                .ifPresent(type -> columns.add(DataTypes.createStructField(name, type, true))));
     return DataTypes.createStructType(columns);
   }
 }

@@ -50,23 +50,22 @@ final class Ranks implements Serializable {
     thresholds = new Thresholds[features.length];
     highest = new int[features.length];
     ofZero = new int[features.length];
-    bySlot.forEach(
-        (slot, ofSlot) -> {
-          int index = slots.size();
-          slots.put(slot, index);
-          if (slot.categorical()) {
-            highest[index] =
-                ofSlot.stream()
-                    .mapToInt(split -> ((CategoricalSplit) split).numCategories())
-                    .max()
-                    .orElseThrow();
-          } else {
-            Thresholds all = new Thresholds(ofSlot.stream().mapToDouble(Ranks::thresholdOf));
-            highest[index] = all.count();
-            thresholds[index] = all;
-          }
-          ofZero[index] = rank(index, 0);
-        });
+    bySlot.forEach((slot, ofSlot) -> {
+      int index = slots.size();
+      slots.put(slot, index);
+      if (slot.categorical()) {
+        highest[index] =
+            ofSlot.stream()
+                .mapToInt(split -> ((CategoricalSplit) split).numCategories())
+                .max()
+                .orElseThrow();
+      } else {
+        Thresholds all = new Thresholds(ofSlot.stream().mapToDouble(Ranks::thresholdOf));
+        highest[index] = all.count();
+        thresholds[index] = all;
+      }
+      ofZero[index] = rank(index, 0);
+    });
   }
 
   private static double thresholdOf(Split split) {

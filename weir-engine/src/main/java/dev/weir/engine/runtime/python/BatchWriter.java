@@ -41,16 +41,15 @@ public final class BatchWriter implements AutoCloseable {
 
   /** Tells whether Python can be given values of this type, and give them. */
   public static boolean carries(DataType type) {
-    return !type.existsRecursively(
-        part ->
-            part instanceof YearMonthIntervalType
-                || part instanceof CalendarIntervalType
-                || part instanceof VariantType
-                || part instanceof TimeType
-                || part instanceof GeometryType
-                || part instanceof GeographyType
-                || (part instanceof StructType struct
-                    && Set.copyOf(List.of(struct.fieldNames())).size() < struct.length()));
+    return !type.existsRecursively(part ->
+        part instanceof YearMonthIntervalType
+            || part instanceof CalendarIntervalType
+            || part instanceof VariantType
+            || part instanceof TimeType
+            || part instanceof GeometryType
+            || part instanceof GeographyType
+            || (part instanceof StructType struct
+                && Set.copyOf(List.of(struct.fieldNames())).size() < struct.length()));
   }
 
   public void add(InternalRow row) {

@@ -90,11 +90,10 @@ public final class Worker implements AutoCloseable {
       this.reply = reply.orTimeout(limit.toMillis(), TimeUnit.MILLISECONDS);
       this.limit = limit;
       this.settled =
-          this.reply.whenComplete(
-              (answer, failure) -> {
-                endNanos = System.nanoTime();
-                (failure == null ? answered : failed).run();
-              });
+          this.reply.whenComplete((answer, failure) -> {
+            endNanos = System.nanoTime();
+            (failure == null ? answered : failed).run();
+          });
     }
 
     /** Returns how much of its time limit it took, once it has been awaited. */

@@ -61,13 +61,12 @@ public final class BatchState {
   }
 
   private void load() {
-    backing.load(
-        stored -> {
-          int[] groups = state.lookUp(stored);
-          for (int place = 0; place < stored.size(); place++) {
-            records.restore(groups[place], stored.rows()[place]);
-          }
-        });
+    backing.load(stored -> {
+      int[] groups = state.lookUp(stored);
+      for (int place = 0; place < stored.size(); place++) {
+        records.restore(groups[place], stored.rows()[place]);
+      }
+    });
   }
 
   /** Returns each row's group, which then has a state. A new group has no rows yet. */
@@ -192,18 +191,17 @@ public final class BatchState {
 
   private void loadWhere(Predicate<UnsafeRow> wanted) {
     RowBatch one = new RowBatch(StateRecords.typesOf(operator).size());
-    backing.scan(
-        stored -> {
-          if (wanted.test(stored)) {
-            one.clear();
-            one.add(stored);
-            int firstUnseen = state.groups.size();
-            int group = state.lookUp(one)[0];
-            if (group >= firstUnseen) {
-              records.restore(group, stored);
-            }
-          }
-        });
+    backing.scan(stored -> {
+      if (wanted.test(stored)) {
+        one.clear();
+        one.add(stored);
+        int firstUnseen = state.groups.size();
+        int group = state.lookUp(one)[0];
+        if (group >= firstUnseen) {
+          records.restore(group, stored);
+        }
+      }
+    });
   }
 
   /** Stores the batch's work, and returns how many keys the partition holds. */

@@ -53,14 +53,13 @@ final class StoreBacking implements Backing {
 
   @Override
   public long commit(Iterator<UnsafeRow> records, KeyedState state) {
-    records.forEachRemaining(
-        record -> {
-          if (StateRecords.hasGone(record, keys)) {
-            store.remove(keyOf.apply(record), FAMILY);
-          } else {
-            store.put(keyOf.apply(record), record, FAMILY);
-          }
-        });
+    records.forEachRemaining(record -> {
+      if (StateRecords.hasGone(record, keys)) {
+        store.remove(keyOf.apply(record), FAMILY);
+      } else {
+        store.put(keyOf.apply(record), record, FAMILY);
+      }
+    });
     store.commit();
     return store.metrics().numKeys();
   }

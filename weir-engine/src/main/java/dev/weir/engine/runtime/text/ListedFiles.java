@@ -69,7 +69,7 @@ final class ListedFiles implements TextReader.Inputs {
 
   private static <T extends TextReader.Findings<T>> T surveyInTurn(
       List<TextInput> inputs, TextReader.Survey<T> survey) {
-    return inputs.stream().map(survey::of).reduce(T::merge).orElseThrow();
+    return inputs.stream().map(survey::of).reduce(TextReader.Findings::merge).orElseThrow();
   }
 
   /** The findings are merged in the files' order, so that a message names the first example. */
@@ -81,7 +81,7 @@ final class ListedFiles implements TextReader.Inputs {
         .map(share -> surveyInTurn(share, survey))
         .collect()
         .stream()
-        .reduce(T::merge)
+        .reduce(TextReader.Findings::merge)
         .orElseThrow();
   }
 }

@@ -15,13 +15,12 @@ public record KeySlots(List<String> columns, Map<String, Integer> slots) impleme
   /** Other keys and null values are left out. */
   public Vector apply(Map<String, @Nullable Double> map) {
     SortedMap<Integer, Double> entries = new TreeMap<>();
-    map.forEach(
-        (key, value) -> {
-          Integer slot = slots.get(key);
-          if (slot != null && value != null) {
-            entries.put(slot, value);
-          }
-        });
+    map.forEach((key, value) -> {
+      Integer slot = slots.get(key);
+      if (slot != null && value != null) {
+        entries.put(slot, value);
+      }
+    });
     return new SparseVector(
         slots.size(), Ints.toArray(entries.keySet()), Doubles.toArray(entries.values()));
   }

@@ -29,10 +29,9 @@ public record EnumType(String className) implements ValueType {
     return new Converter(
         name ->
             Optional.ofNullable(constants.get(name.toString()))
-                .orElseThrow(
-                    () ->
-                        new ConversionException(
-                            "'%s' is none of %s".formatted(name, constants.keySet()))),
+                .orElseThrow(() ->
+                    new ConversionException(
+                        "'%s' is none of %s".formatted(name, constants.keySet()))),
         constant -> UTF8String.fromString(((Enum<?>) constant).name()));
   }
 }

@@ -22,11 +22,10 @@ public record MappingType(String className, ValueType key, ValueType value) impl
   @Override
   public Optional<DataType> sqlType() {
     return key.sqlType()
-        .flatMap(
-            keys ->
-                value
-                    .sqlType()
-                    .map(values -> DataTypes.createMapType(keys, values, value.isNullable())));
+        .flatMap(keys ->
+            value
+                .sqlType()
+                .map(values -> DataTypes.createMapType(keys, values, value.isNullable())));
   }
 
   @Override
@@ -36,11 +35,8 @@ public record MappingType(String className, ValueType key, ValueType value) impl
     }
     return argument instanceof MapType map
         ? key.accept(map.keyType())
-            .flatMap(
-                keys ->
-                    value
-                        .accept(map.valueType())
-                        .map(values -> DataTypes.createMapType(keys, values)))
+            .flatMap(keys ->
+                value.accept(map.valueType()).map(values -> DataTypes.createMapType(keys, values)))
         : Optional.empty();
   }
 
@@ -62,11 +58,10 @@ public record MappingType(String className, ValueType key, ValueType value) impl
   private static MapData toSql(Map<?, ?> map, Converter keys, Converter values) {
     List<@Nullable Object> sqlKeys = new ArrayList<>();
     List<@Nullable Object> sqlValues = new ArrayList<>();
-    map.forEach(
-        (key, value) -> {
-          sqlKeys.add(keys.toSql(key));
-          sqlValues.add(values.toSql(value));
-        });
+    map.forEach((key, value) -> {
+      sqlKeys.add(keys.toSql(key));
+      sqlValues.add(values.toSql(value));
+    });
     if (sqlKeys.contains(null)) {
       throw new ConversionException("a map in SQL cannot have a null key");
     }

@@ -56,12 +56,11 @@ public record Signature(String method, List<Slot> parameters, Slot result, boole
   /** Returns the parameters as a user would write their SQL types. */
   public String describe() {
     return parameters.stream()
-        .map(
-            slot ->
-                slot.type()
-                    .sqlType()
-                    .map(DataType::simpleString)
-                    .orElse(ClassUtils.getShortClassName(slot.className())))
+        .map(slot ->
+            slot.type()
+                .sqlType()
+                .map(DataType::simpleString)
+                .orElse(ClassUtils.getShortClassName(slot.className())))
         .collect(joining(", ", "(", varArgs().isPresent() ? "...)" : ")"));
   }
 }

@@ -45,11 +45,9 @@ public record StructuredType(String className, List<Member> members, int constru
       member
           .type()
           .sqlType()
-          .ifPresent(
-              type ->
-                  fields.add(
-                      DataTypes.createStructField(
-                          member.name(), type, member.type().isNullable())));
+          .ifPresent(type ->
+              fields.add(
+                  DataTypes.createStructField(member.name(), type, member.type().isNullable())));
     }
     return fields.size() == members.size()
         ? Optional.of(DataTypes.createStructType(fields))
@@ -161,10 +159,9 @@ public record StructuredType(String className, List<Member> members, int constru
               .toArray(Class<?>[]::new);
       this.constructor =
           Stream.of(jvmClass.getDeclaredConstructors())
-              .filter(
-                  candidate ->
-                      Arrays.equals(candidate.getParameterTypes(), parameters)
-                          && candidate.trySetAccessible())
+              .filter(candidate ->
+                  Arrays.equals(candidate.getParameterTypes(), parameters)
+                      && candidate.trySetAccessible())
               .findFirst()
               .orElse(null);
       this.withoutConstructor =

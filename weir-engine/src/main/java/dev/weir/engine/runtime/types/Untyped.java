@@ -72,11 +72,10 @@ public enum Untyped implements ValueType {
     }
     return Atom.of(sql)
         .map(atom -> atom.converter(sql))
-        .orElseGet(
-            () ->
-                new Converter(
-                    CatalystTypeConverters.createToScalaConverter(sql)::apply,
-                    CatalystTypeConverters.createToCatalystConverter(sql)::apply));
+        .orElseGet(() ->
+            new Converter(
+                CatalystTypeConverters.createToScalaConverter(sql)::apply,
+                CatalystTypeConverters.createToCatalystConverter(sql)::apply));
   }
 
   private static Converter rows(StructType struct, Untyped parts) {

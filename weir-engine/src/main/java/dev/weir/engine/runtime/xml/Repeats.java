@@ -66,12 +66,9 @@ final class Repeats {
   /** Returns what is wrong with the latest row. */
   Optional<Complaint> misfit() {
     return Optional.ofNullable(repeated)
-        .map(
-            name ->
-                new Complaint(
-                    "the element <"
-                        + name
-                        + "> repeats in this row, and its column holds one value",
-                    "make the column an array in the option schema"));
+        .map(name ->
+            new Complaint(
+                "the element <" + name + "> repeats in this row, and its column holds one value",
+                "make the column an array in the option schema"));
   }
 }

@@ -68,12 +68,11 @@ final class XmlShape implements TextReader.Findings<XmlShape> {
       if (!options.excludeAttributeFlag()) {
         start
             .getAttributes()
-            .forEachRemaining(
-                (Attribute attribute) ->
-                    noteText(
-                        attribute.getValue(),
-                        shape.part(
-                            options.attributePrefix() + rows.nameOf(attribute.getName()), rows)));
+            .forEachRemaining((Attribute attribute) ->
+                noteText(
+                    attribute.getValue(),
+                    shape.part(
+                        options.attributePrefix() + rows.nameOf(attribute.getName()), rows)));
       }
       for (XMLEvent event = rows.nextEvent(); !event.isEndElement(); event = rows.nextEvent()) {
         if (event.isStartElement()) {
@@ -126,10 +125,9 @@ final class XmlShape implements TextReader.Findings<XmlShape> {
     return DataTypes.createStructType(
         parts.entrySet().stream()
             .sorted(Map.Entry.comparingByKey())
-            .map(
-                part ->
-                    DataTypes.createStructField(
-                        part.getKey(), part.getValue().type(valueTag, conventions), true))
+            .map(part ->
+                DataTypes.createStructField(
+                    part.getKey(), part.getValue().type(valueTag, conventions), true))
             .toList());
   }
 

@@ -46,9 +46,8 @@ final class XmlValues {
     if (type instanceof StructType struct) {
       return DataTypes.createStructType(
           Stream.of(struct.fields())
-              .map(
-                  field ->
-                      DataTypes.createStructField(field.name(), asText(field.dataType()), true))
+              .map(field ->
+                  DataTypes.createStructField(field.name(), asText(field.dataType()), true))
               .toList());
     }
     if (type instanceof ArrayType array) {

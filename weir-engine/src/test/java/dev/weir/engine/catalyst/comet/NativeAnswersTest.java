@@ -73,74 +73,70 @@ class NativeAnswersTest {
   @Test
   void expressionsGiveTheSameValues() {
     RandomSql random = new RandomSql(1);
-    SoftAssertions.assertSoftly(
-        softly -> {
-          int succeeded = 0;
-          for (int round = 0; round < 40 * ROUNDS; round++) {
-            String query =
-                "select id, %s as a, %s as b from t"
-                    .formatted(random.expression(2), random.expression(2));
-            succeeded += compare(softly, round % 2 == 0, query) ? 1 : 0;
-          }
-          softly.assertThat(succeeded).isBetween(20 * ROUNDS, 39 * ROUNDS);
-        });
+    SoftAssertions.assertSoftly(softly -> {
+      int succeeded = 0;
+      for (int round = 0; round < 40 * ROUNDS; round++) {
+        String query =
+            "select id, %s as a, %s as b from t"
+                .formatted(random.expression(2), random.expression(2));
+        succeeded += compare(softly, round % 2 == 0, query) ? 1 : 0;
+      }
+      softly.assertThat(succeeded).isBetween(20 * ROUNDS, 39 * ROUNDS);
+    });
   }
 
   @Test
   void conditionsKeepTheSameRows() {
     RandomSql random = new RandomSql(2);
-    SoftAssertions.assertSoftly(
-        softly -> {
-          for (int round = 0; round < 25 * ROUNDS; round++) {
-            compare(
-                softly,
-                round % 2 == 0,
-                "select id from t where " + random.of("boolean", 1 + round % 3));
-          }
-        });
+    SoftAssertions.assertSoftly(softly -> {
+      for (int round = 0; round < 25 * ROUNDS; round++) {
+        compare(
+            softly,
+            round % 2 == 0,
+            "select id from t where " + random.of("boolean", 1 + round % 3));
+      }
+    });
   }
 
   @Test
   void everyTypeGroupsJoinsAndSortsAlike() {
-    SoftAssertions.assertSoftly(
-        softly -> {
-          for (String type : RandomSql.TYPES) {
-            for (String query :
-                List.of(
-                    "select %1$s, count(*) n, count(%2$s) m, sum(int_0) s, avg(decimal102_0) a from t group by 1",
-                    "select id %% 7 k, min(%1$s) a, max(%2$s) b, count(distinct %1$s) n from t group by 1",
-                    "select /*+ merge(a) */ a.id, count(b.id) n from t a full join t b on a.%1$s = b.%2$s group by 1",
-                    "select id from t order by %1$s desc, %2$s nulls last, id limit 100")) {
-              softly
-                  .assertThat(
-                      compare(
-                          softly,
-                          true,
-                          query.formatted(RandomSql.column(type, 0), RandomSql.column(type, 1))))
-                  .as(query)
-                  .isTrue();
-            }
-          }
-        });
+    SoftAssertions.assertSoftly(softly -> {
+      for (String type : RandomSql.TYPES) {
+        for (String query :
+            List.of(
+                "select %1$s, count(*) n, count(%2$s) m, sum(int_0) s, avg(decimal102_0) a from t group by 1",
+                "select id %% 7 k, min(%1$s) a, max(%2$s) b, count(distinct %1$s) n from t group by 1",
+                "select /*+ merge(a) */ a.id, count(b.id) n from t a full join t b on a.%1$s = b.%2$s group by 1",
+                "select id from t order by %1$s desc, %2$s nulls last, id limit 100")) {
+          softly
+              .assertThat(
+                  compare(
+                      softly,
+                      true,
+                      query.formatted(RandomSql.column(type, 0), RandomSql.column(type, 1))))
+              .as(query)
+              .isTrue();
+        }
+      }
+    });
   }
 
   @Test
   void aRowThatSparkSkipsDoesNotFail() {
-    SoftAssertions.assertSoftly(
-        softly -> {
-          for (String query :
-              List.of(
-                  "select id from t where int_0 <> 0 and 10 / int_0 > 1",
-                  "select id from t where int_0 = 0 or 10 / int_0 > 1",
-                  "select id, if(int_0 = 0, null, 10 / int_0) r from t",
-                  "select id, case when int_0 = 0 then 0 when 10 / int_0 > 1 then 1 end r from t",
-                  "select id, case when int_0 between -9 and 9 then int_0 * 1000 end r from t",
-                  "select id, coalesce(if(int_0 = 0, 0, null), 10 / int_0) r from t",
-                  "select id, nullif(int_0, 0) * (10 / int_0) r from t",
-                  "select boolean_0, sum(10 div int_0) filter (where int_0 <> 0) r from t group by 1")) {
-            softly.assertThat(compare(softly, true, query)).as(query).isTrue();
-          }
-        });
+    SoftAssertions.assertSoftly(softly -> {
+      for (String query :
+          List.of(
+              "select id from t where int_0 <> 0 and 10 / int_0 > 1",
+              "select id from t where int_0 = 0 or 10 / int_0 > 1",
+              "select id, if(int_0 = 0, null, 10 / int_0) r from t",
+              "select id, case when int_0 = 0 then 0 when 10 / int_0 > 1 then 1 end r from t",
+              "select id, case when int_0 between -9 and 9 then int_0 * 1000 end r from t",
+              "select id, coalesce(if(int_0 = 0, 0, null), 10 / int_0) r from t",
+              "select id, nullif(int_0, 0) * (10 / int_0) r from t",
+              "select boolean_0, sum(10 div int_0) filter (where int_0 <> 0) r from t group by 1")) {
+        softly.assertThat(compare(softly, true, query)).as(query).isTrue();
+      }
+    });
   }
 
   @Test

@@ -54,19 +54,18 @@ final class RandomSql {
   /** Has an id, and two columns of each type. */
   static String table(int rows) {
     List<String> columns = new ArrayList<>(List.of("id"));
-    EDGES.forEach(
-        (type, edges) -> {
-          for (int copy = 0; copy < 2; copy++) {
-            columns.add(
-                "cast(get(array('%s'), int(pmod(xxhash64(id, %d), %d))) as %s) as %s"
-                    .formatted(
-                        String.join("','", edges),
-                        columns.size(),
-                        edges.size() + 1,
-                        type,
-                        column(type, copy)));
-          }
-        });
+    EDGES.forEach((type, edges) -> {
+      for (int copy = 0; copy < 2; copy++) {
+        columns.add(
+            "cast(get(array('%s'), int(pmod(xxhash64(id, %d), %d))) as %s) as %s"
+                .formatted(
+                    String.join("','", edges),
+                    columns.size(),
+                    edges.size() + 1,
+                    type,
+                    column(type, copy)));
+      }
+    });
     return "select %s from range(0, %d, 1, 2)".formatted(String.join(", ", columns), rows);
   }
 

@@ -49,10 +49,9 @@ class LiftedAggregatesTest {
                     RandomAggregate.PREAMBLE,
                     aggregates.stream().map(RandomAggregate::source).collect(Collectors.joining()))
             + aggregates.stream()
-                .map(
-                    each ->
-                        "register ScriptUDF.`source` as %1$s where lang='java' and className='%1$s';"
-                            .formatted(each.name()))
+                .map(each ->
+                    "register ScriptUDF.`source` as %1$s where lang='java' and className='%1$s';"
+                        .formatted(each.name()))
                 .collect(Collectors.joining()));
   }
 

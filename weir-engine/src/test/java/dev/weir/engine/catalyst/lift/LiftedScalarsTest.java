@@ -228,33 +228,29 @@ class LiftedScalarsTest {
     Dataset<Row> table = session.table("result");
     return ((org.apache.spark.sql.classic.SparkSession) table.sparkSession())
         .artifactManager()
-        .withResources(
-            () -> {
-              QueryExecution query = table.queryExecution();
-              Project written =
-                  (Project) query.analyzed().find(node -> node instanceof Project).get();
-              Project optimized = (Project) query.optimizedPlan();
-              List<Attribute> columns = list(optimized.child().output());
-              Expression plain =
-                  bound((Expression) written.projectList().head(), list(written.child().output()));
-              List<String> expected = outcomes(plain::eval);
-              Expression lifted = bound((Expression) optimized.projectList().head(), columns);
-              MutableProjection compiled = MutableProjection.create(seq(List.of(lifted)));
-              requireSame(description, lifted, outcomes(lifted::eval), expected);
-              requireSame(
-                  description,
-                  lifted,
-                  outcomes(row -> compiled.apply(row).get(0, lifted.dataType())),
-                  expected);
-              if (plain.dataType().equals(DataTypes.BooleanType)) {
-                compareFilter(description, table.where("value"), expected, "true");
-                compareFilter(description, table.where("not value"), expected, "false");
-              }
-              return !lifted.exists(
-                  part ->
-                      part instanceof ScalarCall left
-                          && left.standing() != ScalarCall.Standing.FALLBACK);
-            });
+        .withResources(() -> {
+          QueryExecution query = table.queryExecution();
+          Project written = (Project) query.analyzed().find(node -> node instanceof Project).get();
+          Project optimized = (Project) query.optimizedPlan();
+          List<Attribute> columns = list(optimized.child().output());
+          Expression plain =
+              bound((Expression) written.projectList().head(), list(written.child().output()));
+          List<String> expected = outcomes(plain::eval);
+          Expression lifted = bound((Expression) optimized.projectList().head(), columns);
+          MutableProjection compiled = MutableProjection.create(seq(List.of(lifted)));
+          requireSame(description, lifted, outcomes(lifted::eval), expected);
+          requireSame(
+              description,
+              lifted,
+              outcomes(row -> compiled.apply(row).get(0, lifted.dataType())),
+              expected);
+          if (plain.dataType().equals(DataTypes.BooleanType)) {
+            compareFilter(description, table.where("value"), expected, "true");
+            compareFilter(description, table.where("not value"), expected, "false");
+          }
+          return !lifted.exists(part ->
+              part instanceof ScalarCall left && left.standing() != ScalarCall.Standing.FALLBACK);
+        });
   }
 
   private static void compareFilter(
@@ -269,9 +265,8 @@ class LiftedScalarsTest {
         condition,
         outcomes(row -> Objects.equals(condition.eval(row), true)),
         values.stream()
-            .map(
-                value ->
-                    value.matches("true|false|null") ? String.valueOf(value.equals(kept)) : value)
+            .map(value ->
+                value.matches("true|false|null") ? String.valueOf(value.equals(kept)) : value)
             .toList());
   }
 

@@ -205,12 +205,11 @@ record RandomAggregate(String name, String source, boolean flawed) {
 
   private static String each(List<Field> fields, Function<Field, String> text) {
     return IntStream.range(0, fields.size())
-        .mapToObj(
-            index ->
-                text.apply(fields.get(index))
-                    .replace("#", "s.f$")
-                    .replace("@", "o.f$")
-                    .replace("$", "" + index))
+        .mapToObj(index ->
+            text.apply(fields.get(index))
+                .replace("#", "s.f$")
+                .replace("@", "o.f$")
+                .replace("$", "" + index))
         .collect(Collectors.joining());
   }
 }

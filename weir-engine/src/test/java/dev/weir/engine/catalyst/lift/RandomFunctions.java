@@ -48,13 +48,15 @@ final class RandomFunctions {
           (int) <String>.charAt(<int>) ; <String>.compareTo(<String>) ; <String>.hashCode() ; Integer.parseInt(<String>) ;
           <boolean> ? <int> : <int> ; <boolean> ? 1 : 0 ; Double.valueOf(<double>).intValue() ;
           switch (<int>) { case 0, 3 -> <int>; case 1 -> <int>; case 1000 -> 5; default -> <int>; } ;
-          switch (<String>) { case "a" -> 1; case "Aa" -> <int>; case "BB" -> 3; default -> 4; }""",
+          switch (<String>) { case "a" -> 1; case "Aa" -> <int>; case "BB" -> 3; default -> 4; }\
+          """,
           "long",
           """
           <long> + <long> ; <long> - <long> ; <long> * <long> ; <long> / <long> ; <long> % <long> ; - <long> ;
           <long> << <int> ; <long> >>> <int> ; <long> ^ <long> ; (long) <int> ; (long) <double> ; (long) <float> ;
           Math.abs(<long>) ; Math.max(<long>, <long>) ; Math.floorDiv(<long>, <int>) ; Math.subtractExact(<long>, <long>) ;
-          Math.round(<double>) ; positive(<long>) ; Long.parseLong(<String>) ; <boolean> ? <long> : <long>""",
+          Math.round(<double>) ; positive(<long>) ; Long.parseLong(<String>) ; <boolean> ? <long> : <long>\
+          """,
           "double",
           """
           <double> + <double> ; <double> - <double> ; <double> * <double> ; <double> / <double> ; <double> % <double> ;
@@ -62,11 +64,13 @@ final class RandomFunctions {
           Math.min(<double>, <double>) ; Math.max(<double>, <double>) ; Math.floor(<double>) ; Math.log(<double>) ;
           Math.pow(<double>, <double>) ; Math.signum(<double>) ; clamp(<double>, <double>, <double>) ;
           <boolean> ? <double> : <double> ; (<boolean> ? 1.0 : -1.0) * 0.0 ; <boolean> ? 0.0 : -0.0 ;
-          (d + e) + 0.1 - (d + (e + 0.1)) ; (d * e) * 0.1 - d * (e * 0.1)""",
+          (d + e) + 0.1 - (d + (e + 0.1)) ; (d * e) * 0.1 - d * (e * 0.1)\
+          """,
           "float",
           """
           <float> + <float> ; <float> * <float> ; <float> / <float> ; <float> % <float> ; (float) <int> ; (float) <long> ;
-          (float) <double> ; Math.max(<float>, <float>) ; Math.abs(<float>) ; <boolean> ? <float> : <float>""",
+          (float) <double> ; Math.max(<float>, <float>) ; Math.abs(<float>) ; <boolean> ? <float> : <float>\
+          """,
           "boolean",
           """
           <boolean> && <boolean> ; <boolean> || <boolean> ; <boolean> && <boolean> ; !<boolean> ; <boolean> ^ <boolean> ;
@@ -77,14 +81,16 @@ final class RandomFunctions {
           Double.valueOf(<double>).equals(<double>) ; <String>.equals(<String>) ; java.util.Objects.equals(<String>, <String>) ;
           <String>.isEmpty() ; <String>.startsWith(<String>) ; <String>.endsWith(<String>) ; <String>.contains(<String>) ;
           <String>.equalsIgnoreCase(<String>) ; <String>.compareTo(<String>) < 0 ; <String>.compareTo(<String>) >= 0 ;
-          Character.isDigit(<String>.charAt(0))""",
+          Character.isDigit(<String>.charAt(0))\
+          """,
           "String",
           """
           <String> + <String> ; <String> + <int> ; <double> + <String> ; <String> + <boolean> + n ; "" + <float> + (char) <int> ;
           <String>.trim() ; <String>.toUpperCase() ; <String>.toLowerCase(java.util.Locale.ROOT) ; <String>.substring(<int>) ;
           <String>.substring(<int>, <int>) ; <String>.substring(0, 1) ; <String>.replace("a", <String>) ; <String>.replace('b', 'é') ;
           <String>.concat(<String>) ; String.valueOf(<long>) ; <boolean> ? <String> : <String> ; <boolean> ? <String> : null ;
-          new StringBuilder().append(<String>).append(<long>).append('-').toString()""");
+          new StringBuilder().append(<String>).append(<long>).append('-').toString()\
+          """);
 
   private static final List<String> TYPES =
       List.of("int", "long", "double", "float", "boolean", "boolean", "String");

@@ -60,11 +60,10 @@ class CsvReaderTest {
     for (List<String> row : rows) {
       text.append(
               row.stream()
-                  .map(
-                      field ->
-                          field.matches("[^\",\n ][^,\n]*") && random.nextBoolean()
-                              ? field
-                              : '"' + field.replace("\"", "\"\"") + '"')
+                  .map(field ->
+                      field.matches("[^\",\n ][^,\n]*") && random.nextBoolean()
+                          ? field
+                          : '"' + field.replace("\"", "\"\"") + '"')
                   .collect(joining(",")))
           .append(random.nextInt(9) == 0 ? "\n,,\n\n" : "\n");
     }
@@ -83,12 +82,11 @@ class CsvReaderTest {
                 new TextInput("in", () -> new ByteArrayInputStream(bytes), start, end, null),
                 TEXTS,
                 TEXTS)
-            .forEachRemaining(
-                row ->
-                    rows.add(
-                        IntStream.range(0, 3)
-                            .mapToObj(at -> String.valueOf(row.getUTF8String(at)))
-                            .toList()));
+            .forEachRemaining(row ->
+                rows.add(
+                    IntStream.range(0, 3)
+                        .mapToObj(at -> String.valueOf(row.getUTF8String(at)))
+                        .toList()));
       }
       return rows;
     } catch (BadDataException bad) {

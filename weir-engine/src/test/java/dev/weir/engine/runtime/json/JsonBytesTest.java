@@ -33,7 +33,8 @@ class JsonBytesTest {
           id bigint, n int, d double, f float, money decimal(12,3), vast decimal(30,4), text string,
           `名` string, a_key_of_more_than_two_words boolean, at timestamp, local timestamp_ntz, day date,
           inner struct<n: int, text: string, list: array<struct<id: bigint>>>, tags map<string, int>,
-          grid array<array<double>>, _corrupt_record string""");
+          grid array<array<double>>, _corrupt_record string\
+          """);
   private static final StructType FEW = StructType.fromDDL("d double, text string");
   private static final String MARKS = "\"\\{}[],: \t\n\r-.e0u'/";
   private static final List<String> ODD =
@@ -212,11 +213,9 @@ class JsonBytesTest {
     Random random = new Random(1);
     byte[] bytes =
         IntStream.range(0, 6000)
-            .mapToObj(
-                id ->
-                    "{\"key %d\":1,\"text\":\"%s\",\"d\":%d}"
-                        .formatted(
-                            id, "é\\n".repeat(id % 2000 == 7 ? 99_000 : random.nextInt(30)), id))
+            .mapToObj(id ->
+                "{\"key %d\":1,\"text\":\"%s\",\"d\":%d}"
+                    .formatted(id, "é\\n".repeat(id % 2000 == 7 ? 99_000 : random.nextInt(30)), id))
             .collect(joining("\r\n"))
             .getBytes(UTF_8);
     assertThat(Outcome.ofReading(new JsonReader(options(Map.of(), true)), bytes, FEW, FEW, 400_000))

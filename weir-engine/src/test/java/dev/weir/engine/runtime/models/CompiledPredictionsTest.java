@@ -157,43 +157,40 @@ class CompiledPredictionsTest {
 
   @Test
   void forests() {
-    compare(
-        () ->
-            new RandomForestClassificationModel(
-                "forest",
-                roots()
-                    .map(root -> new DecisionTreeClassificationModel("tree", root, size, classes))
-                    .toArray(DecisionTreeClassificationModel[]::new),
-                size,
-                classes));
+    compare(() ->
+        new RandomForestClassificationModel(
+            "forest",
+            roots()
+                .map(root -> new DecisionTreeClassificationModel("tree", root, size, classes))
+                .toArray(DecisionTreeClassificationModel[]::new),
+            size,
+            classes));
   }
 
   @Test
   void boostedTrees() {
-    compare(
-        () -> {
-          DecisionTreeRegressionModel[] trees = regressionTrees();
-          return random.nextBoolean()
-              ? new GBTClassificationModel("boosted", trees, weights(trees.length), size, 2)
-              : new GBTRegressionModel("boosted", trees, weights(trees.length), size);
-        });
+    compare(() -> {
+      DecisionTreeRegressionModel[] trees = regressionTrees();
+      return random.nextBoolean()
+          ? new GBTClassificationModel("boosted", trees, weights(trees.length), size, 2)
+          : new GBTRegressionModel("boosted", trees, weights(trees.length), size);
+    });
   }
 
   @Test
   void linearModels() {
-    compare(
-        () -> {
-          if (random.nextInt(3) == 0) {
-            return new LinearRegressionModel(
-                "line", new DenseVector(weights(size)).compressed(), random.nextGaussian());
-          }
-          int rows = random.nextBoolean() ? 1 : classes;
-          return new LogisticRegressionModel(
-              "logistic",
-              new DenseMatrix(rows, size, weights(rows * size), true).compressedRowMajor(),
-              new DenseVector(weights(rows)).compressed(),
-              Math.max(2, rows),
-              rows > 1);
-        });
+    compare(() -> {
+      if (random.nextInt(3) == 0) {
+        return new LinearRegressionModel(
+            "line", new DenseVector(weights(size)).compressed(), random.nextGaussian());
+      }
+      int rows = random.nextBoolean() ? 1 : classes;
+      return new LogisticRegressionModel(
+          "logistic",
+          new DenseMatrix(rows, size, weights(rows * size), true).compressedRowMajor(),
+          new DenseVector(weights(rows)).compressed(),
+          Math.max(2, rows),
+          rows > 1);
+    });
   }
 }

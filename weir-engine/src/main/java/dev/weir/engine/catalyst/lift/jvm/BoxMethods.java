@@ -84,11 +84,10 @@ final class BoxMethods {
       case "equals" ->
           Value.of(
               call.peer(1)
-                  .map(
-                      other ->
-                          other.isFloating()
-                              ? Logic.not(Logic.isSet(compare(call, atom)))
-                              : Comparisons.equal(call.term(0), other))
+                  .map(other ->
+                      other.isFloating()
+                          ? Logic.not(Logic.isSet(compare(call, atom)))
+                          : Comparisons.equal(call.term(0), other))
                   .orElse(Term.FALSE));
       case "toString" ->
           call.arguments().size() > 1 || (atom == Atom.CHAR && call.form().equals("toString(I)"))

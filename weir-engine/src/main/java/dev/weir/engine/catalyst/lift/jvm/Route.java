@@ -146,9 +146,8 @@ public final class Route {
     }
     Term own = mine.size() <= theirs.size() + 1 ? mine : not(theirs);
     conditions = joined;
-    other.heap.forEach(
-        (cell, value) ->
-            heap.merge(cell, value, (first, second) -> Value.choose(own, first, second)));
+    other.heap.forEach((cell, value) ->
+        heap.merge(cell, value, (first, second) -> Value.choose(own, first, second)));
     return own;
   }
 

@@ -48,10 +48,9 @@ final class TextMethods {
           call.peer(1).map(other -> matches(route, Op.EQUAL, text, other)).orElse(Term.FALSE);
       case "equalsIgnoreCase(String;)" ->
           call.peer(1)
-              .map(
-                  other ->
-                      Comparisons.equal(
-                          inCase(route, "toLowerCase", text), inCase(route, "toLowerCase", other)))
+              .map(other ->
+                  Comparisons.equal(
+                      inCase(route, "toLowerCase", text), inCase(route, "toLowerCase", other)))
               .orElse(Term.FALSE);
       case "compareTo(String;)", "compareTo(Object;)" ->
           Comparisons.compare(text, textOf(call, 1), 0);

@@ -60,11 +60,8 @@ final class TimeMethods {
 
   private static @Nullable Value constant(KnownCall call) {
     if (!call.arguments().stream()
-        .allMatch(
-            each ->
-                !(each instanceof Instance)
-                    && !each.equals(Null.VALUE)
-                    && each.term().isConstant())) {
+        .allMatch(each ->
+            !(each instanceof Instance) && !each.equals(Null.VALUE) && each.term().isConstant())) {
       return null;
     }
     IntFunction<String> text = index -> String.valueOf(call.term(index).detail());

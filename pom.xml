@@ -38,7 +38,7 @@
 
     <!-- The newest Spark that Comet is built for. -->
     <spark.version>4.1.4</spark.version>
-    <!-- The first that runs on Java 25, in the line that Spark's distribution has. -->
+    <!-- Spark's own, 3.4.2, does not run on Java 25. A later line would not match a cluster's. -->
     <hadoop.version>3.4.3</hadoop.version>
     <!-- The version that hadoop-aws is built with. -->
     <aws.version>2.35.4</aws.version>

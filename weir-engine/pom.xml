@@ -43,7 +43,6 @@
       </exclusions>
     </dependency>
     <dependency>
-      <!-- Spark's own Hadoop, 3.4.2, does not run on JDK 24 or later. -->
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client-api</artifactId>
       <version>${hadoop.version}</version>

@@ -17,7 +17,7 @@
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka_2.13</artifactId>
-      <version>3.9.1</version>
+      <version>4.4.0</version>
     </dependency>
   </dependencies>
 </project>

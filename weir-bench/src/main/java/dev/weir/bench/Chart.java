@@ -30,9 +30,8 @@ final class Chart {
     for (Comparison row : rows) {
       shares.addValue((double) row.weir() / row.spark(), "Weir", row.work());
       row.duck()
-          .ifPresent(
-              millis ->
-                  shares.addValue((double) millis / row.spark(), "DuckDB's built-ins", row.work()));
+          .ifPresent(millis ->
+              shares.addValue((double) millis / row.spark(), "DuckDB's built-ins", row.work()));
     }
     JFreeChart chart =
         ChartFactory.createBarChart(

@@ -46,9 +46,8 @@ public final class SparkContender {
   public static void main(String[] arguments) throws Exception {
     try (SparkSession spark = start()) {
       Readings.tables()
-          .forEach(
-              (name, folder) ->
-                  spark.read().parquet(folder.toString()).createOrReplaceTempView(name));
+          .forEach((name, folder) ->
+              spark.read().parquet(folder.toString()).createOrReplaceTempView(name));
       for (Workload workload : Workload.matching(arguments[0])) {
         if (workload.functions().isEmpty()) {
           Timing.measure(workload.name(), () -> answer(spark, workload.withBuiltIns()));
@@ -71,7 +70,7 @@ public final class SparkContender {
 
   /** Compiles the source onto this JVM's class path, as a project's build would. */
   private static Object instantiate(UserFunction function) throws Exception {
-    try (UserJars none = new UserJars(List.of())) {
+    try (UserJars none = new UserJars(List.of(), /* forCluster= */ false)) {
       CompiledCode code =
           new Compiler(none, Compiler.usersCache())
               .compile(new CodeUnit(function.language(), function.source(), false));
@@ -93,16 +92,15 @@ public final class SparkContender {
   @SuppressWarnings("unchecked")
   private static void register(SparkSession spark, Object function)
       throws ReflectiveOperationException {
-    if (function instanceof UserDefinedAggregateFunction rows) {
-      spark.udf().register("f", rows);
-    } else if (function instanceof Aggregator<?, ?, ?> typed) {
-      Encoder<Object> input =
-          (Encoder<Object>) function.getClass().getMethod("inputEncoder").invoke(function);
-      spark.udf().register("f", functions.udaf((Aggregator<Object, ?, ?>) typed, input));
-    } else if (function instanceof UDF1<?, ?> ofOne) {
-      spark.udf().register("f", ofOne, resultOf(function));
-    } else {
-      spark.udf().register("f", (UDF2<?, ?, ?>) function, resultOf(function));
+    switch (function) {
+      case UserDefinedAggregateFunction rows -> spark.udf().register("f", rows);
+      case Aggregator<?, ?, ?> typed -> {
+        Encoder<Object> input =
+            (Encoder<Object>) function.getClass().getMethod("inputEncoder").invoke(function);
+        spark.udf().register("f", functions.udaf((Aggregator<Object, ?, ?>) typed, input));
+      }
+      case UDF1<?, ?> ofOne -> spark.udf().register("f", ofOne, resultOf(function));
+      default -> spark.udf().register("f", (UDF2<?, ?, ?>) function, resultOf(function));
     }
   }
 

@@ -75,12 +75,12 @@ public final class StartTimes {
 
   private static String fourStatements(int number) {
     return """
-        set limit_%1$d="%1$d";
-        load csv.`in/${date.toString("yyyyMMdd")}/%1$d` where header="true" as raw_%1$d;
-        select r.region, count(*) as orders, sum(case when r.amount > ${limit_%1$d} then r.amount else 0 end) as large
-        from raw_%1$d r join regions g on g.id = r.region where r.day >= '${yesterday}' group by r.region as totals_%1$d;
-        save overwrite totals_%1$d as parquet.`out/%1$d`;
-        """
+    set limit_%1$d="%1$d";
+    load csv.`in/${date.toString("yyyyMMdd")}/%1$d` where header="true" as raw_%1$d;
+    select r.region, count(*) as orders, sum(case when r.amount > ${limit_%1$d} then r.amount else 0 end) as large
+    from raw_%1$d r join regions g on g.id = r.region where r.day >= '${yesterday}' group by r.region as totals_%1$d;
+    save overwrite totals_%1$d as parquet.`out/%1$d`;
+    """
         .formatted(number);
   }
 

@@ -1,6 +1,5 @@
 package dev.weir.bench;
 
-import com.google.common.collect.Iterables;
 import dev.weir.engine.Engine;
 import dev.weir.engine.Request;
 import dev.weir.engine.Session;
@@ -25,9 +24,8 @@ public final class WeirContender implements Closeable {
   public static void main(String[] arguments) throws Exception {
     try (WeirContender weir = new WeirContender()) {
       Readings.tables()
-          .forEach(
-              (name, folder) ->
-                  weir.run("load parquet.`%s` as %s; select 1;".formatted(folder, name)));
+          .forEach((name, folder) ->
+              weir.run("load parquet.`%s` as %s; select 1;".formatted(folder, name)));
       for (Workload workload : Workload.matching(arguments[0])) {
         if (workload.functions().isEmpty()) {
           Timing.measure(workload.name(), () -> weir.answer(workload.withFunction()));
@@ -45,7 +43,7 @@ public final class WeirContender implements Closeable {
   }
 
   public double answer(String query) {
-    return Double.parseDouble(Iterables.getLast(run(query).lines().toList()));
+    return Double.parseDouble(run(query).lines().toList().getLast());
   }
 
   public String run(String script) {

@@ -112,11 +112,13 @@ class SameAsFlinkTest {
         """
         select shop, merged_mean(price), plain_mean(price), variety(cast(units as bigint)), count(distinct units),
                sum(units) filter (where price > 50), min(price)
-        from sales group by shop""",
+        from sales group by shop\
+        """,
         """
         select mod(sold, 4), count(*), retracting_mean(total), variety(sold), min(total), max(total), count(distinct sold)
         from (select shop, units, count(*) as sold, sum(price) as total from sales group by shop, units)
-        group by mod(sold, 4)""",
+        group by mod(sold, 4)\
+        """,
         "select shop, units, count(*) from sales group by shop, units having mod(count(*), 2) = 1",
         windowed(
             "tumble(table sales, descriptor(ts), interval '1' hour)",
@@ -133,16 +135,19 @@ class SameAsFlinkTest {
         """
         select shop, id, place from (
           select shop, id, row_number() over (partition by shop order by price desc, id) as place from sales)
-        where place <= 3""",
+        where place <= 3\
+        """,
         """
         select shop, tags, total, place from (
           select *, row_number() over (partition by shop order by total desc, tags) as place
           from (select shop, tags, sum(price - 50) as total from sales where tags is not null group by shop, tags))
-        where place <= 2""",
+        where place <= 2\
+        """,
         """
         select shop, id, price from (
           select *, row_number() over (partition by shop order by ts desc) as place from sales)
-        where place = 1""");
+        where place = 1\
+        """);
   }
 
   private static String windowed(String windows, String aggregates) {
@@ -171,13 +176,12 @@ class SameAsFlinkTest {
   private static void assertSame(String query, Table inFlink) throws Exception {
     Multiset<List<String>> expected = HashMultiset.create();
     try (CloseableIterator<Row> changes = inFlink.execute().collect()) {
-      changes.forEachRemaining(
-          row ->
-              apply(
-                  expected,
-                  row.getKind() == RowKind.INSERT || row.getKind() == RowKind.UPDATE_AFTER,
-                  row.getArity(),
-                  row::getField));
+      changes.forEachRemaining(row ->
+          apply(
+              expected,
+              row.getKind() == RowKind.INSERT || row.getKind() == RowKind.UPDATE_AFTER,
+              row.getArity(),
+              row::getField));
     }
     Multiset<List<String>> actual = HashMultiset.create();
     weir.run(query + " as answer;");

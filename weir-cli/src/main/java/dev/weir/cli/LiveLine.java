@@ -10,9 +10,6 @@ import java.io.OutputStream;
 final class LiveLine {
   static final String ERASE = "\r\033[K";
 
-  /** A line that wrapped could not be erased, so the terminal is told to cut it. */
-  private static final String UNWRAPPED = "\033[?7l%s\033[?7h";
-
   private final OutputStream screen;
   private String shown = "";
   private boolean atLineStart = true;
@@ -25,7 +22,9 @@ final class LiveLine {
   synchronized void show(String text) throws IOException {
     if (atLineStart && !text.equals(shown)) {
       String plain = text.replaceAll("\\p{Cc}", " ");
-      screen.write((ERASE + (plain.isEmpty() ? "" : UNWRAPPED.formatted(plain))).getBytes(UTF_8));
+      // A line that wrapped could not be erased, so the terminal is told to cut it.
+      screen.write(
+          (ERASE + (plain.isEmpty() ? "" : "\033[?7l%s\033[?7h".formatted(plain))).getBytes(UTF_8));
       screen.flush();
       shown = text;
     }

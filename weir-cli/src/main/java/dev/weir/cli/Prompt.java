@@ -53,21 +53,13 @@ final class Prompt implements Closeable {
             .parser(Prompt::parse)
             .highlighter(new Colours())
             .history(new WithoutSecrets(secrets))
-            .completer(
-                (ignored, line, candidates) ->
-                    completion
-                        .apply(line.line(), line.cursor())
-                        .forEach(
-                            each ->
-                                candidates.add(
-                                    new Candidate(
-                                        each.word(),
-                                        each.word(),
-                                        each.kind(),
-                                        null,
-                                        null,
-                                        null,
-                                        false))))
+            .completer((ignored, line, candidates) ->
+                completion
+                    .apply(line.line(), line.cursor())
+                    .forEach(each ->
+                        candidates.add(
+                            new Candidate(
+                                each.word(), each.word(), each.kind(), null, null, null, false))))
             .variable(LineReader.SECONDARY_PROMPT_PATTERN, "   -> ")
             .option(LineReader.Option.CASE_INSENSITIVE, true)
             .option(LineReader.Option.INSERT_TAB, true)

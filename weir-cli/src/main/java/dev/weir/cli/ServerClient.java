@@ -156,9 +156,7 @@ final class ServerClient {
     if (token.isEmpty() && server.getHost().matches("localhost|127\\.0\\.0\\.1|\\[::1]")) {
       token = UserFiles.storedToken(server.getPort());
     }
-    return token.orElseThrow(
-        () ->
-            new IOException(
-                "there is no token for " + server + "; set " + UserFiles.TOKEN_VARIABLE));
+    return token.orElseThrow(() ->
+        new IOException("there is no token for " + server + "; set " + UserFiles.TOKEN_VARIABLE));
   }
 }

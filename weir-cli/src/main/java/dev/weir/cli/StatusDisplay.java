@@ -24,9 +24,11 @@ final class StatusDisplay implements AutoCloseable {
   private final Thread painter;
 
   StatusDisplay(LiveLine line, Supplier<String> activity, Supplier<List<RunningStream>> streams) {
-    painter = new Thread(() -> paint(line, activity, streams), "weir-live-line");
-    painter.setDaemon(true);
-    painter.start();
+    painter =
+        Thread.ofPlatform()
+            .daemon()
+            .name("weir-live-line")
+            .start(() -> paint(line, activity, streams));
   }
 
   private void paint(

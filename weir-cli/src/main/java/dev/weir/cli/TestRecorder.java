@@ -52,10 +52,9 @@ final class TestRecorder implements Progress {
     Optional<TestedScript.Problem> error =
         thrown
             .filter(message -> !endedByAssertion)
-            .map(
-                message ->
-                    new TestedScript.Problem(
-                        StringUtils.substringBetween(message, "error: ", "\n"), message));
+            .map(message ->
+                new TestedScript.Problem(
+                    StringUtils.substringBetween(message, "error: ", "\n"), message));
     return new TestedScript(
         name,
         List.copyOf(checks),

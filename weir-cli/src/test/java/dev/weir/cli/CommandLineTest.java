@@ -33,7 +33,8 @@ class CommandLineTest {
         register ScriptUDF.`` as loud where lang="java" and code='''
           public class UDF { public String apply(String s) { System.out.println("debug"); return s; } }''';
         create table kept using parquet as select 1 as n;
-        select loud('${who}') as `名字`, '${OWNER} ${yesterday}' as run, current_date() as day, n from kept""");
+        select loud('${who}') as `名字`, '${OWNER} ${yesterday}' as run, current_date() as day, n from kept\
+        """);
     Path link =
         Files.createSymbolicLink(elsewhere.resolve("weir"), Weir.CHECKOUT.resolve("bin/weir"));
     Path temporary = Files.createDirectory(elsewhere.resolve("tmp"));
@@ -104,13 +105,13 @@ class CommandLineTest {
       delimiter = '|',
       textBlock =
           """
-      run                              | Missing required parameter
-      run none.byzer                   | there is no file none.byzer
-      run job.byzer --format xml       | Invalid value for option '--format'
-      run job.byzer --now tomorrow     | --now takes a time
-      run job.byzer --jar job.byzer    | job.byzer is not a jar
-      runn job.byzer                   | Did you mean: weir run
-      """)
+          run                              | Missing required parameter
+          run none.byzer                   | there is no file none.byzer
+          run job.byzer --format xml       | Invalid value for option '--format'
+          run job.byzer --now tomorrow     | --now takes a time
+          run job.byzer --jar job.byzer    | job.byzer is not a jar
+          runn job.byzer                   | Did you mean: weir run
+          """)
   void wrongUsageExitsWithTwo(String arguments, String message) throws Exception {
     script("select 1");
     Weir run = Weir.run(folder, arguments.split(" "));
@@ -129,7 +130,8 @@ class CommandLineTest {
         !if "true";
           select concat(city, '\\\\') as city from places as places;
         !fi;
-        select * from places""");
+        select * from places\
+        """);
     Path out = folder.resolve("out");
     Process shell =
         Weir.command(Weir.CHECKOUT.resolve("bin/weir"), folder, Map.of(), "shell")

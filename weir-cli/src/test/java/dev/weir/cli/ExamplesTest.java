@@ -59,10 +59,8 @@ class ExamplesTest {
     List<String> blocks = SQL_BLOCK.matcher(text).results().map(block -> block.group(1)).toList();
     return IntStream.range(0, blocks.size())
         .filter(last -> last == blocks.size() - 1 || !Weir.expectedRows(blocks.get(last)).isEmpty())
-        .mapToObj(
-            last ->
-                String.join("", blocks.subList(0, last)).replace("-- expect:", "--")
-                    + blocks.get(last))
+        .mapToObj(last ->
+            String.join("", blocks.subList(0, last)).replace("-- expect:", "--") + blocks.get(last))
         .toList();
   }
 

@@ -142,10 +142,12 @@ class KilledAtRandomTest {
   }
 
   private List<String> statementsOfWriter(Connection watcher) throws SQLException {
-    String query =
-        "select query from pg_stat_activity where backend_xid is not null and application_name = '%s'";
+
     try (Statement statement = watcher.createStatement();
-        ResultSet running = statement.executeQuery(query.formatted(unique))) {
+        ResultSet running =
+            statement.executeQuery(
+                "select query from pg_stat_activity where backend_xid is not null and application_name = '%s'"
+                    .formatted(unique))) {
       return running.next() ? List.of(running.getString(1)) : List.of();
     }
   }

@@ -31,24 +31,8 @@ class KilledTableStreamsTest {
       """;
 
   /** Takes a number, the start of a target, and further options. */
-  private static final String SAVES =
-      """
-      save append totals as %2$s_totals` where mode="changelog" and idCols="k"
-        and checkpointLocation="ck/totals%1$d" %3$s;
-      save append events as %2$s_events` where checkpointLocation="ck/events%1$d" %3$s;
-      """;
-
-  private static final String DIFFERENCES =
-      """
-      load %1$s_totals` as saved_totals;
-      load %1$s_events` as saved_events;
-      select * from wrong
-      union all (table totals except all table saved_totals) union all (table saved_totals except all table totals)
-      union all (table events except all table saved_events) union all (table saved_events except all table events)
-      as wrong;
-      """;
-
   private final Random random = new Random(20250302);
+
   private final String table = "killed_" + System.nanoTime();
   private final List<String> urls =
       Stream.concat(Stream.of("jdbc:h2:./shop"), Servers.urls().stream()).toList();
@@ -68,7 +52,17 @@ class KilledTableStreamsTest {
     StringBuilder finish = new StringBuilder(saves("and until='end'"));
     finish.append(QUERIES.formatted(false)).append("select * from totals limit 0 as wrong;\n");
     IntStream.rangeClosed(0, urls.size())
-        .forEach(store -> finish.append(DIFFERENCES.formatted(target(store))));
+        .forEach(store ->
+            finish.append(
+                """
+                load %1$s_totals` as saved_totals;
+                load %1$s_events` as saved_events;
+                select * from wrong
+                union all (table totals except all table saved_totals) union all (table saved_totals except all table totals)
+                union all (table events except all table saved_events) union all (table saved_events except all table events)
+                as wrong;
+                """
+                    .formatted(target(store))));
     finish.append(
         "select count(*) as wrong, (select count(*) from saved_events) as events from wrong;");
     Files.writeString(folder.resolve("finish.byzer"), finish);
@@ -96,7 +90,13 @@ class KilledTableStreamsTest {
             .mapToObj(db -> "connect jdbc where url='%s' as db%d;\n".formatted(urls.get(db), db))
             .collect(Collectors.joining())
         + IntStream.rangeClosed(0, urls.size())
-            .mapToObj(store -> SAVES.formatted(store, target(store), options))
+            .mapToObj(store ->
+                """
+                save append totals as %2$s_totals` where mode="changelog" and idCols="k"
+                  and checkpointLocation="ck/totals%1$d" %3$s;
+                save append events as %2$s_events` where checkpointLocation="ck/events%1$d" %3$s;
+                """
+                    .formatted(store, target(store), options))
             .collect(Collectors.joining());
   }
 

@@ -116,7 +116,8 @@ class StoredFormatsTest {
         .isEqualTo(
             """
             {"start":0,"km":3,"kinds":1,"longest":3}
-            {"start":60,"km":21,"kinds":2,"longest":9}""");
+            {"start":60,"km":21,"kinds":2,"longest":9}\
+            """);
   }
 
   @Test

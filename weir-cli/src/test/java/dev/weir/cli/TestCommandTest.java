@@ -37,7 +37,8 @@ class TestCommandTest {
         include project.`checks/_rows.byzer`;
         !assertUniqueKeys t id;
         !assert t "id = 2" "]]> \u0001 ${password}";
-        !assertNotNull t id;""");
+        !assertNotNull t id;\
+        """);
     script("more/c.mlsql", "select * from t;");
 
     Weir run =

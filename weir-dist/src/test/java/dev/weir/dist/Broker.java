@@ -32,12 +32,11 @@ final class Broker implements AutoCloseable {
     String id = "--cluster-id=" + Uuid.randomUuid();
     Program.output(java("kafka.tools.StorageTool", "format", id, "-c", "server.properties"));
     server = new Program(java("kafka.Kafka", "server.properties"));
-    server.await(
-        () -> {
-          try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
-            return socket.isConnected();
-          }
-        });
+    server.await(() -> {
+      try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+        return socket.isConnected();
+      }
+    });
   }
 
   String address() {

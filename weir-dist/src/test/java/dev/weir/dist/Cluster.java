@@ -1,5 +1,7 @@
 package dev.weir.dist;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
@@ -13,10 +15,12 @@ import org.apache.spark.launcher.JavaModuleOptions;
 
 /**
  * A standalone Spark cluster on loopback: a master and two workers, which know nothing of Weir.
- * Their jars come from Maven, or from the distribution that {@code WEIR_SPARK_HOME} names.
+ * Their jars come from Maven, or from the distribution that {@code WEIR_SPARK_HOME} names. They and
+ * {@code spark-submit} run on the older JDK in {@code WEIR_CLUSTER_JDK}, as that distribution must.
  */
 final class Cluster implements AutoCloseable {
   private static final int WORKERS = 2;
+  private static final String JDK = System.getenv("WEIR_CLUSTER_JDK");
 
   private final Path folder;
   private final Path sparkHome;
@@ -26,6 +30,7 @@ final class Cluster implements AutoCloseable {
   private final List<Program> workers = new ArrayList<>();
 
   Cluster(Path folder) throws Exception {
+    assertThat(JDK).as("WEIR_CLUSTER_JDK, which .ci/long sets").isNotEmpty();
     this.folder = Files.createDirectories(folder);
     String given = System.getenv("WEIR_SPARK_HOME");
     sparkHome = given == null ? folder : Path.of(given);
@@ -102,7 +107,8 @@ final class Cluster implements AutoCloseable {
   }
 
   private ProcessBuilder java(String mainClass) {
-    ProcessBuilder java = new ProcessBuilder(Build.JAVA, "-Xmx2g", "-XX:TieredStopAtLevel=1");
+    ProcessBuilder java =
+        new ProcessBuilder(JDK + "/bin/java", "-Xmx2g", "-XX:TieredStopAtLevel=1");
     java.command().addAll(List.of(JavaModuleOptions.defaultModuleOptionArray()));
     java.command()
         .addAll(
@@ -114,6 +120,8 @@ final class Cluster implements AutoCloseable {
     java.environment()
         .putAll(
             Map.of(
+                "JAVA_HOME",
+                JDK,
                 "SPARK_HOME",
                 sparkHome.toString(),
                 "SPARK_SCALA_VERSION",

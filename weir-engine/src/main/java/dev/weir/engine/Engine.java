@@ -64,7 +64,7 @@ public final class Engine implements Closeable {
 
   public Engine(Config config) throws IOException {
     this.config = config;
-    this.jars = new UserJars(config.jars());
+    this.jars = new UserJars(config.jars(), !SparkStart.isLocal(config.master()));
     try {
       this.catalog = Catalog.load(jars.loader());
     } catch (ServiceConfigurationError | LinkageError broken) {

@@ -138,22 +138,25 @@ class DatabasesTest {
       })
   void aLookupReadsOnlyItsKeysAndKeepsThemUntilTheyAreDue(String option, String prices)
       throws Exception {
-    String script =
-        """
-        !native "create table prices (id bigint primary key, price numeric(60))";
-        !native "insert into prices values (7, 1), (8, 1e50)";
-        load jdbc.`db.prices` where %s as prices;
-        select 7 as id from range(3) as orders;
-        load replay.`orders` where rowsPerBatch="1" as feed;
-        select price from feed join prices using (id) as priced;
-        save append priced as streamJDBC.`db._` where until="end" and checkpointLocation="ck"
-          and `driver-statement-0`="create table paid (price int)" and `statement-0`="insert into paid values (?)"
-          and `statement-1`="update prices set price = price + 1 where id = 7";
-        load jdbc.`db.paid` as paid;
-        select array_join(sort_array(collect_list(price)), ',') as prices from paid;
-        """;
+
     try (Session session = connected(TestDatabase.H2, TestDatabase.H2.create())) {
-      assertThat(TestEngine.rows(session, script.formatted(option)))
+      assertThat(
+              TestEngine.rows(
+                  session,
+                  """
+                  !native "create table prices (id bigint primary key, price numeric(60))";
+                  !native "insert into prices values (7, 1), (8, 1e50)";
+                  load jdbc.`db.prices` where %s as prices;
+                  select 7 as id from range(3) as orders;
+                  load replay.`orders` where rowsPerBatch="1" as feed;
+                  select price from feed join prices using (id) as priced;
+                  save append priced as streamJDBC.`db._` where until="end" and checkpointLocation="ck"
+                    and `driver-statement-0`="create table paid (price int)" and `statement-0`="insert into paid values (?)"
+                    and `statement-1`="update prices set price = price + 1 where id = 7";
+                  load jdbc.`db.paid` as paid;
+                  select array_join(sort_array(collect_list(price)), ',') as prices from paid;
+                  """
+                      .formatted(option)))
           .containsExactly("{\"prices\":\"" + prices + "\"}");
     }
   }

@@ -142,13 +142,17 @@ class KafkaTest {
   void aPlanShowsNoPassword() throws Exception {
     TestBroker.create(1, "guarded");
     try (Session session = TestEngine.session(home)) {
-      String script =
-          """
-          load kafka.`guarded` where kafka.bootstrap.servers="%s" and stream="true"
-            and kafka.ssl.key.password="hunter31" and kafka.sasl.jaas.config='x password=hunter32;' as feed;
-          !explain feed;
-          """;
-      assertThat(TestEngine.rows(session, script.formatted(TestBroker.ADDRESS)).toString())
+
+      assertThat(
+              TestEngine.rows(
+                      session,
+                      """
+                      load kafka.`guarded` where kafka.bootstrap.servers="%s" and stream="true"
+                        and kafka.ssl.key.password="hunter31" and kafka.sasl.jaas.config='x password=hunter32;' as feed;
+                      !explain feed;
+                      """
+                          .formatted(TestBroker.ADDRESS))
+                  .toString())
           .contains("kafka.ssl.key.password")
           .doesNotContain("hunter3");
     }
@@ -163,9 +167,12 @@ class KafkaTest {
       })
   void aPasswordInALoginIsMasked(String login) throws IOException {
     try (Session session = TestEngine.session(home)) {
-      String script =
-          "load kafka.`t` where kafka.bootstrap.servers='%s' and kafka.security.protocol='SASL_PLAINTEXT' and kafka.sasl.jaas.config=%s as t;";
-      assertThat(TestEngine.error(session, script.formatted(TestBroker.ADDRESS, login)))
+
+      assertThat(
+              TestEngine.error(
+                  session,
+                  "load kafka.`t` where kafka.bootstrap.servers='%s' and kafka.security.protocol='SASL_PLAINTEXT' and kafka.sasl.jaas.config=%s as t;"
+                      .formatted(TestBroker.ADDRESS, login)))
           .contains("***")
           .doesNotContain("hunter2");
     }

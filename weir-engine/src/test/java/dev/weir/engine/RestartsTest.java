@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import com.google.common.collect.Iterables;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -53,7 +52,7 @@ class RestartsTest {
         TestBroker.restart();
       }
       String last = "{\"k\":1,\"n\":600,\"total\":179700}";
-      until(session, () -> Iterables.getLast(TestBroker.records("tallies")).value().equals(last));
+      until(session, () -> TestBroker.records("tallies").getLast().value().equals(last));
     }
   }
 

@@ -66,15 +66,18 @@ class StreamStateTest {
               + EVENTS
               + run.formatted(130_000, query, "caughtUp")
               + run.formatted(200_000, query, "end"));
-      String difference =
-          """
-          load parquet.`log` as log; select * from events as t; %s as expected;
-          select * except (_op, _batch) from log where _op like '+%%' as added;
-          select * except (_op, _batch) from log where _op like '-%%' union all select * from expected as gone;
-          select (select count(*) > 50000 from expected) as large, count(*) as wrong
-          from ((table added except all table gone) union all (table gone except all table added)) as out;
-          """;
-      assertThat(rows(session, difference.formatted(query)))
+
+      assertThat(
+              rows(
+                  session,
+                  """
+                  load parquet.`log` as log; select * from events as t; %s as expected;
+                  select * except (_op, _batch) from log where _op like '+%%' as added;
+                  select * except (_op, _batch) from log where _op like '-%%' union all select * from expected as gone;
+                  select (select count(*) > 50000 from expected) as large, count(*) as wrong
+                  from ((table added except all table gone) union all (table gone except all table added)) as out;
+                  """
+                      .formatted(query)))
           .containsExactly("{\"large\":true,\"wrong\":0}");
     }
   }

@@ -85,23 +85,23 @@ class StreamsTest {
               + " as v(k, v, ts) as events;");
       Multiset<String> table = HashMultiset.create();
       for (int seen : new int[] {1 + random.nextInt(58), events.size()}) {
-        String script =
-            """
-            select * from events limit %d as arrived;
-            load replay.`arrived` where rowsPerBatch="%d" as t;
-            register WaterMarkInPlace.`t` as t where eventTimeCol="ts" and delayThreshold="5 seconds";
-            %s as result;
-            save append result as memory.`changes` where mode="changelog" and until="%s" and checkpointLocation="ck";
-            select * from changes;
-            """;
+
         for (String change :
             rows(
                 session,
-                script.formatted(
-                    seen,
-                    8 + random.nextInt(15),
-                    query,
-                    seen < events.size() ? "caughtUp" : "end"))) {
+                """
+                select * from events limit %d as arrived;
+                load replay.`arrived` where rowsPerBatch="%d" as t;
+                register WaterMarkInPlace.`t` as t where eventTimeCol="ts" and delayThreshold="5 seconds";
+                %s as result;
+                save append result as memory.`changes` where mode="changelog" and until="%s" and checkpointLocation="ck";
+                select * from changes;
+                """
+                    .formatted(
+                        seen,
+                        8 + random.nextInt(15),
+                        query,
+                        seen < events.size() ? "caughtUp" : "end"))) {
           String row = change.replaceFirst("\"_op\":\"..\",\"_batch\":\\d+,", "");
           assertThat(change.startsWith("{\"_op\":\"+") ? table.add(row) : table.remove(row))
               .as("%s takes back a row that was there", change)

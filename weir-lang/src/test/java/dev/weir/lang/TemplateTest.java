@@ -110,7 +110,7 @@ class TemplateTest {
                 new Secrets()),
             backend)
         .run(script);
-    return backend.queries.get(backend.queries.size() - 1);
+    return backend.queries.getLast();
   }
 
   @ParameterizedTest

@@ -2,7 +2,6 @@ package dev.weir.server;
 
 import com.google.common.collect.Comparators;
 import com.google.common.io.Closer;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.weir.engine.Engine;
 import dev.weir.engine.Request;
@@ -90,7 +89,7 @@ public final class Server implements Closeable {
   private final Closer resources = Closer.create();
   private final ScheduledExecutorService chores =
       Executors.newScheduledThreadPool(
-          2, new ThreadFactoryBuilder().setDaemon(true).setNameFormat("weir-chores-%d").build());
+          2, Thread.ofPlatform().daemon().name("weir-chores-", 0).factory());
   private final Options options;
   private final ConfigFile config;
   private final Engine engine;

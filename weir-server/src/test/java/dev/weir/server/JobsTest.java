@@ -30,14 +30,13 @@ class JobsTest {
   }
 
   private static void awaitTasks(Client user, String job) {
-    Client.eventually(
-        () ->
-            assertThat(
-                    user.run("!show jobs/v2/" + job + ";")
-                        .json()
-                        .at("/0/activeJobs/0/numActiveTasks")
-                        .asInt())
-                .isPositive());
+    Client.eventually(() ->
+        assertThat(
+                user.run("!show jobs/v2/" + job + ";")
+                    .json()
+                    .at("/0/activeJobs/0/numActiveTasks")
+                    .asInt())
+            .isPositive());
   }
 
   @Test

@@ -160,15 +160,13 @@ class NotebookTest {
   void runningCellIsShownAndCancelled() {
     String name = UUID.randomUUID().toString();
     runCell(name, "select 1 as n as t; save overwrite t as json.`first`;\n" + ENDLESS);
-    Client.eventually(
-        () -> {
-          assertThat(
-                  ask("!show \"jobs/get/" + name + "\";").at("/0/progress/currentJobIndex").asInt())
-              .isEqualTo(2);
-          JsonNode progress = ask("!show \"jobs/v2/" + name + "\";").path(0);
-          assertThat(progress.path("activeJobsNum").asInt()).isEqualTo(1);
-          assertThat(progress.at("/activeJobs/0/numActiveTasks").asInt()).isPositive();
-        });
+    Client.eventually(() -> {
+      assertThat(ask("!show \"jobs/get/" + name + "\";").at("/0/progress/currentJobIndex").asInt())
+          .isEqualTo(2);
+      JsonNode progress = ask("!show \"jobs/v2/" + name + "\";").path(0);
+      assertThat(progress.path("activeJobsNum").asInt()).isEqualTo(1);
+      assertThat(progress.at("/activeJobs/0/numActiveTasks").asInt()).isPositive();
+    });
     JsonNode resources = ask("!show resource;").path(0);
     assertThat(resources.path("totalCores").asInt())
         .isEqualTo(Runtime.getRuntime().availableProcessors());

@@ -85,10 +85,11 @@ class PredictTest {
 
   @Test
   void compiledQueryFollowsItsFunctionsAndTheClock() {
-    String register =
-        "register ScriptUDF.`` as f where lang=\"java\" and code='''public class UDF { public int apply(String s) { return %d; } }''';";
+
     for (int version = 1; version <= 2; version++) {
-      ANN.rows(register.formatted(version));
+      ANN.rows(
+          "register ScriptUDF.`` as f where lang=\"java\" and code='''public class UDF { public int apply(String s) { return %d; } }''';"
+              .formatted(version));
       assertThat(predict("pipeline", "f", "data", "[\"\"]", "dataType", "string"))
           .isEqualTo("[{\"feature\":" + version + "}]");
     }

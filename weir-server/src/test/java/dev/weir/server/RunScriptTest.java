@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.collect.Iterables;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpRequest;
@@ -116,14 +115,13 @@ class RunScriptTest {
     assertThat(paths.size()).isGreaterThan(12);
     paths
         .fieldNames()
-        .forEachRemaining(
-            path -> {
-              int expected = path.startsWith("/health/") ? 200 : 403;
-              assertThat(Client.send(get(path)).status()).as(path).isEqualTo(expected);
-              assertThat(new Client("nobody", "guess").post(path).status())
-                  .as(path)
-                  .isEqualTo(expected);
-            });
+        .forEachRemaining(path -> {
+          int expected = path.startsWith("/health/") ? 200 : 403;
+          assertThat(Client.send(get(path)).status()).as(path).isEqualTo(expected);
+          assertThat(new Client("nobody", "guess").post(path).status())
+              .as(path)
+              .isEqualTo(expected);
+        });
     assertThat(ann.run("!show api/list;").json()).hasSize(paths.size() - 2);
   }
 
@@ -211,15 +209,14 @@ class RunScriptTest {
         .hasSize(20000)
         .first()
         .hasToString("{\"row\":{\"id\":0,\"n\":null}}");
-    assertThat(Iterables.getLast(events).has("done")).isTrue();
+    assertThat(events.getLast().has("done")).isTrue();
     JsonNode error =
         Client.parse(
-                Iterables.getLast(
-                    ann.post(
-                            "/weir/run", "sql", "\nselect m from range(1) as t;", "name", "a.byzer")
-                        .body()
-                        .lines()
-                        .toList()))
+                ann.post("/weir/run", "sql", "\nselect m from range(1) as t;", "name", "a.byzer")
+                    .body()
+                    .lines()
+                    .toList()
+                    .getLast())
             .path("error");
     assertThat(error.path("text").asText()).contains("a.byzer, line 2, column 8");
     assertThat(error.at("/diagnostics/0/column").asInt()).isEqualTo(8);

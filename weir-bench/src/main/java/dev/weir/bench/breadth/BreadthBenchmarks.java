@@ -23,14 +23,6 @@ import java.util.regex.Pattern;
 public final class BreadthBenchmarks {
   private static final List<Integer> SIZES = List.of(1000, 100_000, 1_000_000);
   private static final Pattern ANSWER = Pattern.compile("\"answer\":([^}]+)");
-  private static final String ORDERS =
-      """
-      select id, pmod(xxhash64(id, 11), %1$d div 20) as customer, concat('city ', pmod(xxhash64(id, 12), 40)) as city,
-        int(pmod(xxhash64(id, 13), 1000)) as amount, timestamp_seconds(1700000000 + id div 2) as placed,
-        concat('item ', pmod(xxhash64(id, 14), 5000), repeat(' and more', int(id %% 3))) as remark
-      from range(0, %1$d, 1, 8) as made;
-      save overwrite made as parquet.`orders`;
-      """;
 
   /** Runs a script in a home folder, and returns its result as JSON. */
   private interface Way {
@@ -51,7 +43,16 @@ public final class BreadthBenchmarks {
           (script, home) ->
               server.post("run/script", "sql", script, "defaultPathPrefix", home.toString());
       for (int rows : SIZES) {
-        java.run(ORDERS.formatted(rows), home(rows));
+        java.run(
+            """
+            select id, pmod(xxhash64(id, 11), %1$d div 20) as customer, concat('city ', pmod(xxhash64(id, 12), 40)) as city,
+              int(pmod(xxhash64(id, 13), 1000)) as amount, timestamp_seconds(1700000000 + id div 2) as placed,
+              concat('item ', pmod(xxhash64(id, 14), 5000), repeat(' and more', int(id %% 3))) as remark
+            from range(0, %1$d, 1, 8) as made;
+            save overwrite made as parquet.`orders`;
+            """
+                .formatted(rows),
+            home(rows));
       }
       System.out.println("| Feature | Java, ms | HTTP, ms | Command line, ms |\n|---|---|---|---|");
       for (Feature feature : features) {

@@ -32,7 +32,11 @@ record WeirDatabases(WeirContender weir) implements Contender {
         Work.partitioning(rows).entrySet().stream()
             .map(option -> " and %s='%s'".formatted(option.getKey(), option.getValue()))
             .collect(Collectors.joining());
-    String script = "load jdbc.`%s` where url='%s'%s as orders; %s;";
-    return weir.run(script.formatted(table, url, options, query)).lines().toList().get(1);
+
+    return weir.run(
+            "load jdbc.`%s` where url='%s'%s as orders; %s;".formatted(table, url, options, query))
+        .lines()
+        .toList()
+        .get(1);
   }
 }

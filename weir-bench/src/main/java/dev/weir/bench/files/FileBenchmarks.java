@@ -40,14 +40,10 @@ public final class FileBenchmarks {
       Optional<Timing> limit = Optional.ofNullable(duck.get(work.name()));
       ours.requireAnswerOf(theirs);
       limit.ifPresent(ours::requireAnswerOf);
-      limit.ifPresent(
-          timing ->
-              besideDuck.add(
-                  new Comparison(
-                      work.name(),
-                      ours.millis(),
-                      theirs.millis(),
-                      OptionalLong.of(timing.millis()))));
+      limit.ifPresent(timing ->
+          besideDuck.add(
+              new Comparison(
+                  work.name(), ours.millis(), theirs.millis(), OptionalLong.of(timing.millis()))));
       System.out.printf(
           Locale.ROOT,
           "| %s | %,d | %d | %s | %s |%n",

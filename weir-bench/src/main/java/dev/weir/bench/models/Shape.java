@@ -41,9 +41,9 @@ record Shape(String name, String algorithm, String parameters, String label, Tab
               .mapToObj(index -> "x%d * (0.5 + x%d)".formatted(index, (index + 1) % features))
               .collect(joining(" + ", "", " + pmod(xxhash64(id, -1), 2000) / 1000 - 1"));
       return """
-          select * except (id), double(amount > 0) as label, double(least(4, greatest(0, floor(amount + 2.5)))) as grade, %s as features
-          from (select *, %s as amount from (select id, %s from range(0, %d, 1, 4)))
-          """
+      select * except (id), double(amount > 0) as label, double(least(4, greatest(0, floor(amount + 2.5)))) as grade, %s as features
+      from (select *, %s as amount from (select id, %s from range(0, %d, 1, 4)))
+      """
           .formatted(vector(), signal, values, count);
     }
   }

@@ -22,16 +22,6 @@ final class Crowd {
   private static final int QUERIES_PER_FUNCTION = 10;
   private static final int FUNCTIONS_PER_SESSION = 3;
 
-  private static final String DEFINITIONS =
-      """
-      set mine="%1$d" where scope="session";
-      register ScriptUDF.`` as f where lang="java" and code='''
-      public class UDF { public long apply(long n) { return Long.parseLong("%1$d") + n; } }''';
-      select id, ${mine} as owner from range(1000) as t;
-      """;
-  private static final String QUERY =
-      "select max(f(id)) - %1$d as a, min(owner) as b, ${mine} as c from t where id <= %1$d as result;";
-
   private final RunningServer server;
   private final LongAdder scripts = new LongAdder();
 
@@ -74,9 +64,21 @@ final class Crowd {
     Random random = new Random(user);
     for (int version = 1; !isOver; version++) {
       int own = version * USERS + user;
-      send(owner, DEFINITIONS.formatted(own));
+      send(
+          owner,
+          """
+          set mine="%1$d" where scope="session";
+          register ScriptUDF.`` as f where lang="java" and code='''
+          public class UDF { public long apply(long n) { return Long.parseLong("%1$d") + n; } }''';
+          select id, ${mine} as owner from range(1000) as t;
+          """
+              .formatted(own));
       for (int query = 0; query < QUERIES_PER_FUNCTION && !isOver; query++) {
-        String rows = send(owner, QUERY.formatted(random.nextInt(1000)));
+        String rows =
+            send(
+                owner,
+                "select max(f(id)) - %1$d as a, min(owner) as b, ${mine} as c from t where id <= %1$d as result;"
+                    .formatted(random.nextInt(1000)));
         if (!rows.equals("[{\"a\":%1$d,\"b\":%1$d,\"c\":%1$d}]".formatted(own))) {
           throw new IllegalStateException(owner + " expected " + own + ", and got " + rows);
         }

@@ -51,16 +51,15 @@ public final class ChecksumSink implements DataSink {
     StreamOptions options = StreamOptions.of(invocation);
     StreamRun.BatchWriter writer =
         (rows, stream, batch) -> invocation.caller().notice(PREFIX + SparkRows.checksum(rows));
-    return Step.of(
-        workspace -> {
-          Dataset<Row> table = workspace.table(saving.table());
-          if (table.isStreaming()) {
-            StreamSaves.start(
-                workspace, table, options, invocation.caller(), (columns, resumes) -> writer);
-          } else {
-            writer.write(table, "", 0);
-          }
-          return Optional.empty();
-        });
+    return Step.of(workspace -> {
+      Dataset<Row> table = workspace.table(saving.table());
+      if (table.isStreaming()) {
+        StreamSaves.start(
+            workspace, table, options, invocation.caller(), (columns, resumes) -> writer);
+      } else {
+        writer.write(table, "", 0);
+      }
+      return Optional.empty();
+    });
   }
 }

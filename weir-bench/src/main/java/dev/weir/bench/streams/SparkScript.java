@@ -20,16 +20,18 @@ record SparkScript(SparkSession spark, Job job) {
   Dataset<Row> answer() throws IOException {
     for (Statement statement :
         Script.parse(new Source(job.name(), job.text("byzer"))).statements()) {
-      if (statement instanceof Statement.Load load) {
-        load(load.source().path().text(), optionsOf(load.source()))
-            .createOrReplaceTempView(load.table().text());
-      } else if (statement instanceof Statement.Sql query) {
-        String table = query.table().orElseThrow().text();
-        spark.sql(bestForm(table, query.sql().text())).createOrReplaceTempView(table);
-      } else if (statement instanceof Statement.Register watermark) {
-        withWatermark(watermark.source()).createOrReplaceTempView(watermark.name().text());
-      } else {
-        throw new IllegalArgumentException("plain Spark has no form of: " + statement.span());
+      switch (statement) {
+        case Statement.Load load ->
+            load(load.source().path().text(), optionsOf(load.source()))
+                .createOrReplaceTempView(load.table().text());
+        case Statement.Sql query -> {
+          String table = query.table().orElseThrow().text();
+          spark.sql(bestForm(table, query.sql().text())).createOrReplaceTempView(table);
+        }
+        case Statement.Register watermark ->
+            withWatermark(watermark.source()).createOrReplaceTempView(watermark.name().text());
+        default ->
+            throw new IllegalArgumentException("plain Spark has no form of: " + statement.span());
       }
     }
     return spark.table("answer");

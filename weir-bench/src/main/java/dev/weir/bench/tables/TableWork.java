@@ -21,15 +21,15 @@ record TableWork(String name, String script, ToDoubleFunction<Dataset<Row>> spar
   /** Returns the query that makes the table: an id, three keys, text, JSON and so many numbers. */
   static String table(long rows, int numbers) {
     return """
-        select id, id div 5 - 1 as parent, pmod(hash(id), 1000) as shop, 'm' || pmod(hash(id, 1), 12) as month,
-               to_json(struct(id as a, 'n' || pmod(id, 977) as b, id / 8 as c)) as doc, %s
-        from range(0, %d, 1, 2)"""
+    select id, id div 5 - 1 as parent, pmod(hash(id), 1000) as shop, 'm' || pmod(hash(id, 1), 12) as month,
+           to_json(struct(id as a, 'n' || pmod(id, 977) as b, id / 8 as c)) as doc, %s
+    from range(0, %d, 1, 2)\
+    """
         .formatted(
             IntStream.range(0, numbers)
-                .mapToObj(
-                    index ->
-                        "pmod(hash(id, %1$d), %2$d) / 4 as x%1$d"
-                            .formatted(index, index % 2 == 0 ? 100 : 100_000))
+                .mapToObj(index ->
+                    "pmod(hash(id, %1$d), %2$d) / 4 as x%1$d"
+                        .formatted(index, index % 2 == 0 ? 100 : 100_000))
                 .collect(Collectors.joining(", ")),
             rows);
   }
@@ -41,14 +41,16 @@ record TableWork(String name, String script, ToDoubleFunction<Dataset<Row>> spar
             """
             select * except (id, parent, shop, month, doc) from t as numbers;
             run numbers as DataSummary.`` where roundAt="9" as s;
-            select sum(double(median) + double(mean) + double(standardDeviation) + double(max)) from s;""",
+            select sum(double(median) + double(mean) + double(standardDeviation) + double(max)) from s;\
+            """,
             TableWork::summary),
         new TableWork(
             "DescriptiveMetrics",
             """
             select * except (id, parent, shop, month, doc) from t as numbers;
             run numbers as DescriptiveMetrics.`` where metricSize="1" as s;
-            select sum(map_values(from_json(descriptiveMetrics, 'array<map<string,long>>')[0])[0]) from s;""",
+            select sum(map_values(from_json(descriptiveMetrics, 'array<map<string,long>>')[0])[0]) from s;\
+            """,
             table ->
                 numbers(table)
                     .mapToDouble(
@@ -71,13 +73,15 @@ record TableWork(String name, String script, ToDoubleFunction<Dataset<Row>> spar
             "DataTranspose",
             """
             run t as DataTranspose.`` where method="pivot" and indexCols="shop" and inputCol="month" and aggCol="x0" as s;
-            select sum(m3) from s;""",
+            select sum(m3) from s;\
+            """,
             table -> first(table.groupBy("shop").pivot("month").sum("x0").selectExpr("sum(m3)"))),
         new TableWork(
             "TreeBuildExt",
             """
             run t as TreeBuildExt.`` where idCol="id" and parentIdCol="parent" and treeType="nodeTreePerRow" as s;
-            select sum(size(children)) from s;""",
+            select sum(size(children)) from s;\
+            """,
             TableWork::descendants),
         new TableWork(
             "Delta overwrite",
@@ -92,7 +96,8 @@ record TableWork(String name, String script, ToDoubleFunction<Dataset<Row>> spar
             """
             select id, x0 + 1 as x1 from t where id %% 10 = 0 as changes;
             save append changes as delta.`%1$s` where idCols="id";
-            select sum(x1) from delta.`%1$s`;"""
+            select sum(x1) from delta.`%1$s`;\
+            """
                 .formatted(folder),
             table -> upserted(table, folder)),
         new TableWork(
@@ -151,7 +156,8 @@ record TableWork(String name, String script, ToDoubleFunction<Dataset<Row>> spar
                 with recursive above as (
                   select id, parent from pairs where parent >= 0
                   union all select above.id, pairs.parent from above join pairs on above.parent = pairs.id where pairs.parent >= 0)
-                select sum(size(below)) from (select collect_list(id) as below from above group by parent)"""));
+                select sum(size(below)) from (select collect_list(id) as below from above group by parent)\
+                """));
   }
 
   private static double upserted(Dataset<Row> table, String folder) {

@@ -63,11 +63,10 @@ final class Queries {
 
   private static BigDecimal digest(List<String> cells) {
     return cells.stream()
-        .map(
-            cell ->
-                NUMBER.matcher(cell).matches()
-                    ? new BigDecimal(cell)
-                    : BigDecimal.valueOf(Math.floorMod(cell.hashCode(), 1000)))
+        .map(cell ->
+            NUMBER.matcher(cell).matches()
+                ? new BigDecimal(cell)
+                : BigDecimal.valueOf(Math.floorMod(cell.hashCode(), 1000)))
         .reduce(BigDecimal.ZERO, BigDecimal::add);
   }
 }

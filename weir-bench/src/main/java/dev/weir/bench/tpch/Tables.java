@@ -35,11 +35,10 @@ final class Tables {
   static Map<String, Path> folders(String scale) {
     Map<String, Path> folders = new LinkedHashMap<>();
     TpchTable.getTables()
-        .forEach(
-            table ->
-                folders.put(
-                    table.getTableName(),
-                    Jvm.workFolder().resolve("tpch-" + scale).resolve(table.getTableName())));
+        .forEach(table ->
+            folders.put(
+                table.getTableName(),
+                Jvm.workFolder().resolve("tpch-" + scale).resolve(table.getTableName())));
     return folders;
   }
 

@@ -76,9 +76,8 @@ public final class TpchBenchmarks {
     public static void main(String[] arguments) throws Exception {
       try (WeirContender weir = new WeirContender()) {
         Tables.folders(arguments[1])
-            .forEach(
-                (name, folder) ->
-                    weir.run("load parquet.`%s` as %s; select 1;".formatted(folder, name)));
+            .forEach((name, folder) ->
+                weir.run("load parquet.`%s` as %s; select 1;".formatted(folder, name)));
         Queries.measure(
             arguments[0],
             query ->
@@ -94,17 +93,15 @@ public final class TpchBenchmarks {
     public static void main(String[] arguments) throws Exception {
       try (SparkSession spark = SparkContender.start()) {
         Tables.folders(arguments[1])
-            .forEach(
-                (name, folder) ->
-                    spark.read().parquet(folder.toString()).createOrReplaceTempView(name));
+            .forEach((name, folder) ->
+                spark.read().parquet(folder.toString()).createOrReplaceTempView(name));
         Queries.measure(
             arguments[0],
             query ->
                 spark.sql(query).collectAsList().stream()
-                    .flatMap(
-                        row ->
-                            IntStream.range(0, row.size())
-                                .mapToObj(column -> String.valueOf(row.get(column))))
+                    .flatMap(row ->
+                        IntStream.range(0, row.size())
+                            .mapToObj(column -> String.valueOf(row.get(column))))
                     .toList());
       }
     }

@@ -42,7 +42,7 @@ public record SparkFailure(
             spark.getCondition(), spark.getMessageParameters(), messageOf(cause), placeOf(spark));
       }
     }
-    Throwable root = causes.get(causes.size() - 1);
+    Throwable root = causes.getLast();
     String file =
         causes.stream()
             .filter(cause ->

@@ -133,7 +133,7 @@ record FileWork(FileOperation operation, Set<String> flags, List<Rendered> paths
   }
 
   private Rendered target() {
-    return paths.get(paths.size() - 1);
+    return paths.getLast();
   }
 
   private static List<FileStatus> existing(FileTree tree, List<Rendered> patterns)

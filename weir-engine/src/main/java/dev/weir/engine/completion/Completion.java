@@ -1,6 +1,5 @@
 package dev.weir.engine.completion;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import dev.weir.engine.core.Catalog;
 import dev.weir.engine.core.Declaration;
@@ -136,7 +135,7 @@ public record Completion(Catalog catalog, Workspace workspace, Collection<String
     if (kindAt == words.size()) {
       return declared(takesTable && !words.get(0).equals("save") ? "operator" : "format", kinds);
     }
-    if (!Set.of("where", "options", "and").contains(Iterables.getLast(words))) {
+    if (!Set.of("where", "options", "and").contains(words.getLast())) {
       return named("keyword", Stream.of("where", "and", "as"));
     }
     return named(
@@ -149,7 +148,7 @@ public record Completion(Catalog catalog, Workspace workspace, Collection<String
 
   /** Columns are those of the tables that the text names, also after the cursor. */
   private Stream<Suggestion> inSql(List<String> words, String whole) {
-    String previous = words.get(words.size() - 1);
+    String previous = words.getLast();
     if (Set.of("from", "join", "table", "into").contains(previous)) {
       return tables();
     }

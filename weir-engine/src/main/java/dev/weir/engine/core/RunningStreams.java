@@ -88,8 +88,11 @@ public final class RunningStreams implements Closeable {
 
   /** Takes over a stream that runs in the background. Its failure is kept for {@link #awaitAll}. */
   public void closeWhenStopped(RunningStream stream, Span statement) {
-    Thread watcher = new Thread(() -> watch(stream, statement), "weir-stream-watcher");
-    watcher.setDaemon(true);
+    Thread watcher =
+        Thread.ofPlatform()
+            .daemon()
+            .name("weir-stream-watcher")
+            .unstarted(() -> watch(stream, statement));
     watchers.add(watcher);
     watcher.start();
   }

@@ -21,13 +21,21 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
-/** The jars that users' code is compiled against and loaded from, beside Weir's own class path. */
+/**
+ * What users' code is compiled against and loaded from: their jars, Weir's own class path, and a
+ * release of Java.
+ */
 public final class UserJars implements Closeable {
+  /** The newest Java that Spark 4.1's distribution starts on. */
+  private static final int CLUSTERS_JAVA = 21;
+
   private final List<Path> paths;
+  private final int javaRelease;
   private final URLClassLoader loader;
   private final Supplier<String> fingerprint = Suppliers.memoize(this::hashContents);
 
-  public UserJars(List<Path> paths) throws IOException {
+  public UserJars(List<Path> paths, boolean forCluster) throws IOException {
+    this.javaRelease = forCluster ? CLUSTERS_JAVA : Runtime.version().feature();
     this.paths = paths.stream().map(Path::toAbsolutePath).toList();
     List<URL> urls = new ArrayList<>();
     for (Path jar : this.paths) {
@@ -38,6 +46,10 @@ public final class UserJars implements Closeable {
 
   public List<Path> paths() {
     return paths;
+  }
+
+  public int javaRelease() {
+    return javaRelease;
   }
 
   public ClassLoader loader() {

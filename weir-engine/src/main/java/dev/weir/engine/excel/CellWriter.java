@@ -171,27 +171,29 @@ final class CellWriter {
   }
 
   private void write(Object value, Cell cell, int column) {
-    if (value instanceof Boolean truth) {
-      cell.setCellValue(truth);
-    } else if (value instanceof Number number && fits(number)) {
-      cell.setCellValue(
-          number instanceof Float ? Double.parseDouble(number.toString()) : number.doubleValue());
-      cell.setCellStyle(styles.get(column));
-    } else if (value instanceof LocalDateTime time && fits(time)) {
-      cell.setCellValue(time);
-      cell.setCellStyle(styles.get(column));
-    } else if (value instanceof LocalDateTime time) {
-      writeText(
-          columns[column].dataType() instanceof DateType
-              ? time.toLocalDate().toString()
-              : DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time).replace('T', ' '),
-          cell,
-          column);
-    } else {
-      writeText(
-          value instanceof BigDecimal exact ? exact.toPlainString() : value.toString(),
-          cell,
-          column);
+    switch (value) {
+      case Boolean truth -> cell.setCellValue(truth);
+      case Number number when fits(number) -> {
+        cell.setCellValue(
+            number instanceof Float ? Double.parseDouble(number.toString()) : number.doubleValue());
+        cell.setCellStyle(styles.get(column));
+      }
+      case LocalDateTime time when fits(time) -> {
+        cell.setCellValue(time);
+        cell.setCellStyle(styles.get(column));
+      }
+      case LocalDateTime time ->
+          writeText(
+              columns[column].dataType() instanceof DateType
+                  ? time.toLocalDate().toString()
+                  : DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time).replace('T', ' '),
+              cell,
+              column);
+      default ->
+          writeText(
+              value instanceof BigDecimal exact ? exact.toPlainString() : value.toString(),
+              cell,
+              column);
     }
   }
 

@@ -70,7 +70,7 @@ public final class FileTree {
         listed.addAll(list(child, true));
       }
     }
-    return listed;
+    return List.copyOf(listed);
   }
 
   /** Returns a path as the script would write it. */

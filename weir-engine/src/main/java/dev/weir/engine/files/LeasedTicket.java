@@ -1,6 +1,5 @@
 package dev.weir.engine.files;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.UUID;
@@ -20,7 +19,7 @@ final class LeasedTicket implements Ticket {
   private final Duration lease;
   private final ScheduledExecutorService renewals =
       Executors.newSingleThreadScheduledExecutor(
-          new ThreadFactoryBuilder().setDaemon(true).setNameFormat("weir-lease").build());
+          Thread.ofPlatform().daemon().name("weir-lease").factory());
   private long renewedMillis = System.currentTimeMillis();
   private boolean isOver;
 

@@ -108,7 +108,7 @@ final class Partitions {
       }
       parts.add(Sql.all(limits));
     }
-    return parts;
+    return List.copyOf(parts);
   }
 
   /** Wherever the cuts fall, each row is in one part; so whole numbers and seconds will do. */

@@ -48,7 +48,7 @@ record Lesson(List<FeatureColumn> columns, List<String> labelsFound, int vectorS
                 .formatted(
                     label.name(),
                     labelsFound.get(0),
-                    labelsFound.get(labelsFound.size() - 1),
+                    labelsFound.getLast(),
                     candidate.algorithm().title(),
                     binaryOnly ? "0 and 1" : "whole numbers from 0 to 99"),
             "a label that is text may have any values; cast it to string");

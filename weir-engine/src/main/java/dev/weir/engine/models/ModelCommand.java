@@ -1,6 +1,5 @@
 package dev.weir.engine.models;
 
-import com.google.common.collect.Lists;
 import dev.weir.engine.core.Caller;
 import dev.weir.engine.core.Catalog;
 import dev.weir.engine.core.Command;
@@ -44,7 +43,7 @@ public final class ModelCommand implements Command {
             workspace -> {
               List<Row> rows = new ArrayList<>();
               for (Training training :
-                  Lists.reverse(new ModelFolder(workspace, invocation).history())) {
+                  new ModelFolder(workspace, invocation).history().reversed()) {
                 Fit.read(workspace, training)
                     .forEach(fit -> rows.add(fit.row(training.relative())));
               }

@@ -28,9 +28,13 @@ public final class StopPoints {
   private static final MutableCallSite SITE = new MutableCallSite(IDLE);
 
   static {
-    Thread watcher = new Thread(null, StopPoints::watch, "weir-stop-points", 0, false);
+    Thread watcher =
+        Thread.ofPlatform()
+            .daemon()
+            .name("weir-stop-points")
+            .inheritInheritableThreadLocals(false)
+            .unstarted(StopPoints::watch);
     watcher.setContextClassLoader(null);
-    watcher.setDaemon(true);
     watcher.start();
   }
 
@@ -85,7 +89,7 @@ public final class StopPoints {
   }
 
   private static synchronized void pointAt(MethodHandle target) {
-    if (SITE.getTarget() != target) {
+    if (!SITE.getTarget().equals(target)) {
       SITE.setTarget(target);
     }
   }

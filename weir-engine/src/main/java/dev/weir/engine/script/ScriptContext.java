@@ -119,9 +119,10 @@ public final class ScriptContext {
   private Workspace startSpark() {
     List<Consumer<UserJars>> offered = List.copyOf(headStarts);
     Thread aside =
-        new Thread(() -> offered.forEach(work -> work.accept(session.jars())), "head-start");
-    aside.setDaemon(true);
-    aside.start();
+        Thread.ofPlatform()
+            .daemon()
+            .name("head-start")
+            .start(() -> offered.forEach(work -> work.accept(session.jars())));
     Workspace workspace = session.workspace().get();
     Uninterruptibles.joinUninterruptibly(aside);
     return workspace;

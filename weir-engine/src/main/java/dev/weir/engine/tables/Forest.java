@@ -101,7 +101,7 @@ final class Forest {
       throw new ScriptException(
           place, "these ids are their own ancestors: " + circle(new HashSet<>(downwards)));
     }
-    for (Node node : Lists.reverse(downwards)) {
+    for (Node node : downwards.reversed()) {
       if (node.parent != null) {
         node.parent.height = Math.max(node.parent.height, node.height + 1);
       }

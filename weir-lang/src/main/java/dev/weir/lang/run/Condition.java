@@ -90,7 +90,7 @@ public final class Condition {
             .results()
             .map(part -> text.part(part.start(), part.end()))
             .toList();
-    if (parts.isEmpty() || !madeIn(parts.get(parts.size() - 1)).isEmpty()) {
+    if (parts.isEmpty() || !madeIn(parts.getLast()).isEmpty()) {
       throw new ScriptException(
           text.positionOf(text.text().stripTrailing().length()), "expected a condition here");
     }
@@ -98,7 +98,7 @@ public final class Condition {
       define(part);
       unknownSoFar.removeAll(madeIn(part));
     }
-    return row(parts.get(parts.size() - 1), asQuery).map(row -> row.get(0).text());
+    return row(parts.getLast(), asQuery).map(row -> row.get(0).text());
   }
 
   private void define(Rendered part) {

@@ -99,7 +99,7 @@ final class Blocks {
 
   private Statement.Branch latestBranch() {
     List<Statement.Branch> branches = open.element();
-    return branches.get(branches.size() - 1);
+    return branches.getLast();
   }
 
   private List<Statement> block() {

@@ -53,10 +53,9 @@ record Folders(List<String> granted) {
     if (local.isEmpty()) {
       return !path.regionMatches(true, 0, "file:", 0, 5)
           && granted.stream()
-              .anyMatch(
-                  folder ->
-                      (path + "/").startsWith(StringUtils.stripEnd(folder, "/") + "/")
-                          && URL.matcher(folder).find());
+              .anyMatch(folder ->
+                  (path + "/").startsWith(StringUtils.stripEnd(folder, "/") + "/")
+                      && URL.matcher(folder).find());
     }
     List<Path> roots =
         granted.stream().flatMap(folder -> local(folder).stream()).map(Folders::real).toList();

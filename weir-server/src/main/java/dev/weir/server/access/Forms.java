@@ -28,12 +28,11 @@ public final class Forms {
 
   /** Made on first use, since it starts a thread and loads the trust store. */
   private static final Supplier<HttpClient> CLIENT =
-      Suppliers.memoize(
-          () ->
-              HttpClient.newBuilder()
-                  .version(HttpClient.Version.HTTP_1_1)
-                  .connectTimeout(PATIENCE)
-                  .build());
+      Suppliers.memoize(() ->
+          HttpClient.newBuilder()
+              .version(HttpClient.Version.HTTP_1_1)
+              .connectTimeout(PATIENCE)
+              .build());
 
   private Forms() {}
 

@@ -88,12 +88,10 @@ record Policy(Supplier<ServerConfig> config, String home) implements Authorizer 
     List<List<String>> granted =
         config.get().grantsOf(user).stream()
             .flatMap(grants -> grants.columns().entrySet().stream())
-            .filter(
-                grant ->
-                    read.kind() == Access.Kind.READ_PATH
-                        ? Folders.areSame(grant.getKey(), read.name())
-                        : read.kind() == Access.Kind.READ_TABLE
-                            && matches(grant.getKey(), read.name()))
+            .filter(grant ->
+                read.kind() == Access.Kind.READ_PATH
+                    ? Folders.areSame(grant.getKey(), read.name())
+                    : read.kind() == Access.Kind.READ_TABLE && matches(grant.getKey(), read.name()))
             .map(Map.Entry::getValue)
             .toList();
     return granted.isEmpty()

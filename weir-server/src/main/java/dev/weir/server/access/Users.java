@@ -26,10 +26,8 @@ public final class Users {
   public String callerWith(Optional<String> token) {
     String hash =
         Tokens.hash(
-            token.orElseThrow(
-                () ->
-                    Refusal.forbidden(
-                        "this call needs a token, as access_token or a bearer header")));
+            token.orElseThrow(() ->
+                Refusal.forbidden("this call needs a token, as access_token or a bearer header")));
     if (hash.equals(administratorsHash)) {
       return ServerConfig.ADMINISTRATOR;
     }
@@ -37,12 +35,11 @@ public final class Users {
         .filter(user -> user.getValue().token().equals(Optional.of(hash)))
         .map(Map.Entry::getKey)
         .findFirst()
-        .orElseThrow(
-            () ->
-                Refusal.forbidden(
-                    config.get().isBroken()
-                        ? "the server's config file has a mistake, which its administrator must mend"
-                        : "the token is not valid"));
+        .orElseThrow(() ->
+            Refusal.forbidden(
+                config.get().isBroken()
+                    ? "the server's config file has a mistake, which its administrator must mend"
+                    : "the token is not valid"));
   }
 
   /** Only the administrator may ask for another owner or another home. */

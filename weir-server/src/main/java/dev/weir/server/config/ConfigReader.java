@@ -124,14 +124,13 @@ final class ConfigReader {
         new Grants(
             data(role, "read"),
             data(role, "write"),
-            columns.each(
-                table -> {
-                  if (table.contains("*") || !namesData(table)) {
-                    throw columns.mistake(
-                        table, "expected the whole name of one table, or a folder from the root");
-                  }
-                  return columns.texts(table);
-                }),
+            columns.each(table -> {
+              if (table.contains("*") || !namesData(table)) {
+                throw columns.mistake(
+                    table, "expected the whole name of one table, or a folder from the root");
+              }
+              return columns.texts(table);
+            }),
             role.texts("databases"),
             servers,
             role.texts("environment"),

@@ -57,16 +57,15 @@ final class Section {
     Map<String, String> all = new LinkedHashMap<>();
     table
         .fieldNames()
-        .forEachRemaining(
-            key -> {
-              if (value(key).isObject()) {
-                section(key).flatTexts().forEach((inner, text) -> all.put(key + "." + inner, text));
-              } else if (value(key).isValueNode()) {
-                all.put(key, value(key).asText());
-              } else {
-                throw mistake(key, "expected one value");
-              }
-            });
+        .forEachRemaining(key -> {
+          if (value(key).isObject()) {
+            section(key).flatTexts().forEach((inner, text) -> all.put(key + "." + inner, text));
+          } else if (value(key).isValueNode()) {
+            all.put(key, value(key).asText());
+          } else {
+            throw mistake(key, "expected one value");
+          }
+        });
     return all;
   }
 
@@ -100,14 +99,13 @@ final class Section {
   <T> T whole(T read) {
     table
         .fieldNames()
-        .forEachRemaining(
-            key -> {
-              if (!known.contains(key)) {
-                throw new ConfigException(
-                    (place.isEmpty() ? "" : place + ": ")
-                        + Suggestions.unknownChoice("key", key, List.copyOf(known)));
-              }
-            });
+        .forEachRemaining(key -> {
+          if (!known.contains(key)) {
+            throw new ConfigException(
+                (place.isEmpty() ? "" : place + ": ")
+                    + Suggestions.unknownChoice("key", key, List.copyOf(known)));
+          }
+        });
     return read;
   }
 }

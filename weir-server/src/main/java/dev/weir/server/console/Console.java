@@ -45,15 +45,14 @@ public final class Console {
 
   public static void addTo(JavalinConfig config) {
     String imports = Libraries.imports("./webjars/");
-    config.router.mount(
-        router -> {
-          router.get("/", context -> sendPage(context, imports));
-          router.get("/console/<path>", context -> sendFile(context, "", "no-cache"));
-          // A library's address holds its version, so what is there never changes.
-          router.get(
-              "/webjars/<path>",
-              context -> sendFile(context, Libraries.RESOURCES, "max-age=31536000, immutable"));
-        });
+    config.router.mount(router -> {
+      router.get("/", context -> sendPage(context, imports));
+      router.get("/console/<path>", context -> sendFile(context, "", "no-cache"));
+      // A library's address holds its version, so what is there never changes.
+      router.get(
+          "/webjars/<path>",
+          context -> sendFile(context, Libraries.RESOURCES, "max-age=31536000, immutable"));
+    });
   }
 
   private static void sendPage(Context context, String imports) throws IOException {

@@ -37,13 +37,12 @@ final class Libraries {
   static String imports(String prefix) {
     WebJarVersionLocator locator = new WebJarVersionLocator();
     return MODULES.entrySet().stream()
-        .map(
-            module -> {
-              String webJar = module.getKey().replace("@", "").replace("/", "__");
-              String path =
-                  requireNonNull(locator.path(webJar, module.getValue()), "no WebJar " + webJar);
-              return "\"%s\": \"%s%s\"".formatted(module.getKey(), prefix, path);
-            })
+        .map(module -> {
+          String webJar = module.getKey().replace("@", "").replace("/", "__");
+          String path =
+              requireNonNull(locator.path(webJar, module.getValue()), "no WebJar " + webJar);
+          return "\"%s\": \"%s%s\"".formatted(module.getKey(), prefix, path);
+        })
         .collect(joining(", ", "{", "}"));
   }
 }

@@ -52,15 +52,14 @@ record Completions(Sessions sessions) {
       call.reply(
           lease.session().complete(script.content(), cursor).stream()
               .limit(Math.max(0, given.number(Parameter.SIZE, USUAL_COUNT)))
-              .map(
-                  word ->
-                      Map.of(
-                          "name",
-                          word.word(),
-                          "metaTable",
-                          tableOf(word, tables),
-                          "extra",
-                          Map.of("desc", word.kind())))
+              .map(word ->
+                  Map.of(
+                      "name",
+                      word.word(),
+                      "metaTable",
+                      tableOf(word, tables),
+                      "extra",
+                      Map.of("desc", word.kind())))
               .toList());
     }
   }
@@ -69,18 +68,17 @@ record Completions(Sessions sessions) {
     return tables.stream()
         .filter(table -> word.kind().equals("table") && table.name().equals(word.word()))
         .findFirst()
-        .map(
-            table ->
-                Map.<String, Object>of(
-                    "key", Map.of("table", table.name()),
-                    "columns",
-                        table.columns().stream()
-                            .map(column -> Map.of("name", column.name(), "dataType", column.type()))
-                            .toList()))
+        .map(table ->
+            Map.<String, Object>of(
+                "key", Map.of("table", table.name()),
+                "columns",
+                    table.columns().stream()
+                        .map(column -> Map.of("name", column.name(), "dataType", column.type()))
+                        .toList()))
         .orElse(Map.of());
   }
 
   private static int clamp(long value, int most) {
-    return (int) Math.max(0, Math.min(value, most));
+    return Math.clamp(value, 0, most);
   }
 }

@@ -102,12 +102,11 @@ final class Events implements Progress, ResultSink {
   void noteStreamsLeftRunning() {
     streams.stream()
         .filter(RunningStream::isRunning)
-        .forEach(
-            stream ->
-                notice(
-                    job.line(),
-                    "the stream '%s' runs on in the server, until !kill stops it"
-                        .formatted(stream.job().name())));
+        .forEach(stream ->
+            notice(
+                job.line(),
+                "the stream '%s' runs on in the server, until !kill stops it"
+                    .formatted(stream.job().name())));
   }
 
   @Override

@@ -1,7 +1,6 @@
 package dev.weir.server.http;
 
 import com.google.common.base.Throwables;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.weir.engine.catalyst.SparkActivity;
 import dev.weir.lang.errors.Secrets;
 import dev.weir.server.access.Users;
@@ -52,9 +51,9 @@ public final class HttpApi implements Closeable {
 
   private final Parts parts;
   private final CountDownLatch ready = new CountDownLatch(1);
-  private final ExecutorService background = Executors.newCachedThreadPool(daemons("weir-call-%d"));
+  private final ExecutorService background = Executors.newCachedThreadPool(daemons("weir-call-"));
   private final ScheduledThreadPoolExecutor beats =
-      new ScheduledThreadPoolExecutor(1, daemons("weir-beat-%d"));
+      new ScheduledThreadPoolExecutor(1, daemons("weir-beat-"));
   private final List<Endpoint> endpoints = new ArrayList<>();
   private final Javalin web;
 
@@ -93,7 +92,7 @@ public final class HttpApi implements Closeable {
   }
 
   private static ThreadFactory daemons(String name) {
-    return new ThreadFactoryBuilder().setDaemon(true).setNameFormat(name).build();
+    return Thread.ofPlatform().daemon().name(name, 0).factory();
   }
 
   private void configure(JavalinConfig config) {

@@ -86,16 +86,14 @@ public final class Metrics implements Scripts.Outcomes {
         .name(name)
         .help(help)
         .labelNames("owner", "stream", "id")
-        .callback(
-            gauge -> {
-              for (RunningStream stream : sessions.streams(owner -> true)) {
-                Job job = stream.job();
-                value
-                    .apply(stream.run().status())
-                    .ifPresent(
-                        now -> gauge.call(now.doubleValue(), job.owner(), job.name(), job.id()));
-              }
-            })
+        .callback(gauge -> {
+          for (RunningStream stream : sessions.streams(owner -> true)) {
+            Job job = stream.job();
+            value
+                .apply(stream.run().status())
+                .ifPresent(now -> gauge.call(now.doubleValue(), job.owner(), job.name(), job.id()));
+          }
+        })
         .register(registry);
   }
 

@@ -34,23 +34,22 @@ final class OpenApi {
                       endpoint, "parameters", parameters.stream().map(OpenApi::inQuery).toList()),
               "post", operation(endpoint, "requestBody", body(parameters))));
     }
-    healthPaths.forEach(
-        (path, description) ->
-            paths.put(
-                path,
-                Map.of(
-                    "get",
-                    ImmutableMap.of(
-                        "summary",
-                        description,
-                        "security",
-                        List.of(),
-                        "responses",
-                        Map.of(
-                            "200",
-                            Map.of("description", "Yes."),
-                            "default",
-                            Map.of("description", "No."))))));
+    healthPaths.forEach((path, description) ->
+        paths.put(
+            path,
+            Map.of(
+                "get",
+                ImmutableMap.of(
+                    "summary",
+                    description,
+                    "security",
+                    List.of(),
+                    "responses",
+                    Map.of(
+                        "200",
+                        Map.of("description", "Yes."),
+                        "default",
+                        Map.of("description", "No."))))));
     return ImmutableMap.of(
         "openapi",
         "3.0.3",
@@ -108,11 +107,10 @@ final class OpenApi {
 
   private static Map<String, Object> body(List<Parameter> parameters) {
     Map<String, Object> fields = new LinkedHashMap<>();
-    parameters.forEach(
-        each ->
-            fields.put(
-                each.key,
-                ImmutableMap.of("type", each.type.inOpenApi, "description", each.description)));
+    parameters.forEach(each ->
+        fields.put(
+            each.key,
+            ImmutableMap.of("type", each.type.inOpenApi, "description", each.description)));
     Map<String, Object> content = Map.of("schema", object(fields));
     return Map.of(
         "content",

@@ -113,20 +113,17 @@ final class Parameters {
     return Stream.of(choices)
         .filter(given::equalsIgnoreCase)
         .findFirst()
-        .orElseThrow(
-            () ->
-                Refusal.badRequest(
-                    Suggestions.unknownChoice(
-                        parameter.key, StringUtils.abbreviate(given, 100), List.of(choices))));
+        .orElseThrow(() ->
+            Refusal.badRequest(
+                Suggestions.unknownChoice(
+                    parameter.key, StringUtils.abbreviate(given, 100), List.of(choices))));
   }
 
   long number(Parameter parameter, long usual) {
     return find(parameter)
-        .map(
-            text ->
-                Optional.ofNullable(Longs.tryParse(text.strip()))
-                    .orElseThrow(
-                        () -> Refusal.badRequest(parameter.key + " must be a whole number")))
+        .map(text ->
+            Optional.ofNullable(Longs.tryParse(text.strip()))
+                .orElseThrow(() -> Refusal.badRequest(parameter.key + " must be a whole number")))
         .orElse(usual);
   }
 

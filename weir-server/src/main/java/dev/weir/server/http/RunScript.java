@@ -133,31 +133,29 @@ record RunScript(
     Scripts.Work work = work(call.parameters(), result);
     Scripts.Accepted accepted = scripts.accept(script);
     call.replyWithJson(result.body());
-    background.execute(
-        () -> {
-          Map<String, String> outcome =
-              new HashMap<>(
-                  accepted
-                      .run(Progress.SILENT, work)
-                      .map(failure -> Map.of("stat", "failed", "msg", textOf(failure, script)))
-                      .orElseGet(
-                          () ->
-                              Map.of(
-                                  "stat",
-                                  "succeeded",
-                                  "res",
-                                  result.body(),
-                                  "truncated",
-                                  String.valueOf(result.isCut()))));
-          outcome.put("jobInfo", Call.json(accepted.job().describe().asJson()));
-          try {
-            callback
-                .deliver(outcome)
-                .ifPresent(problem -> logs.add(script.who().owner(), accepted.job().id(), problem));
-          } catch (InterruptedException stopping) {
-            Thread.currentThread().interrupt();
-          }
-        });
+    background.execute(() -> {
+      Map<String, String> outcome =
+          new HashMap<>(
+              accepted
+                  .run(Progress.SILENT, work)
+                  .map(failure -> Map.of("stat", "failed", "msg", textOf(failure, script)))
+                  .orElseGet(() ->
+                      Map.of(
+                          "stat",
+                          "succeeded",
+                          "res",
+                          result.body(),
+                          "truncated",
+                          String.valueOf(result.isCut()))));
+      outcome.put("jobInfo", Call.json(accepted.job().describe().asJson()));
+      try {
+        callback
+            .deliver(outcome)
+            .ifPresent(problem -> logs.add(script.who().owner(), accepted.job().id(), problem));
+      } catch (InterruptedException stopping) {
+        Thread.currentThread().interrupt();
+      }
+    });
   }
 
   private static Scripts.Work work(Parameters given, ResultSink sink) {
@@ -182,10 +180,9 @@ record RunScript(
   private static String textOf(Failure failure, Submission script) {
     return Script.parse(script.source()).syntaxErrors().stream()
             .findFirst()
-            .map(
-                mistake ->
-                    "MLSQL Parser error in [row:%d column:%d]\n"
-                        .formatted(mistake.position().line(), mistake.position().column()))
+            .map(mistake ->
+                "MLSQL Parser error in [row:%d column:%d]\n"
+                    .formatted(mistake.position().line(), mistake.position().column()))
             .orElse("")
         + failure.text();
   }

@@ -151,15 +151,14 @@ record WeirApi(
               contents.tables(),
               "variables",
               contents.variables().stream()
-                  .map(
-                      each ->
-                          ImmutableMap.of(
-                              "name",
-                              each.name(),
-                              "scope",
-                              word(each.scope()),
-                              "value",
-                              StringUtils.abbreviate(each.value(), LONGEST_SHOWN_VALUE)))
+                  .map(each ->
+                      ImmutableMap.of(
+                          "name",
+                          each.name(),
+                          "scope",
+                          word(each.scope()),
+                          "value",
+                          StringUtils.abbreviate(each.value(), LONGEST_SHOWN_VALUE)))
                   .toList(),
               "functions",
               contents.functions().stream()

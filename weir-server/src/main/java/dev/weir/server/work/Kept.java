@@ -60,9 +60,8 @@ public final class Kept implements Host.Keeper {
     state
         .streams()
         .all()
-        .forEach(
-            (id, stream) ->
-                await("stream", id, stream.name(), stream.recipe(), () -> forgetStream(id)));
+        .forEach((id, stream) ->
+            await("stream", id, stream.name(), stream.recipe(), () -> forgetStream(id)));
   }
 
   private void await(String kind, String key, String name, Recipe recipe, Runnable forget) {

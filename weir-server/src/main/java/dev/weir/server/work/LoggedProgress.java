@@ -42,15 +42,13 @@ class LoggedProgress implements Progress {
 
   private Optional<RuntimeException> report(RunningStream stream) {
     Optional<RuntimeException> failure = session.takeFailureOf(stream);
-    failure.ifPresent(
-        cause -> {
-          String message =
-              "the stream '%s' of %s has failed\n%s"
-                  .formatted(
-                      stream.job().name(), owner, Failure.of(cause, session.secrets()).text());
-          logs.add(owner, job, message);
-          logs.warn(message);
-        });
+    failure.ifPresent(cause -> {
+      String message =
+          "the stream '%s' of %s has failed\n%s"
+              .formatted(stream.job().name(), owner, Failure.of(cause, session.secrets()).text());
+      logs.add(owner, job, message);
+      logs.warn(message);
+    });
     return failure;
   }
 }

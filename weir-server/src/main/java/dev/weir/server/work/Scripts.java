@@ -101,11 +101,10 @@ public final class Scripts {
       if (script.timeoutMillis() > 0 && !script.jobType().equals("stream")) {
         var unused =
             over.orTimeout(script.timeoutMillis(), TimeUnit.MILLISECONDS)
-                .exceptionally(
-                    late -> {
-                      job.stop("was stopped by its timeout of " + script.timeoutMillis() + " ms");
-                      return null;
-                    });
+                .exceptionally(late -> {
+                  job.stop("was stopped by its timeout of " + script.timeoutMillis() + " ms");
+                  return null;
+                });
       }
       Optional<Throwable> thrown = Optional.empty();
       try {
@@ -119,11 +118,10 @@ public final class Scripts {
         queue.remove(job);
       }
       Optional<Failure> failure =
-          thrown.map(
-              cause ->
-                  job.stopped().isDone()
-                      ? Failure.stopped(job.stopped().join(), cause, job.secrets())
-                      : Failure.of(cause, job.secrets()));
+          thrown.map(cause ->
+              job.stopped().isDone()
+                  ? Failure.stopped(job.stopped().join(), cause, job.secrets())
+                  : Failure.of(cause, job.secrets()));
       record(failure, Duration.ofNanos(System.nanoTime() - start));
       return failure;
     }
@@ -250,10 +248,9 @@ public final class Scripts {
           throw new CancellationException();
         }
         end.join()
-            .ifPresent(
-                failure -> {
-                  throw failure;
-                });
+            .ifPresent(failure -> {
+              throw failure;
+            });
       }
     }
   }

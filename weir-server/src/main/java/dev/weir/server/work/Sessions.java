@@ -150,17 +150,16 @@ public final class Sessions implements Closeable {
     config
         .get()
         .connections()
-        .forEach(
-            (name, options) -> {
-              try {
-                session.connect(name, options);
-              } catch (ScriptException mistake) {
-                throw new ConfigException(
-                    "connections.%s in the config file: %s"
-                        .formatted(
-                            name, session.secrets().mask(mistake.diagnostics().get(0).message())));
-              }
-            });
+        .forEach((name, options) -> {
+          try {
+            session.connect(name, options);
+          } catch (ScriptException mistake) {
+            throw new ConfigException(
+                "connections.%s in the config file: %s"
+                    .formatted(
+                        name, session.secrets().mask(mistake.diagnostics().get(0).message())));
+          }
+        });
     return session;
   }
 
@@ -182,12 +181,10 @@ public final class Sessions implements Closeable {
 
   public void freeIdle() {
     long now = System.nanoTime();
-    free(
-        (key, entry) ->
-            entry.uses == 0
-                && (key.once.isPresent()
-                    || now - entry.lastUsedNanos > limits.idleSession().toNanos())
-                && entry.streams().isEmpty());
+    free((key, entry) ->
+        entry.uses == 0
+            && (key.once.isPresent() || now - entry.lastUsedNanos > limits.idleSession().toNanos())
+            && entry.streams().isEmpty());
   }
 
   /** Drops all that the owner's scripts defined, and stops their streams. */

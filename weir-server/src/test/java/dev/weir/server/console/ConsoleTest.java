@@ -71,13 +71,12 @@ class ConsoleTest {
     page = chromium.newPage();
     page.onRequest(request -> requests.add(request.url()));
     page.onPageError(faults::add);
-    page.onConsoleMessage(
-        message -> {
-          // The browser logs a refused call too, and the tests of refusals make those.
-          if (message.type().equals("error") && !message.location().contains("/weir/")) {
-            faults.add(message.text());
-          }
-        });
+    page.onConsoleMessage(message -> {
+      // The browser logs a refused call too, and the tests of refusals make those.
+      if (message.type().equals("error") && !message.location().contains("/weir/")) {
+        faults.add(message.text());
+      }
+    });
     console = new ConsolePage(page);
     page.navigate(address + "#token=" + user.token());
     assertThat(console.editor()).isFocused();
@@ -125,7 +124,8 @@ class ConsoleTest {
         """
         set code='''it's -- ${x} select''';
         /* from */ SELECT 'a\\'b', '''c', 1.5 -- where
-        ;!show tables;""");
+        ;!show tables;\
+        """);
 
     assertThat(page.locator(".tok-keyword")).hasText(texts("set", "SELECT"));
     assertThat(page.locator(".tok-string"))
@@ -222,7 +222,9 @@ class ConsoleTest {
     assertThat(console.rowCount()).hasText("First 10,000 rows; there are more");
 
     console.cells().first().click();
-    page.mouse().wheel(0, 5000 * console.cells().first().boundingBox().height);
+    // The grid may draw its cells anew at any moment, so one is found and measured in one step.
+    Object height = page.evaluate("document.querySelector('#grid tbody td').offsetHeight");
+    page.mouse().wheel(0, 5000.0 * (Integer) height);
     assertThat(page.getByText("行5003")).isInViewport();
 
     console.press("End");
@@ -361,7 +363,8 @@ class ConsoleTest {
         """
         {"columns":[{"name":"n","type":"int"}]}
         {"cells":["1"]}
-        {"cel""";
+        {"cel\
+        """;
     page.route("**/weir/run", route -> route.fulfill(new Route.FulfillOptions().setBody(cutShort)));
 
     console.button("Run").click();

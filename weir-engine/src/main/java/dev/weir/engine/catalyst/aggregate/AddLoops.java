@@ -131,7 +131,11 @@ public final class AddLoops {
                 inputTypes.subList(call.firstArgument(), end))
             .generate(call);
     String name = context.freshName("addAll");
-    String method =
+
+    String declarations =
+        inputs.stream().map(input -> input.code().toString()).collect(joining("\n"));
+    return context.addNewFunction(
+        name,
         """
         private void %s(int[] groups, int rows) {
           boolean used = false;
@@ -145,10 +149,8 @@ public final class AddLoops {
           }
           if (used) %s.use(%d);
         }
-        """;
-    String declarations =
-        inputs.stream().map(input -> input.code().toString()).collect(joining("\n"));
-    return context.addNewFunction(
-        name, method.formatted(name, declarations, counts, state, add, accumulators, index), false);
+        """
+            .formatted(name, declarations, counts, state, add, accumulators, index),
+        false);
   }
 }

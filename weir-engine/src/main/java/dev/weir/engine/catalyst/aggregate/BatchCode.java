@@ -121,7 +121,9 @@ final class BatchCode {
                 ordinal -> read(requireNonNull(columns.get(ordinal))))
             .define();
     String name = context.freshName("addBatch");
-    String method =
+
+    return context.addNewFunction(
+        name,
         """
         private boolean %1$s() {
           int rows = %2$s;
@@ -130,8 +132,9 @@ final class BatchCode {
           %4$s
           return %3$s.isFullAfter(rows);
         }
-        """;
-    return context.addNewFunction(name, method.formatted(name, count, table, calls), false);
+        """
+            .formatted(name, count, table, calls),
+        false);
   }
 
   private ExprCode read(Column column) {

@@ -4,7 +4,6 @@ import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.partial;
 import static dev.weir.engine.runtime.Scala.seq;
 
-import com.google.common.collect.Lists;
 import dev.weir.engine.catalyst.nodes.Expressions;
 import dev.weir.engine.catalyst.python.PythonCall;
 import dev.weir.engine.runtime.Rows;
@@ -65,8 +64,8 @@ public final class KeyedJoin {
     this.join = join;
     this.stream = stream;
     this.keeping = keeping;
-    this.leaf = (LogicalRelation) chain.get(chain.size() - 1);
-    for (LogicalPlan node : Lists.reverse(chain)) {
+    this.leaf = (LogicalRelation) chain.getLast();
+    for (LogicalPlan node : chain.reversed()) {
       if (node instanceof Filter filter) {
         conditions.add(inlined(filter.condition()));
       } else if (node instanceof Project project) {
@@ -95,6 +94,7 @@ public final class KeyedJoin {
         .map(keyed -> keyed.marked(tableIsRight ? join.right() : join.left()));
   }
 
+  @SuppressWarnings("ReferenceEquality") // An equal node elsewhere in the plan is another one.
   private LogicalPlan marked(LogicalPlan node) {
     return node == leaf
         ? leaf.copy(table().lookedUp(), leaf.output(), leaf.catalogTable(), false, leaf.stream())

@@ -151,7 +151,7 @@ public final class LiftedAggregate {
       value = Logic.choose(proof.fallback(), called, value);
     }
     Term folded = folded(update.fold(), value);
-    Term isEmpty = builtIns.get(builtIns.size() - 1).nullable() ? Logic.isNull(folded) : Term.FALSE;
+    Term isEmpty = builtIns.getLast().nullable() ? Logic.isNull(folded) : Term.FALSE;
     Term found =
         update.fold() == Fold.MATH_MIN || update.fold() == Fold.MATH_MAX
             ? ofRank(update.fold(), folded)

@@ -33,7 +33,7 @@ final class StateLayout {
   /** What a number holds. Its term means nothing where it is null. */
   record Content(Term isNull, Term value) {}
 
-  private sealed interface Part {}
+  sealed interface Part {}
 
   /** A number. Only one that starts as null may ever be null. */
   record Slot(String name, Atom atom, boolean boxed, Content initial) implements Part {

@@ -1,6 +1,5 @@
 package dev.weir.engine.catalyst.lift;
 
-import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import dev.weir.engine.catalyst.lift.terms.Arithmetic;
 import dev.weir.engine.catalyst.lift.terms.Comparisons;
@@ -108,7 +107,7 @@ record Update(Fold fold, Term value) {
 
     /** Takes the outermost. One about NaN is taken by itself, so that it can be found again. */
     private Optional<Term> conditionOnInputs(Term after) {
-      for (Term part : Lists.reverse(List.copyOf(after.parts()))) {
+      for (Term part : List.copyOf(after.parts()).reversed()) {
         if (isConnective(part) && readsState(part)) {
           for (Term operand : part.operands()) {
             if (operand.is(DataTypes.BooleanType)

@@ -17,7 +17,7 @@ public abstract class PlanNode extends LogicalPlan implements Elements {
   }
 
   protected final LogicalPlan child() {
-    return (LogicalPlan) elements.get(elements.size() - 1);
+    return (LogicalPlan) elements.getLast();
   }
 
   @Override

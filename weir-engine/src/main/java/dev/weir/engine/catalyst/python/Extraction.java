@@ -48,12 +48,12 @@ final class Extraction {
     for (Expression child : list(expression.children())) {
       boolean branches = expression instanceof If || expression instanceof CaseWhen;
       if (branches && children.size() % 2 == 1) {
-        Expression taken = Guards.is(children.get(children.size() - 1), true);
+        Expression taken = Guards.is(children.getLast(), true);
         children.add(rewrite(child, Guards.both(reached, taken)));
         reached = Guards.both(reached, new Not(taken));
       } else {
         children.add(rewrite(child, reached));
-        reached = afterOperand(expression, children.get(children.size() - 1), reached);
+        reached = afterOperand(expression, children.getLast(), reached);
       }
     }
     Expression rewritten = expression.withNewChildren(seq(children));

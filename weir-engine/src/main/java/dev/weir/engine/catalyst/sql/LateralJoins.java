@@ -46,7 +46,7 @@ final class LateralJoins {
       list(renamed.outputNames()).forEach(name -> columns.add(UnresolvedAttribute.quoted(name)));
       right = renamed.child();
     }
-    boolean outer = join.joinType() == LeftOuter$.MODULE$;
+    boolean outer = join.joinType().equals(LeftOuter$.MODULE$);
     boolean unconditional = join.condition().forall(Literal.TrueLiteral()::equals);
     if (!(right instanceof UnresolvedTableValuedFunction call)
         || call.name().size() != 1

@@ -38,6 +38,7 @@ final class Lineage {
    * Tells whether the result depends on a column, other than through one node. Being passed on by a
    * projection does not count.
    */
+  @SuppressWarnings("ReferenceEquality") // An equal node elsewhere in the plan is another one.
   static boolean isRead(LogicalPlan root, Attribute column, LogicalPlan except) {
     return root.outputSet().contains(column)
         || root.exists(node -> {

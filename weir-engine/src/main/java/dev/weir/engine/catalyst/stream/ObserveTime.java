@@ -70,27 +70,27 @@ public final class ObserveTime extends ExpressionNode {
   public ExprCode doGenCode(CodegenContext context, ExprCode result) {
     ExprCode value = time.genCode(context);
     ExprCode from = origin.genCode(context);
-    String statements =
+
+    return Code.of(
+        result,
         """
         %s
         %s
         if (%s) %4$s.observeNull(); else %4$s.observe(%5$s, %6$s);
         boolean %7$s = false;
         boolean %8$s = true;
-        """;
-    return Code.of(
-        result,
-        statements.formatted(
-            value.code(),
-            from.code(),
-            value.isNull(),
-            Code.field(
-                context,
-                NewestTimes.Observer.class,
-                Code.reference(context, newest) + ".observer()"),
-            from.value(),
-            value.value(),
-            result.isNull(),
-            result.value()));
+        """
+            .formatted(
+                value.code(),
+                from.code(),
+                value.isNull(),
+                Code.field(
+                    context,
+                    NewestTimes.Observer.class,
+                    Code.reference(context, newest) + ".observer()"),
+                from.value(),
+                value.value(),
+                result.isNull(),
+                result.value()));
   }
 }

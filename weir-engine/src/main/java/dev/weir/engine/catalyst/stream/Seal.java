@@ -69,7 +69,7 @@ final class Seal {
       }
       return;
     }
-    number = seals.get(seals.size() - 1);
+    number = seals.getLast();
     Content sealed = records.read(fileOf(number), Content.class).orElseThrow();
     checksums = new HashMap<>(sealed.checksums);
     // Without its commit, the last batch is merely run again.
@@ -115,7 +115,7 @@ final class Seal {
                 .mapToLong(Seal::numberOf)
                 .max()
                 .orElse(0)
-            : numberOf(log.get(log.size() - 1)) + 1;
+            : numberOf(log.getLast()) + 1;
     for (; ; next++) {
       String entry = source + "/" + next;
       if (files.exists(new Path(root, entry))) {

@@ -48,7 +48,7 @@ final class StreamPlan {
     long groupings = operators.stream().filter(earlier -> !earlier.isLookup()).count();
     operators.add(
         new Stateful(operators.size(), Long.toString(groupings), operator, inputs, description));
-    return operators.get(operators.size() - 1);
+    return operators.getLast();
   }
 
   /** It is named by what it holds, so that it finds its state whichever other joins come and go. */
@@ -62,7 +62,7 @@ final class StreamPlan {
             operator,
             List.of(),
             description));
-    return operators.get(operators.size() - 1);
+    return operators.getLast();
   }
 
   void addWatermark(Watermark.Marked watermark) {

@@ -61,7 +61,7 @@ record Breach(String table, String unit, String rule, Dataset<Row> shown, Datase
     ResultRows.deliver(shown.limit(MOST_SHOWN), new TablePrinter(text));
     List<String> lines = new ArrayList<>(text.toString().lines().toList());
     // The printer's own count would be that of the rows shown.
-    lines.remove(lines.size() - 1);
+    lines.removeLast();
     if (count > MOST_SHOWN) {
       lines.add(String.format(Locale.ROOT, "and %,d more", count - MOST_SHOWN));
     }

@@ -46,6 +46,7 @@ public final class Compiler {
             CACHE_FORMAT,
             Version.current(),
             Runtime.version(),
+            jars.javaRelease(),
             scala.util.Properties.versionNumberString(),
             jars.fingerprint(),
             unit.language(),
@@ -62,7 +63,7 @@ public final class Compiler {
     if (classes.isEmpty()) {
       Map<String, byte[]> compiled =
           unit.language() == Language.JAVA
-              ? JavaCompilation.compile(unit, packageName, jars.classPath())
+              ? JavaCompilation.compile(unit, packageName, jars)
               : ScalaCompilation.compile(unit, packageName, jars.classPath());
       classes =
           Map.copyOf(

@@ -2,7 +2,9 @@ package dev.weir.engine.functions.compile;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import dev.weir.engine.core.UserJars;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -26,7 +28,7 @@ import javax.tools.ToolProvider;
 final class JavaCompilation {
   private JavaCompilation() {}
 
-  static Map<String, byte[]> compile(CodeUnit unit, String packageName, String classPath)
+  static Map<String, byte[]> compile(CodeUnit unit, String packageName, UserJars jars)
       throws CompileException, IOException {
     JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
     if (javac == null) {
@@ -36,22 +38,12 @@ final class JavaCompilation {
     String prefix = "package " + packageName + "; ";
     DiagnosticCollector<JavaFileObject> messages = new DiagnosticCollector<>();
     try (InMemory files = new InMemory(javac.getStandardFileManager(null, Locale.ROOT, UTF_8))) {
-      List<String> options =
-          List.of(
-              "-classpath",
-              classPath,
-              "-sourcepath",
-              "",
-              "-proc:none",
-              "-parameters",
-              "-g",
-              "-nowarn");
       if (!javac
           .getTask(
               Writer.nullWriter(),
               files,
               messages,
-              options,
+              options(jars),
               null,
               List.of(source(prefix + unit.withoutPackage())))
           .call()) {
@@ -68,6 +60,23 @@ final class JavaCompilation {
     }
   }
 
+  private static List<String> options(UserJars jars) {
+    List<String> options =
+        Lists.newArrayList(
+            "-classpath",
+            jars.classPath(),
+            "-sourcepath",
+            "",
+            "-proc:none",
+            "-parameters",
+            "-g",
+            "-nowarn");
+    if (jars.javaRelease() < Runtime.version().feature()) {
+      options.addAll(List.of("--release", Integer.toString(jars.javaRelease())));
+    }
+    return options;
+  }
+
   private static JavaFileObject source(String text) {
     return new SimpleJavaFileObject(
         URI.create("memory:///Script.java"), JavaFileObject.Kind.SOURCE) {
@@ -76,7 +85,7 @@ final class JavaCompilation {
         return text;
       }
 
-      /** There is no file name for a public class to match. */
+      // There is no file name for a public class to match.
       @Override
       public boolean isNameCompatible(String simpleName, Kind kind) {
         return !simpleName.endsWith("-info");

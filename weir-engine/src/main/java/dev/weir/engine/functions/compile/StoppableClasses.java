@@ -114,7 +114,7 @@ final class StoppableClasses {
     int place = method.instructions.indexOf(node);
     return method.tryCatchBlocks.stream()
         .anyMatch(block ->
-            block.handler == handler
+            block.handler.equals(handler)
                 && method.instructions.indexOf(block.start) < place
                 && place < method.instructions.indexOf(block.end));
   }

@@ -104,7 +104,7 @@ public final class ModelFolder {
     Options options = invocation.options();
     Optional<Integer> version = options.find(VERSION).or(() -> options.find(INDEX));
     List<Training> history = history();
-    int wanted = version.map(number -> 2 * number).orElse(history.get(history.size() - 1).order());
+    int wanted = version.map(number -> 2 * number).orElse(history.getLast().order());
     List<Training> parts = history.stream().filter(part -> part.order() == wanted).toList();
     if (parts.isEmpty()) {
       String kept =

@@ -111,6 +111,7 @@ public final class LiveRow extends MutableAggregationBuffer {
 
   /** Unboxes before anything else, so that the JIT can drop the box that the caller made. */
   @Override
+  @SuppressWarnings("IfChainToSwitch") // For each value, and a switch on types is a slower call.
   public void update(int cell, @Nullable Object value) {
     if (value instanceof Long number) {
       updateLong(cell, number);

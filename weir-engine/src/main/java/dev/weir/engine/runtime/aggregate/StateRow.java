@@ -165,6 +165,7 @@ public final class StateRow extends InternalRow {
     return objects[firstObject + places[cell]];
   }
 
+  @SuppressWarnings("ReferenceEquality")
   public void setObject(int cell, @Nullable Object value) {
     int index = firstObject + places[cell];
     // Storing the same reference again would still make the collector scan this part of the array.

@@ -163,6 +163,7 @@ public final class PlainNumber {
   }
 
   /** Returns false unless the type is one of whole numbers, and wide enough. */
+  @SuppressWarnings("IfChainToSwitch") // For each value, and a switch on types is a slower call.
   public static boolean putWhole(long value, DataType type, InternalRow row, int ordinal) {
     if (type instanceof LongType) {
       row.setLong(ordinal, value);

@@ -122,17 +122,20 @@ final class RecordStarts {
     }
 
     void step(int next, long position, boolean startsLine, boolean startsField) {
-      if (state == State.OUTSIDE) {
-        firstStart = startsLine && firstStart == NOT_YET ? position : firstStart;
-        state = next == quote && startsField ? State.QUOTED : State.OUTSIDE;
-        opened = position;
-      } else if (state == State.QUOTED) {
-        state =
-            position - opened > Dialect.LONGEST_FIELD
-                ? State.REFUTED
-                : next == quote ? State.AFTER_QUOTE : State.QUOTED;
-      } else if (state == State.AFTER_QUOTE) {
-        state = next == quote ? State.QUOTED : endsField(next) ? State.OUTSIDE : State.REFUTED;
+      switch (state) {
+        case OUTSIDE -> {
+          firstStart = startsLine && firstStart == NOT_YET ? position : firstStart;
+          state = next == quote && startsField ? State.QUOTED : State.OUTSIDE;
+          opened = position;
+        }
+        case QUOTED ->
+            state =
+                position - opened > Dialect.LONGEST_FIELD
+                    ? State.REFUTED
+                    : next == quote ? State.AFTER_QUOTE : State.QUOTED;
+        case AFTER_QUOTE ->
+            state = next == quote ? State.QUOTED : endsField(next) ? State.OUTSIDE : State.REFUTED;
+        default -> {}
       }
     }
   }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** A table's name, with its schema if one was given, spelt as the database stores them. */
 public record TableName(List<String> parts) {
   public String name() {
-    return parts.get(parts.size() - 1);
+    return parts.getLast();
   }
 
   public Optional<String> schema() {

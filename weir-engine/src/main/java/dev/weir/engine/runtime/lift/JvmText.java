@@ -184,7 +184,7 @@ public final class JvmText {
 
   /** Tries eight places at a time, by the part's first and last bytes. */
   public static int indexOf(UTF8String text, UTF8String part, int from) {
-    int first = Math.min(Math.max(from, 0), text.numBytes());
+    int first = Math.clamp(from, 0, text.numBytes());
     int span = part.numBytes() - 1;
     if (span < 0) {
       return first;

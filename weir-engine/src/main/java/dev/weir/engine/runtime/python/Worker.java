@@ -1,7 +1,6 @@
 package dev.weir.engine.runtime.python;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -43,7 +42,7 @@ public final class Worker implements AutoCloseable {
   private final DataInputStream replies;
   private final ScheduledExecutorService thread =
       Executors.newSingleThreadScheduledExecutor(
-          new ThreadFactoryBuilder().setDaemon(true).setNameFormat("weir-python").build());
+          Thread.ofPlatform().daemon().name("weir-python").factory());
   private boolean greeted;
 
   /** Starts the process. It needs {@link #setUp} next. */

@@ -5,6 +5,7 @@ import dev.weir.engine.runtime.rows.RowBatch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Iterator;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +49,7 @@ final class LiveBacking implements Backing {
     if (startsEmpty
         || held == null
         || held.batch() != batch - 1
-        || held.loader() != Thread.currentThread().getContextClassLoader()) {
+        || !Objects.equals(held.loader(), Thread.currentThread().getContextClassLoader())) {
       return null;
     }
     snapshot = held.snapshot();

@@ -5,6 +5,7 @@ import java.io.Serializable;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.LongStream;
@@ -74,6 +75,6 @@ public record Windows(Kind kind, long step, long size, long offset) implements S
               toInstant.applyAsLong(kind == Kind.CUMULATE ? start : end - size),
               toInstant.applyAsLong(end)));
     }
-    return windows;
+    return Collections.unmodifiableList(windows);
   }
 }

@@ -22,8 +22,7 @@ public record Signature(String method, List<Slot> parameters, Slot result, boole
   }
 
   public Optional<VarArgs> varArgs() {
-    return !parameters.isEmpty()
-            && parameters.get(parameters.size() - 1).type() instanceof VarArgs rest
+    return !parameters.isEmpty() && parameters.getLast().type() instanceof VarArgs rest
         ? Optional.of(rest)
         : Optional.empty();
   }

@@ -1,10 +1,13 @@
 package dev.weir.engine.functions.compile;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.MoreCollectors;
 import dev.weir.engine.core.UserJars;
 import java.io.IOException;
+import java.lang.classfile.ClassFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -23,8 +26,13 @@ class CompilerTest {
   @TempDir Path folder;
 
   private CompiledCode compile(List<Path> jars) throws Exception {
-    try (UserJars user = new UserJars(jars)) {
-      return new Compiler(user, folder.resolve("cache")).compile(UNIT);
+    return compile(UNIT, jars, /* forCluster= */ false);
+  }
+
+  private CompiledCode compile(CodeUnit unit, List<Path> jars, boolean forCluster)
+      throws Exception {
+    try (UserJars user = new UserJars(jars, forCluster)) {
+      return new Compiler(user, folder.resolve("cache")).compile(unit);
     }
   }
 
@@ -54,6 +62,20 @@ class CompilerTest {
     Set<String> classes = compile(List.of()).classes().keySet();
     Files.write(cached(), Arrays.copyOf(Files.readAllBytes(cached()), 100));
     assertThat(compile(List.of()).classes()).containsOnlyKeys(classes);
+  }
+
+  @Test
+  void codeForAClusterKeepsToItsJava() throws Exception {
+    byte[] compiled =
+        Iterables.getOnlyElement(
+            compile(UNIT, List.of(), /* forCluster= */ true).classes().values());
+    assertThat(ClassFile.of().parse(compiled).majorVersion()).isEqualTo(ClassFile.JAVA_21_VERSION);
+
+    CodeUnit newer =
+        new CodeUnit(Language.JAVA, "class A { Object a = ScopedValue.newInstance(); }", false);
+    assertThat(compile(newer, List.of(), /* forCluster= */ false).classes()).hasSize(1);
+    assertThatExceptionOfType(CompileException.class)
+        .isThrownBy(() -> compile(newer, List.of(), /* forCluster= */ true));
   }
 
   @Test

@@ -79,7 +79,7 @@ final class Frame {
   }
 
   Optional<Value> top() {
-    return stack.isEmpty() ? Optional.empty() : Optional.of(stack.get(stack.size() - 1));
+    return stack.isEmpty() ? Optional.empty() : Optional.of(stack.getLast());
   }
 
   void push(Value value) {
@@ -91,7 +91,7 @@ final class Frame {
   }
 
   Value pop() {
-    return stack.remove(stack.size() - 1);
+    return stack.removeLast();
   }
 
   /** Returns them in the order in which they were pushed. */

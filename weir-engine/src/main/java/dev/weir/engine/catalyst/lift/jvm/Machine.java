@@ -1,6 +1,5 @@
 package dev.weir.engine.catalyst.lift.jvm;
 
-import com.google.common.collect.Lists;
 import dev.weir.engine.catalyst.lift.terms.Logic;
 import dev.weir.engine.catalyst.lift.terms.Refusal;
 import dev.weir.engine.catalyst.lift.terms.Term;
@@ -169,7 +168,7 @@ public final class Machine {
 
   /** Returns the line that computed a term, or else its latest part. */
   public OptionalInt lineOf(Term term) {
-    return Lists.reverse(List.copyOf(term.parts())).stream()
+    return List.copyOf(term.parts()).reversed().stream()
         .flatMap(part -> Stream.of(part, part.is(DataTypes.BooleanType) ? Logic.not(part) : part))
         .map(origins::get)
         .filter(Objects::nonNull)

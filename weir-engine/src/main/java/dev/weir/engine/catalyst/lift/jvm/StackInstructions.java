@@ -7,7 +7,6 @@ import static org.apache.spark.sql.types.DataTypes.IntegerType;
 import static org.apache.spark.sql.types.DataTypes.LongType;
 import static org.apache.spark.sql.types.DataTypes.ShortType;
 
-import com.google.common.collect.Lists;
 import dev.weir.engine.catalyst.lift.terms.Arithmetic;
 import dev.weir.engine.catalyst.lift.terms.Comparisons;
 import dev.weir.engine.catalyst.lift.terms.Op;
@@ -112,7 +111,7 @@ final class StackInstructions {
       case Opcodes.DUP, Opcodes.DUP_X1, Opcodes.DUP_X2 -> frame.duplicate(1, opcode - Opcodes.DUP);
       case Opcodes.DUP2, Opcodes.DUP2_X1, Opcodes.DUP2_X2 ->
           frame.duplicate(2, opcode - Opcodes.DUP2);
-      case Opcodes.SWAP -> Lists.reverse(frame.pop(2)).forEach(frame::push);
+      case Opcodes.SWAP -> frame.pop(2).reversed().forEach(frame::push);
       default -> throw new Refusal("it has an instruction that SQL has no form for");
     }
   }

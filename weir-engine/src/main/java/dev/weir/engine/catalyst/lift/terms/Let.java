@@ -59,7 +59,7 @@ public final class Let extends ExpressionNode {
 
   @Override
   public DataType dataType() {
-    return steps.all.get(steps.all.size() - 1).dataType();
+    return steps.all.getLast().dataType();
   }
 
   @Override
@@ -110,7 +110,7 @@ public final class Let extends ExpressionNode {
         });
     context.currentVars_$eq(outerVariables);
     context.INPUT_ROW_$eq(outerRow);
-    ExprCode last = known.get(known.size() - 1);
+    ExprCode last = known.getLast();
     return Code.of(
         result,
         "%s%s%s = %s;\n%s = %s;"

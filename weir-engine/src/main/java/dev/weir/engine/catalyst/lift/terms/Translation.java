@@ -74,7 +74,7 @@ public final class Translation {
     }
     List<Expression> operands = given.stream().map(operand -> within(term, operand)).toList();
     Expression left = operands.get(0);
-    Expression right = operands.get(operands.size() - 1);
+    Expression right = operands.getLast();
     DataType type = term.type();
     return switch (term.op()) {
       case CONSTANT, INPUT, DIRECT -> throw new IllegalArgumentException(term.op().name());

@@ -39,7 +39,7 @@ final class QueryBenchmarks {
               OptionalLong.of(limit.millis())));
     }
     Comparison.print(rows);
-    return rows;
+    return List.copyOf(rows);
   }
 
   private static Map<String, List<Timing>> timings(Class<?> contender, String pattern)

@@ -66,7 +66,7 @@ public final class StartTimes {
               OptionalLong.empty()));
     }
     Comparison.print(rows);
-    return rows;
+    return List.copyOf(rows);
   }
 
   public static long ofSparksStart() throws Exception {

@@ -276,27 +276,25 @@ class ControlFlowTest {
 
     private String statement(int depth, boolean runs) {
       String name = "n" + count++;
-      switch (depth == 0 ? 0 : random.nextInt(4)) {
+      return switch (depth == 0 ? 0 : random.nextInt(4)) {
         case 1 -> {
           String body = block(depth - 1, runs);
           macros.append("set ").append(name).append("='").append(body).append("';");
-          return "!" + name + ";";
+          yield "!" + name + ";";
         }
         case 2 -> {
           files.put(name, block(depth - 1, runs));
-          return "include project." + name + ";";
+          yield "include project." + name + ";";
         }
-        case 3 -> {
-          return choice(depth, runs);
-        }
+        case 3 -> choice(depth, runs);
         default -> {
           if (runs) {
             expected.add(name);
           }
           result = List.of(name);
-          return "select " + name + ";";
+          yield "select " + name + ";";
         }
-      }
+      };
     }
 
     private String choice(int depth, boolean runs) {

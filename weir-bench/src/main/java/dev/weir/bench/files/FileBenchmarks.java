@@ -59,7 +59,7 @@ public final class FileBenchmarks {
               : " | ",
           limit.map(timing -> String.valueOf(timing.millis())).orElse(""));
     }
-    return besideDuck;
+    return List.copyOf(besideDuck);
   }
 
   private static Map<String, Timing> timings(List<String> heap, Class<?> contender, String pattern)

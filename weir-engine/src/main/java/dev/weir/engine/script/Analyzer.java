@@ -80,48 +80,47 @@ final class Analyzer implements Backend {
   }
 
   private static Map<String, Object> partsOf(Statement statement, Function<Span, String> text) {
-    if (statement instanceof Statement.Load load) {
-      return with(load.source(), "format", text, Map.of("tableName", text.apply(load.table())));
-    }
-    if (statement instanceof Statement.Sql sql) {
-      return Map.of("sql", text.apply(sql.sql()), "tableName", sql.table().map(text).orElse(""));
-    }
-    if (statement instanceof Statement.Save save) {
-      return with(
-          save.sink(),
-          "format",
-          text,
+    return switch (statement) {
+      case Statement.Load load ->
+          with(load.source(), "format", text, Map.of("tableName", text.apply(load.table())));
+      case Statement.Sql sql ->
+          Map.of("sql", text.apply(sql.sql()), "tableName", sql.table().map(text).orElse(""));
+      case Statement.Save save ->
+          with(
+              save.sink(),
+              "format",
+              text,
+              Map.of(
+                  "inputTableName", text.apply(save.table()),
+                  "mode", StringUtils.capitalize(save.mode().map(text).orElse("errorIfExists")),
+                  "partitionByCol", save.partitionBy().stream().map(text).toList()));
+      case Statement.Apply apply ->
+          with(
+              apply.operator(),
+              "etName",
+              text,
+              Map.of(
+                  "inputTableName",
+                  text.apply(apply.table()),
+                  "outputTableName",
+                  apply.output().map(text).orElse("")));
+      case Statement.Register register ->
+          with(
+              register.source(),
+              "format",
+              text,
+              Map.of("functionName", text.apply(register.name())));
+      case Statement.Connect connect ->
           Map.of(
-              "inputTableName", text.apply(save.table()),
-              "mode", StringUtils.capitalize(save.mode().map(text).orElse("errorIfExists")),
-              "partitionByCol", save.partitionBy().stream().map(text).toList()));
-    }
-    if (statement instanceof Statement.Apply apply) {
-      return with(
-          apply.operator(),
-          "etName",
-          text,
+              "format", text.apply(connect.format()), "option", options(connect.options(), text));
+      case Statement.Command command ->
           Map.of(
-              "inputTableName",
-              text.apply(apply.table()),
-              "outputTableName",
-              apply.output().map(text).orElse("")));
-    }
-    if (statement instanceof Statement.Register register) {
-      return with(
-          register.source(), "format", text, Map.of("functionName", text.apply(register.name())));
-    }
-    if (statement instanceof Statement.Connect connect) {
-      return Map.of(
-          "format", text.apply(connect.format()), "option", options(connect.options(), text));
-    }
-    return statement instanceof Statement.Command command
-        ? Map.of(
-            "command",
-            text.apply(command.name()),
-            "parameters",
-            command.arguments().stream().map(text).toList())
-        : Map.of();
+              "command",
+              text.apply(command.name()),
+              "parameters",
+              command.arguments().stream().map(text).toList());
+      default -> Map.of();
+    };
   }
 
   private static Map<String, Object> with(

@@ -104,32 +104,32 @@ final class Failures {
   }
 
   private Optional<Diagnostic> explainOwn(Throwable cause, Position fallback) {
-    Diagnostic mistake = null;
-    if (cause instanceof UserCodeException user) {
-      Optional<Rendered> source = workspace.flatMap(session -> session.findSource(user.code()));
-      Position place =
-          source.isPresent() && user.line().isPresent()
-              ? source.get().positionOfLine(user.line().getAsInt())
-              : fallback;
-      mistake = new Diagnostic(place, String.valueOf(user.getMessage()), user.notes());
-    } else if (cause instanceof QueryException query) {
-      mistake =
-          new Diagnostic(
-              locate(query.place()).orElse(fallback), String.valueOf(query.getMessage()));
-    } else if (cause instanceof BadDataException data) {
-      mistake = new Diagnostic(fallback, String.valueOf(data.getMessage())).withNote(data.advice());
-    } else if (cause instanceof UnknownTableException table) {
-      mistake = messages.unknownTable(table.table(), table.position());
-    } else if (cause instanceof StackOverflowError) {
-      mistake =
-          new Diagnostic(fallback, "this statement is nested too deeply")
-              .withNote("split it, or raise the stack size with WEIR_JAVA_OPTS=-Xss64m");
-    } else if (cause instanceof OutOfMemoryError) {
-      mistake =
-          new Diagnostic(fallback, "out of memory: " + cause.getMessage())
-              .withNote("WEIR_JAVA_OPTS sets the heap, as in -Xmx16g");
-    }
-    return Optional.ofNullable(mistake);
+    return Optional.ofNullable(
+        switch (cause) {
+          case UserCodeException user -> {
+            Optional<Rendered> source =
+                workspace.flatMap(session -> session.findSource(user.code()));
+            Position place =
+                source.isPresent() && user.line().isPresent()
+                    ? source.get().positionOfLine(user.line().getAsInt())
+                    : fallback;
+            yield new Diagnostic(place, String.valueOf(user.getMessage()), user.notes());
+          }
+          case QueryException query ->
+              new Diagnostic(
+                  locate(query.place()).orElse(fallback), String.valueOf(query.getMessage()));
+          case BadDataException data ->
+              new Diagnostic(fallback, String.valueOf(data.getMessage())).withNote(data.advice());
+          case UnknownTableException table ->
+              messages.unknownTable(table.table(), table.position());
+          case StackOverflowError unused ->
+              new Diagnostic(fallback, "this statement is nested too deeply")
+                  .withNote("split it, or raise the stack size with WEIR_JAVA_OPTS=-Xss64m");
+          case OutOfMemoryError full ->
+              new Diagnostic(fallback, "out of memory: " + full.getMessage())
+                  .withNote("WEIR_JAVA_OPTS sets the heap, as in -Xmx16g");
+          default -> null;
+        });
   }
 
   /** Spark counts code points. */

@@ -40,17 +40,12 @@ final class StatementParts {
   }
 
   static Optional<Statement.Target> targetOf(Statement statement) {
-    if (statement instanceof Statement.Load load) {
-      return Optional.of(load.source());
-    }
-    if (statement instanceof Statement.Save save) {
-      return Optional.of(save.sink());
-    }
-    if (statement instanceof Statement.Apply apply) {
-      return Optional.of(apply.operator());
-    }
-    return statement instanceof Statement.Register register
-        ? Optional.of(register.source())
-        : Optional.empty();
+    return switch (statement) {
+      case Statement.Load load -> Optional.of(load.source());
+      case Statement.Save save -> Optional.of(save.sink());
+      case Statement.Apply apply -> Optional.of(apply.operator());
+      case Statement.Register register -> Optional.of(register.source());
+      default -> Optional.empty();
+    };
   }
 }

@@ -89,46 +89,43 @@ final class Steps {
 
   private Optional<Step> prepare(Statement statement) {
     Optional<Rendered> table = StatementParts.tableOf(statement).map(this::name);
-    if (statement instanceof Statement.Sql sql) {
-      return Optional.of(sql(sql).named(table));
-    }
-    if (statement instanceof Statement.Load load) {
-      return targets
-          .invoke(
-              load.source(),
-              script.catalog().sources(),
-              (source, invocation) ->
-                  ColumnLimits.load(source, invocation, script.session().guard()))
-          .map(step -> step.named(table));
-    }
-    if (statement instanceof Statement.Save save) {
-      return save(save);
-    }
-    if (statement instanceof Statement.Apply apply) {
-      return apply(apply).map(step -> step.named(table));
-    }
-    if (statement instanceof Statement.Register register) {
-      Rendered name = name(register.name());
-      return scoped(
-          register.source(),
-          (source, invocation, scope) ->
-              FunctionScopes.register(source.register(invocation, name), name, scope, caller));
-    }
-    if (statement instanceof Statement.Unregister unregister) {
-      return scoped(
-          unregister.source(),
-          (source, invocation, scope) ->
-              FunctionScopes.unregister(invocation.path(), scope, script.host()));
-    }
-    if (statement instanceof Statement.Command command) {
-      return command(command);
-    }
-    if (statement instanceof Statement.Connect connect) {
-      return Optional.of(connect(connect));
-    }
-    String keyword = statement.span().text().split("\\W", 2)[0].toLowerCase(Locale.ROOT);
-    throw new ScriptException(
-        statement.span().position(), "the statement '" + keyword + "' is not supported");
+    return switch (statement) {
+      case Statement.Sql sql -> Optional.of(sql(sql).named(table));
+      case Statement.Load load -> load(load).map(step -> step.named(table));
+      case Statement.Save save -> save(save);
+      case Statement.Apply apply -> apply(apply).map(step -> step.named(table));
+      case Statement.Register register -> register(register);
+      case Statement.Unregister unregister -> unregister(unregister);
+      case Statement.Command command -> command(command);
+      case Statement.Connect connect -> Optional.of(connect(connect));
+      default -> {
+        String keyword = statement.span().text().split("\\W", 2)[0].toLowerCase(Locale.ROOT);
+        throw new ScriptException(
+            statement.span().position(), "the statement '" + keyword + "' is not supported");
+      }
+    };
+  }
+
+  private Optional<Step> load(Statement.Load statement) {
+    return targets.invoke(
+        statement.source(),
+        script.catalog().sources(),
+        (source, invocation) -> ColumnLimits.load(source, invocation, script.session().guard()));
+  }
+
+  private Optional<Step> register(Statement.Register statement) {
+    Rendered name = name(statement.name());
+    return scoped(
+        statement.source(),
+        (source, invocation, scope) ->
+            FunctionScopes.register(source.register(invocation, name), name, scope, caller));
+  }
+
+  private Optional<Step> unregister(Statement.Unregister statement) {
+    return scoped(
+        statement.source(),
+        (source, invocation, scope) ->
+            FunctionScopes.unregister(invocation.path(), scope, script.host()));
   }
 
   private Rendered name(Span written) {

@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 @Timeout(300)
 class ClaimsTest {
-  private enum Store {
+  enum Store {
     LOCAL,
     /** As HDFS and S3 are: it has no locks, and removes a folder only if that is empty. */
     REMOTE

@@ -60,20 +60,19 @@ final class Assembly {
 
   private void add(List<Piece> pieces, Function<Expr.Reference, Optional<List<Piece>>> resolver) {
     for (Piece piece : pieces) {
-      if (piece instanceof Piece.Written written) {
-        write(written.span());
-      } else if (piece instanceof Piece.Data data) {
-        leadingMinus.set(out.length(), data.text().startsWith("-"));
-        out.computed(data.text(), latest);
-      } else if (piece instanceof Piece.Unresolved unresolved) {
-        resolve(unresolved.reference(), resolver);
-      } else if (piece instanceof Piece.Broken broken) {
-        faults.add(new Fault(out.length(), () -> new ScriptException(broken.cause())));
-        write(broken.span());
-      } else if (piece instanceof Piece.Hidden) {
-        hidden = Optional.of(piece);
-      } else {
-        out.unknown();
+      switch (piece) {
+        case Piece.Written written -> write(written.span());
+        case Piece.Data(String text) -> {
+          leadingMinus.set(out.length(), text.startsWith("-"));
+          out.computed(text, latest);
+        }
+        case Piece.Unresolved unresolved -> resolve(unresolved.reference(), resolver);
+        case Piece.Broken broken -> {
+          faults.add(new Fault(out.length(), () -> new ScriptException(broken.cause())));
+          write(broken.span());
+        }
+        case Piece.Hidden used -> hidden = Optional.of(used);
+        case Piece.Unknown() -> out.unknown();
       }
       if (out.length() > Pieces.MOST_CHARACTERS) {
         throw Pieces.tooLong(use);

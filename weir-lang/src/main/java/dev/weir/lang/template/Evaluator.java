@@ -188,27 +188,21 @@ final class Evaluator {
   }
 
   Object value(Expr expression) {
-    if (expression instanceof Expr.Constant constant) {
-      return constant.value();
-    }
-    if (expression instanceof Expr.Interpolated string) {
-      return text(Expansion.of(string.nodes(), this, string.span().position()), string.span());
-    }
-    if (expression instanceof Expr.ListOf list) {
-      List<Object> items = values(list.items());
-      countItems(items, list.span().position());
-      return items.contains(UNKNOWN) ? UNKNOWN : items;
-    }
-    if (expression instanceof Expr.Range range) {
-      return range(range);
-    }
-    if (expression instanceof Expr.Not not) {
-      return condition(not.operand()) instanceof Boolean holds ? (Object) !holds : UNKNOWN;
-    }
-    if (expression instanceof Expr.Binary binary) {
-      return binary(binary);
-    }
-    return referenced((Expr.Reference) expression);
+    return switch (expression) {
+      case Expr.Constant constant -> constant.value();
+      case Expr.Interpolated string ->
+          text(Expansion.of(string.nodes(), this, string.span().position()), string.span());
+      case Expr.ListOf list -> {
+        List<Object> items = values(list.items());
+        countItems(items, list.span().position());
+        yield items.contains(UNKNOWN) ? UNKNOWN : items;
+      }
+      case Expr.Range range -> range(range);
+      case Expr.Not not ->
+          condition(not.operand()) instanceof Boolean holds ? (Object) !holds : UNKNOWN;
+      case Expr.Binary binary -> binary(binary);
+      case Expr.Reference reference -> referenced(reference);
+    };
   }
 
   private Object referenced(Expr.Reference reference) {

@@ -42,24 +42,20 @@ final class Expansion {
   }
 
   private void expand(Node node) {
-    if (node instanceof Node.Literal literal) {
-      out.add(new Piece.Written(literal.span()));
-    } else if (node instanceof Node.Comment) {
-      out.add(new Piece.Data(" "));
-    } else if (node instanceof Node.Insert insert) {
-      insert(insert.reference());
-    } else if (node instanceof Node.Escaped escaped) {
-      Expr.Reference reference = escaped.reference();
-      boolean wasNeeded = reference.braced() || evaluator.isDefined(reference);
-      out.add(new Piece.Written(wasNeeded ? reference.span() : escaped.span()));
-    } else if (node instanceof Node.Malformed malformed) {
-      out.add(new Piece.Broken(malformed.span(), malformed.cause()));
-    } else if (node instanceof Node.Assign assign) {
-      evaluator.assign(assign.name(), evaluator.value(assign.value()));
-    } else if (node instanceof Node.If choice) {
-      choose(choice);
-    } else if (node instanceof Node.ForEach loop) {
-      repeat(loop);
+    switch (node) {
+      case Node.Literal literal -> out.add(new Piece.Written(literal.span()));
+      case Node.Comment() -> out.add(new Piece.Data(" "));
+      case Node.Insert insert -> insert(insert.reference());
+      case Node.Escaped escaped -> {
+        Expr.Reference reference = escaped.reference();
+        boolean wasNeeded = reference.braced() || evaluator.isDefined(reference);
+        out.add(new Piece.Written(wasNeeded ? reference.span() : escaped.span()));
+      }
+      case Node.Malformed malformed ->
+          out.add(new Piece.Broken(malformed.span(), malformed.cause()));
+      case Node.Assign assign -> evaluator.assign(assign.name(), evaluator.value(assign.value()));
+      case Node.If choice -> choose(choice);
+      case Node.ForEach loop -> repeat(loop);
     }
   }
 

@@ -69,19 +69,16 @@ public record StoredVariables(Map<String, Integer> names, List<Value> values) {
   }
 
   static Part partOf(Piece piece) {
-    if (piece instanceof Piece.Written written) {
-      return new Part(Kind.WRITTEN, written.span().text(), null);
-    }
-    if (piece instanceof Piece.Data data) {
-      return new Part(Kind.DATA, data.text(), null);
-    }
-    if (piece instanceof Piece.Unresolved unresolved) {
-      return new Part(Kind.REFERENCE, unresolved.reference().span().text(), null);
-    }
-    if (piece instanceof Piece.Broken broken) {
-      return new Part(Kind.BROKEN, broken.span().text(), broken.cause().message());
-    }
-    return new Part(Kind.HIDDEN, ((Piece.Hidden) piece).variable(), null);
+    return switch (piece) {
+      case Piece.Written written -> new Part(Kind.WRITTEN, written.span().text(), null);
+      case Piece.Data data -> new Part(Kind.DATA, data.text(), null);
+      case Piece.Unresolved unresolved ->
+          new Part(Kind.REFERENCE, unresolved.reference().span().text(), null);
+      case Piece.Broken broken ->
+          new Part(Kind.BROKEN, broken.span().text(), broken.cause().message());
+      case Piece.Hidden(String variable) -> new Part(Kind.HIDDEN, variable, null);
+      case Piece.Unknown() -> throw new IllegalArgumentException("only a check has unknown values");
+    };
   }
 
   public Map<String, Text> read() {

@@ -86,7 +86,7 @@ record Folders(List<String> granted) {
         } else if (!Files.exists(path)) {
           starts.add(fixed);
         }
-        return starts;
+        return List.copyOf(starts);
       }
       fixed = fixed.resolve(part);
     }
@@ -120,7 +120,7 @@ record Folders(List<String> granted) {
             return FileVisitResult.CONTINUE;
           }
 
-          /** What has just been removed, or cannot be listed, cannot be read either. */
+          // What has just been removed, or cannot be listed, cannot be read either.
           @Override
           public FileVisitResult visitFileFailed(Path file, IOException failure) {
             return FileVisitResult.CONTINUE;

@@ -44,30 +44,30 @@ final class DeltaAssignments extends Rule<LogicalPlan> {
   }
 
   private LogicalPlan checked(LogicalPlan plan) {
-    if (plan instanceof V2WriteCommand insert
-        && insert.table() instanceof DataSourceV2Relation relation
-        && relation.table() instanceof DeltaTableV2
-        && insert.query().resolved()
-        && !isChecked(insert.query())) {
-      return checked(insert, relation.schema());
-    }
-    if (plan instanceof DeltaUpdateTable update && update.resolved()) {
-      List<Expression> values =
-          Streams.zip(
-                  list(update.updateColumns()).stream(),
-                  list(update.updateExpressions()).stream(),
-                  (column, value) -> checked(value, nameOf(column), column.dataType()))
-              .toList();
-      return update.copy(update.child(), update.updateColumns(), seq(values), update.condition());
-    }
-    if (plan instanceof DeltaMergeInto merge && merge.resolved()) {
-      return merge.transformExpressionsUp(
-          partial(node ->
-              node instanceof DeltaMergeAction action
-                  ? checked(action, merge.target().schema())
-                  : node));
-    }
-    return plan;
+    return switch (plan) {
+      case V2WriteCommand insert
+          when insert.table() instanceof DataSourceV2Relation relation
+              && relation.table() instanceof DeltaTableV2
+              && insert.query().resolved()
+              && !isChecked(insert.query()) ->
+          checked(insert, relation.schema());
+      case DeltaUpdateTable update when update.resolved() -> {
+        List<Expression> values =
+            Streams.zip(
+                    list(update.updateColumns()).stream(),
+                    list(update.updateExpressions()).stream(),
+                    (column, value) -> checked(value, nameOf(column), column.dataType()))
+                .toList();
+        yield update.copy(update.child(), update.updateColumns(), seq(values), update.condition());
+      }
+      case DeltaMergeInto merge when merge.resolved() ->
+          merge.transformExpressionsUp(
+              partial(node ->
+                  node instanceof DeltaMergeAction action
+                      ? checked(action, merge.target().schema())
+                      : node));
+      default -> plan;
+    };
   }
 
   private static String nameOf(Expression column) {

@@ -43,18 +43,16 @@ public record SessionScope(SessionCatalog catalog, Optional<String> sharedLake)
   }
 
   private Stream<Access> toChange(LogicalPlan leaf) {
-    if (leaf instanceof LogicalRelation table && table.catalogTable().isDefined()) {
-      return toChange(table.catalogTable().get());
-    }
-    if (leaf instanceof HiveTableRelation table) {
-      return toChange(table.tableMeta());
-    }
-    if (leaf instanceof LogicalRelation table
-        && table.relation() instanceof HadoopFsRelation files) {
-      return list(files.location().rootPaths()).stream()
-          .flatMap(root -> Stream.of(true, false).map(writes -> ofFolder(root.toString(), writes)));
-    }
-    return Stream.of(new Access(Access.Kind.RUN_CODE, "a change to a temporary table"));
+    return switch (leaf) {
+      case LogicalRelation table when table.catalogTable().isDefined() ->
+          toChange(table.catalogTable().get());
+      case HiveTableRelation table -> toChange(table.tableMeta());
+      case LogicalRelation table when table.relation() instanceof HadoopFsRelation files ->
+          list(files.location().rootPaths()).stream()
+              .flatMap(
+                  root -> Stream.of(true, false).map(writes -> ofFolder(root.toString(), writes)));
+      default -> Stream.of(new Access(Access.Kind.RUN_CODE, "a change to a temporary table"));
+    };
   }
 
   private Stream<Access> toChange(CatalogTable table) {

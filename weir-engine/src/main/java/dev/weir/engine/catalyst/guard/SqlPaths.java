@@ -80,17 +80,12 @@ public final class SqlPaths {
   }
 
   static List<String> nameIn(LogicalPlan node) {
-    if (node instanceof UnresolvedRelation table) {
-      return list(table.multipartIdentifier());
-    }
-    if (node instanceof UnresolvedIdentifier table) {
-      return list(table.nameParts());
-    }
-    if (node instanceof UnresolvedTable table) {
-      return list(table.multipartIdentifier());
-    }
-    return node instanceof UnresolvedTableOrView table
-        ? list(table.multipartIdentifier())
-        : List.of();
+    return switch (node) {
+      case UnresolvedRelation table -> list(table.multipartIdentifier());
+      case UnresolvedIdentifier table -> list(table.nameParts());
+      case UnresolvedTable table -> list(table.multipartIdentifier());
+      case UnresolvedTableOrView table -> list(table.multipartIdentifier());
+      default -> List.of();
+    };
   }
 }

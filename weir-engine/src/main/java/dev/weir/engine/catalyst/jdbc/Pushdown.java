@@ -68,24 +68,15 @@ final class Pushdown {
       return Optional.of(Sql.of(column.quotedName() + " is null"))
           .filter(sql -> !(column.field().type() instanceof DatetimeType));
     }
-    if (filter instanceof EqualTo equal) {
-      return among(column, new Object[] {equal.value()});
-    }
-    if (filter instanceof In in) {
-      return among(column, in.values());
-    }
-    if (filter instanceof GreaterThan above) {
-      return column.atLeast(internal(above.value()), database);
-    }
-    if (filter instanceof GreaterThanOrEqual from) {
-      return column.atLeast(internal(from.value()), database);
-    }
-    if (filter instanceof LessThan below) {
-      return column.atMost(internal(below.value()), database);
-    }
-    return filter instanceof LessThanOrEqual upTo
-        ? column.atMost(internal(upTo.value()), database)
-        : Optional.empty();
+    return switch (filter) {
+      case EqualTo equal -> among(column, new Object[] {equal.value()});
+      case In in -> among(column, in.values());
+      case GreaterThan above -> column.atLeast(internal(above.value()), database);
+      case GreaterThanOrEqual from -> column.atLeast(internal(from.value()), database);
+      case LessThan below -> column.atMost(internal(below.value()), database);
+      case LessThanOrEqual upTo -> column.atMost(internal(upTo.value()), database);
+      default -> Optional.empty();
+    };
   }
 
   private Optional<Sql> among(Comparand column, Object[] given) {

@@ -68,22 +68,20 @@ record AggregateCode(
   }
 
   static AggregateCode of(Aggregation aggregation, CallArguments arguments) {
-    if (aggregation instanceof RowAggregation rows) {
-      return new Reader(rows, rows.className(), arguments).onRows(rows);
-    }
-    if (aggregation instanceof TypedAggregation typed) {
-      return new Reader(typed, typed.className(), arguments).typed(typed);
-    }
-    if (aggregation instanceof FlinkAggregation flink) {
-      Reader reader = new Reader(flink, flink.className(), arguments);
-      return switch (flink.contract()) {
-        case TABLE -> reader.ofTableApi(flink);
-        case STREAM -> reader.ofDataStream(flink);
-        case REDUCE -> reader.ofReduce(flink);
-        case TABLE_EMITTING -> throw new Refusal("it emits rows");
-      };
-    }
-    throw new Refusal("it is written in Python");
+    return switch (aggregation) {
+      case RowAggregation rows -> new Reader(rows, rows.className(), arguments).onRows(rows);
+      case TypedAggregation typed -> new Reader(typed, typed.className(), arguments).typed(typed);
+      case FlinkAggregation flink -> {
+        Reader reader = new Reader(flink, flink.className(), arguments);
+        yield switch (flink.contract()) {
+          case TABLE -> reader.ofTableApi(flink);
+          case STREAM -> reader.ofDataStream(flink);
+          case REDUCE -> reader.ofReduce(flink);
+          case TABLE_EMITTING -> throw new Refusal("it emits rows");
+        };
+      }
+      default -> throw new Refusal("it is written in Python");
+    };
   }
 
   private static final class Reader {

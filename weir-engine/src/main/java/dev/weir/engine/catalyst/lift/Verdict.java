@@ -79,20 +79,19 @@ public record Verdict(UserCode code, String reason, int line) {
   }
 
   private static Optional<UserCode> codeOf(Expression expression) {
-    if (expression instanceof ScalarCall call) {
-      return Optional.of(call.method().code())
-          .filter(
-              code -> LiftCalls.isUsers(call) && call.standing() != ScalarCall.Standing.FALLBACK);
-    }
-    if (expression instanceof AggregateExpression call
-        && call.aggregateFunction() instanceof AggregateCall function
-        && function.aggregation() instanceof UserAggregation user) {
-      return Optional.of(user.code());
-    }
-    if (expression instanceof TableCall call) {
-      return Optional.of(call.code());
-    }
-    return expression instanceof PythonCall call ? Optional.of(call.code()) : Optional.empty();
+    return switch (expression) {
+      case ScalarCall call ->
+          Optional.of(call.method().code())
+              .filter(code ->
+                  LiftCalls.isUsers(call) && call.standing() != ScalarCall.Standing.FALLBACK);
+      case AggregateExpression call
+          when call.aggregateFunction() instanceof AggregateCall function
+              && function.aggregation() instanceof UserAggregation user ->
+          Optional.of(user.code());
+      case TableCall call -> Optional.of(call.code());
+      case PythonCall call -> Optional.of(call.code());
+      default -> Optional.empty();
+    };
   }
 
   private static Verdict of(Site site, LogicalPlan query) {

@@ -18,29 +18,22 @@ record JvmType(Class<?> raw, List<JvmType> arguments) {
 
   /** Reads a Java type, in which the variables of {@code owner}'s class have their values. */
   static JvmType of(Type type, JvmType owner) {
-    if (type instanceof ParameterizedType generic) {
-      return new JvmType(
-          (Class<?>) generic.getRawType(),
-          Stream.of(generic.getActualTypeArguments())
-              .map(argument -> of(argument, owner))
-              .toList());
-    }
-    if (type instanceof GenericArrayType array) {
-      return arrayOf(of(array.getGenericComponentType(), owner));
-    }
-    if (type instanceof WildcardType wildcard) {
-      return of(wildcard.getUpperBounds()[0], owner);
-    }
-    if (type instanceof TypeVariable<?> variable) {
-      return variable.getGenericDeclaration() instanceof Class<?> declaring
-              && declaring.isAssignableFrom(owner.raw)
-          ? owner.as(declaring).argument(List.of(declaring.getTypeParameters()).indexOf(variable))
-          : new JvmType(TypeToken.of(variable).getRawType(), List.of());
-    }
-    Class<?> plain = (Class<?>) type;
-    return plain.isArray()
-        ? arrayOf(of(plain.getComponentType(), owner))
-        : new JvmType(plain, List.of());
+    return switch (type) {
+      case ParameterizedType generic ->
+          new JvmType(
+              (Class<?>) generic.getRawType(),
+              Stream.of(generic.getActualTypeArguments())
+                  .map(argument -> of(argument, owner))
+                  .toList());
+      case GenericArrayType array -> arrayOf(of(array.getGenericComponentType(), owner));
+      case WildcardType wildcard -> of(wildcard.getUpperBounds()[0], owner);
+      case TypeVariable<?> variable
+          when variable.getGenericDeclaration() instanceof Class<?> declaring
+              && declaring.isAssignableFrom(owner.raw) ->
+          owner.as(declaring).argument(List.of(declaring.getTypeParameters()).indexOf(variable));
+      case Class<?> array when array.isArray() -> arrayOf(of(array.getComponentType(), owner));
+      default -> new JvmType(TypeToken.of(type).getRawType(), List.of());
+    };
   }
 
   static JvmType arrayOf(JvmType element) {

@@ -48,31 +48,32 @@ public record CompiledPredictions(Kernel kernel, Link link, double[] thresholds,
                 && classifier.isDefined(classifier.thresholds())
             ? classifier.getThresholds()
             : NONE;
-    Predictions compiled = null;
-    if (model instanceof RandomForestClassificationModel forest) {
-      compiled = of(Ensembles.voting(forest.trees(), forest.numClasses()), Link.SHARES, thresholds);
-    } else if (model instanceof GBTClassificationModel boosted) {
-      Kernel margin = Ensembles.weighted(boosted.trees(), boosted.treeWeights());
-      compiled = of(twoSided(margin), Link.LOG_LOSS, thresholds);
-    } else if (model instanceof GBTRegressionModel boosted) {
-      compiled =
-          of(Ensembles.weighted(boosted.trees(), boosted.treeWeights()), Link.IDENTITY, NONE);
-    } else if (model instanceof LinearRegressionModel linear) {
-      compiled = of(margin(linear.coefficients(), linear.intercept()), Link.IDENTITY, NONE);
-    } else if (model instanceof LogisticRegressionModel logistic) {
-      compiled =
-          logistic.coefficientMatrix().numRows() > 1
-              ? of(
+    return Optional.ofNullable(
+        switch (model) {
+          case RandomForestClassificationModel forest ->
+              of(Ensembles.voting(forest.trees(), forest.numClasses()), Link.SHARES, thresholds);
+          case GBTClassificationModel boosted ->
+              of(
+                  twoSided(Ensembles.weighted(boosted.trees(), boosted.treeWeights())),
+                  Link.LOG_LOSS,
+                  thresholds);
+          case GBTRegressionModel boosted ->
+              of(Ensembles.weighted(boosted.trees(), boosted.treeWeights()), Link.IDENTITY, NONE);
+          case LinearRegressionModel linear ->
+              of(margin(linear.coefficients(), linear.intercept()), Link.IDENTITY, NONE);
+          case LogisticRegressionModel logistic when logistic.coefficientMatrix().numRows() > 1 ->
+              of(
                   margins(logistic.coefficientMatrix(), logistic.interceptVector().toArray()),
                   Link.SOFTMAX,
-                  thresholds)
-              : new CompiledPredictions(
+                  thresholds);
+          case LogisticRegressionModel logistic ->
+              new CompiledPredictions(
                   twoSided(margin(logistic.coefficients(), logistic.intercept())),
                   Link.LOGISTIC,
                   NONE,
                   Math.log(logistic.getThreshold() / (1.0 - logistic.getThreshold())));
-    }
-    return Optional.ofNullable(compiled);
+          default -> null;
+        });
   }
 
   private static Predictions of(Kernel kernel, Link link, double[] thresholds) {

@@ -41,7 +41,7 @@ public final class Outcome {
             .read(input(bytes, start, end), schema, required)
             .forEachRemaining(row -> rows.add(shown(row, required)));
       }
-      return rows;
+      return List.copyOf(rows);
     } catch (BadDataException bad) {
       return List.of(describe(bad));
     }

@@ -46,8 +46,8 @@ find_installed_jars() {
 make_archive() {
   local folder=${archive%/*}
   mkdir -p "$folder" 2>/dev/null && [[ -w $folder ]] || return 0
-  [[ $("$java" --list-modules 2>/dev/null) =~ java\.base@([0-9]+) && ${BASH_REMATCH[1]} -ge 17 ]] ||
-    fail "Weir needs a JDK of version 17 or later, which $java is not; set JAVA_HOME"
+  [[ $("$java" --list-modules 2>/dev/null) =~ java\.base@([0-9]+) && ${BASH_REMATCH[1]} -ge 25 ]] ||
+    fail "Weir needs a JDK of version 25 or later, which $java is not; set JAVA_HOME"
   (
     lock "$folder/archiving"
     [[ ! -f $archive.tried ]] || exit 0
@@ -81,7 +81,7 @@ choose_archive() {
 launch() {
   local module=$1 libraries='' own_jars='' own_archives archive identity
   shift
-  identity=("$(command -v "$java")") || fail "Weir needs a JDK, version 17 or later; set JAVA_HOME or put java on the PATH"
+  identity=("$(command -v "$java")") || fail "Weir needs a JDK, version 25 or later; set JAVA_HOME or put java on the PATH"
   [[ $root != *:* ]] || fail "Java cannot load classes from a folder with a colon in its path: $root"
   # Under the C locale, the JVM on Linux cannot open a file whose name is not ASCII.
   case $OSTYPE:${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in linux*:C | linux*:POSIX) export LC_ALL=C.UTF-8 ;; esac

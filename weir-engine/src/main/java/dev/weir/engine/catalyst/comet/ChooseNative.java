@@ -107,9 +107,11 @@ public final class ChooseNative extends Rule<LogicalPlan> {
       LogicalPlan node, Predicate<LogicalPlan> isReadable, Set<LogicalPlan> chosen) {
     if (isHeavy(node) && NativeOperators.areAll(node, isReadable)) {
       list(node.collectLeaves()).stream().filter(isReadable).forEach(chosen::add);
+      list(node.subqueriesAll()).forEach(subquery -> choose(subquery, isReadable, chosen));
+    } else {
+      list(node.children()).forEach(child -> choose(child, isReadable, chosen));
+      list(node.subqueries()).forEach(subquery -> choose(subquery, isReadable, chosen));
     }
-    list(node.children()).forEach(child -> choose(child, isReadable, chosen));
-    list(node.subqueries()).forEach(subquery -> choose(subquery, isReadable, chosen));
   }
 
   /** With no keys, Spark's own loop is as fast, unless it must make an object of each decimal. */

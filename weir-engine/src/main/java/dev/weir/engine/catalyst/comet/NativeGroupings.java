@@ -60,7 +60,7 @@ final class NativeGroupings {
             .logicalPlan()
             .find(each -> each instanceof Aggregate)
             .exists(NativeGroupings::isTrusted)
-        : node.expressions().forall(Trusted::expression);
+        : Trusted.expressionsOf(node);
   }
 
   /**

@@ -45,7 +45,7 @@ public final class NativeOperators {
             || plan instanceof Union
             || plan instanceof Expand
             || passesRows(plan))
-        && plan.expressions().forall(Trusted::expression)
+        && Trusted.expressionsOf(plan)
         && inputs.stream().allMatch(isNative);
   }
 
@@ -60,7 +60,7 @@ public final class NativeOperators {
           && files.sizeInBytes() <= SQLConf.get().autoBroadcastJoinThreshold();
     }
     return passesRows(plan)
-        && plan.expressions().forall(Trusted::expression)
+        && Trusted.expressionsOf(plan)
         && isSmallTableOfFiles(plan.children().head());
   }
 }

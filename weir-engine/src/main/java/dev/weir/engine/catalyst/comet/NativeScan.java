@@ -32,7 +32,7 @@ import org.apache.spark.sql.types.StructType;
  */
 record NativeScan(
     LogicalRelation node, HadoopFsRelation files, StructType columns, List<Expression> conditions) {
-  private static final String MARK = "weir.native";
+  private static final String MARK = "weir.nativeScan";
 
   /** Returns the scans in a plan and in its subqueries. */
   static List<NativeScan> in(LogicalPlan plan) {

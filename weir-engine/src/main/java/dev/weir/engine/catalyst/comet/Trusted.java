@@ -66,6 +66,7 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.catalyst.optimizer.NormalizeNaNAndZero;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DecimalType;
@@ -268,5 +269,9 @@ final class Trusted {
 
   private static boolean isFloating(DataType type) {
     return type instanceof FloatType || type instanceof DoubleType;
+  }
+
+  static boolean expressionsOf(LogicalPlan node) {
+    return node.expressions().forall(Trusted::expression);
   }
 }

@@ -20,6 +20,7 @@ import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Literal$;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Metadata;
@@ -67,6 +68,13 @@ public final class Expressions {
     return DataType.equalsIgnoreNullability(value.dataType(), type)
         ? value
         : new Cast(value, type, scala.Option.apply(SQLConf.get().sessionLocalTimeZone()));
+  }
+
+  /** Calls a static method that gives no null, unless an argument is null. */
+  public static Expression invoke(
+      Class<?> owner, String name, DataType type, List<Expression> arguments) {
+    return new StaticInvoke(
+        owner, type, name, seq(arguments), seq(List.of()), true, false, true, scala.Option.empty());
   }
 
   public static Literal literal(Object value) {

@@ -63,7 +63,7 @@ final class NumberSurvey implements Serializable {
         && (pointAt == to ? unmarked : point.numbers).add(text, from, to - from)) {
       comma.refuted |= pointAt < to;
       seen = true;
-      surelyNumbers = true;
+      surelyNumbers |= !mayBeCodeWithE(text, from, to);
       return true;
     }
     boolean withPoint = addTo(point, scratch.read(text, from, to, '.'), scratch);
@@ -124,6 +124,11 @@ final class NumberSurvey implements Serializable {
         && Character.isDigit(text[at - 2])
         && Character.isDigit(text[from])
         && !new String(text, from, at - from).contains(",");
+  }
+
+  /** Programs write 1e5, 1E+05 or 1.0E5, so 1E5 is a number only among others. */
+  private static boolean mayBeCodeWithE(char[] text, int from, int to) {
+    return to - from > 2 && text[from + 1] == 'E' && Character.isDigit(text[from + 2]);
   }
 
   private static int indexOfPoint(char[] text, int from, int to) {

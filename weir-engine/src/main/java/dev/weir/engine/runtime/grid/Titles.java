@@ -5,6 +5,7 @@ import dev.weir.engine.runtime.text.ReadOptions;
 import java.util.List;
 import java.util.function.LongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Finds the header below a title, an export's details or a row of group names, and the units below
@@ -38,10 +39,11 @@ final class Titles {
     Sample.Line row = rows.get(count);
     List<Sample.Line> below = rows.subList(count + 1, rows.size());
     if (isHeader(rows.subList(0, count), row, below)) {
-      // The first row may as well be the header, and this one data with a note at its side.
+      // The first row may as well be a header with unnamed columns, and this one data.
       if (mayBeHeader(first)
-          && !(namesTypedColumn(row, below)
-              && (row.followsGap() || 2 * first.filled() < row.filled()))) {
+          ? !(namesTypedColumn(row, below)
+              && (row.followsGap() || 2 * first.filled() < row.filled()))
+          : !isSetApart(rows.subList(0, count), row) && !namesMostlyTypedColumn(row, below)) {
         throw twoHeaders(row, places);
       }
       return count;
@@ -60,6 +62,21 @@ final class Titles {
 
   /** Tells whether a row has a word over a column of nothing but numbers and dates. */
   private static boolean namesTypedColumn(Sample.Line row, List<Sample.Line> below) {
+    return columnsNamedBy(row, below)
+        .anyMatch(values -> values.size() > 1 && values.stream().allMatch(Titles::isNumberOrDate));
+  }
+
+  private static boolean namesMostlyTypedColumn(Sample.Line row, List<Sample.Line> below) {
+    return columnsNamedBy(row, below)
+        .anyMatch(values -> {
+          List<String> known =
+              values.stream().filter(value -> !CellReader.standsForNoValue(value.strip())).toList();
+          return 2 * known.stream().filter(Titles::isNumberOrDate).count() > known.size();
+        });
+  }
+
+  /** Returns the values under each word of a row. */
+  private static Stream<List<String>> columnsNamedBy(Sample.Line row, List<Sample.Line> below) {
     return IntStream.range(0, row.width())
         .filter(place ->
             row.hasValueAt(place) && !CellReader.standsForNoValue(row.values().get(place).strip()))
@@ -67,8 +84,7 @@ final class Titles {
             below.stream()
                 .filter(next -> next.hasValueAt(place))
                 .map(next -> next.values().get(place))
-                .toList())
-        .anyMatch(values -> values.size() > 1 && values.stream().allMatch(Titles::isNumberOrDate));
+                .toList());
   }
 
   /** Details that are as wide as the table look like its first rows. */
@@ -103,15 +119,18 @@ final class Titles {
     if (2 * fitting < below.size() || (below.isEmpty() && above.get(0).filled() > 1)) {
       return false;
     }
-    boolean setApart = row.followsGap() || above.stream().skip(1).anyMatch(Sample.Line::followsGap);
     if (row.values().stream().anyMatch(Titles::isNumberOrDate)) {
       // Years and months may name columns, but then only a gap right above tells them from data.
       return row.followsGap()
           && above.stream().allMatch(title -> title.filled() == 1)
           && !isNumberOrDate(row.values().get(0));
     }
-    return setApart
+    return isSetApart(above, row)
         || below.stream().flatMap(next -> next.values().stream()).anyMatch(Titles::isNumberOrDate);
+  }
+
+  private static boolean isSetApart(List<Sample.Line> above, Sample.Line row) {
+    return row.followsGap() || above.stream().skip(1).anyMatch(Sample.Line::followsGap);
   }
 
   /**

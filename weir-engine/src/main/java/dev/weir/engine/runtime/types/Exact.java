@@ -12,6 +12,14 @@ public final class Exact {
     return (int) within(value, Integer.MIN_VALUE, Integer.MAX_VALUE, "int");
   }
 
+  public static Decimal negate(Decimal value) {
+    return Decimal.apply(value.toJavaBigDecimal().negate(), value.precision(), value.scale());
+  }
+
+  public static Decimal abs(Decimal value) {
+    return value.toJavaBigDecimal().signum() < 0 ? negate(value) : value;
+  }
+
   static long within(long value, long least, long greatest, String type) {
     if (value < least || value > greatest) {
       throw new ConversionException(

@@ -1,5 +1,7 @@
 package dev.weir.engine.catalyst.comet;
 
+import static java.util.stream.Collectors.joining;
+import java.util.stream.IntStream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.engine.Session;
@@ -77,6 +79,15 @@ class NativeChoiceTest {
     assertThat(planOf("auto", "select max(v) m from t")).doesNotContain("Comet");
     session.run("set weir.fastPaths=false where type='conf';");
     assertThat(planOf("always", grouping.formatted(""))).doesNotContain("Comet");
+  }
+
+  /** Judging a join's inputs more than once would double the planning with each join. */
+  @Test
+  void aLongChainOfJoinsIsPlanned() {
+    store("select id from range(10)");
+    String joins =
+        IntStream.range(1, 33).mapToObj(" join t t%1$d on t0.id = t%1$d.id"::formatted).collect(joining());
+    assertThat(planOf("always", "select count(*) n from t t0" + joins)).contains("CometBroadcastHashJoin");
   }
 
   @Test

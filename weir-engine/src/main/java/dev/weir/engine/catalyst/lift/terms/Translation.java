@@ -4,6 +4,7 @@ import static dev.weir.engine.runtime.Scala.list;
 import static dev.weir.engine.runtime.Scala.seq;
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.engine.catalyst.nodes.Expressions;
 import dev.weir.engine.runtime.lift.JvmMath;
 import dev.weir.engine.runtime.lift.JvmText;
 import java.util.List;
@@ -49,7 +50,6 @@ import org.apache.spark.sql.catalyst.expressions.Subtract;
 import org.apache.spark.sql.catalyst.expressions.UnaryMinus;
 import org.apache.spark.sql.catalyst.expressions.UnixDate;
 import org.apache.spark.sql.catalyst.expressions.Year;
-import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.NumericType;
@@ -93,15 +93,17 @@ public final class Translation {
       case DIVIDE -> divide(term, left, right);
       case REMAINDER ->
           term.isFloating() && !term.operand(1).isNumber(divisor -> divisor != 0)
-              ? invoke(JvmMath.class, "remainder", type, operands)
+              ? Expressions.invoke(JvmMath.class, "remainder", type, operands)
               : new Remainder(left, right, WRAPPING);
       case NEGATE -> new UnaryMinus(left, false);
       case ABS -> new Abs(left, false);
       case MIN ->
-          term.isFloating() ? invoke(Math.class, "min", type, operands) : new Least(seq(operands));
+          term.isFloating()
+              ? Expressions.invoke(Math.class, "min", type, operands)
+              : new Least(seq(operands));
       case MAX ->
           term.isFloating()
-              ? invoke(Math.class, "max", type, operands)
+              ? Expressions.invoke(Math.class, "max", type, operands)
               : new Greatest(seq(operands));
       case SQRT -> new Sqrt(left);
       case BIT_AND -> new BitwiseAnd(left, right);
@@ -122,7 +124,7 @@ public final class Translation {
       case EPOCH_DAY -> new UnixDate(left);
       case CALL -> {
         Term.Method method = (Term.Method) requireNonNull(term.detail());
-        yield invoke(method.owner(), method.name(), type, operands);
+        yield Expressions.invoke(method.owner(), method.name(), type, operands);
       }
     };
   }
@@ -176,7 +178,7 @@ public final class Translation {
     }
     return term.is(DataTypes.DoubleType) && term.operand(1).isNumber(divisor -> divisor != 0)
         ? new Divide(left, right, WRAPPING)
-        : invoke(JvmMath.class, "divide", term.type(), List.of(left, right));
+        : Expressions.invoke(JvmMath.class, "divide", term.type(), List.of(left, right));
   }
 
   private static Expression compare(Term term, Expression left, Expression right) {
@@ -187,17 +189,17 @@ public final class Translation {
               cast(fenced(left), DataTypes.DoubleType),
               cast(fenced(right), DataTypes.DoubleType),
               new Literal(term.detail(), term.type()));
-      return invoke(JvmMath.class, "compare", term.type(), arguments);
+      return Expressions.invoke(JvmMath.class, "compare", term.type(), arguments);
     }
     List<Expression> arguments = List.of(left, right);
     if (compared.is(DataTypes.DateType)) {
-      return invoke(JvmMath.class, "compareDates", term.type(), arguments);
+      return Expressions.invoke(JvmMath.class, "compareDates", term.type(), arguments);
     }
     Class<?> owner =
         compared.is(DataTypes.StringType)
             ? JvmText.class
             : compared.is(DataTypes.LongType) ? Long.class : Integer.class;
-    return invoke(owner, "compare", term.type(), arguments);
+    return Expressions.invoke(owner, "compare", term.type(), arguments);
   }
 
   private static Stream<Expression> pieces(Expression text) {
@@ -208,11 +210,5 @@ public final class Translation {
     return value.dataType().equals(type)
         ? value
         : new Cast(value, type, scala.Option.empty(), EvalMode.LEGACY());
-  }
-
-  private static Expression invoke(
-      Class<?> owner, String name, DataType type, List<Expression> arguments) {
-    return new StaticInvoke(
-        owner, type, name, seq(arguments), seq(List.of()), true, false, true, scala.Option.empty());
   }
 }

@@ -1,4 +1,4 @@
-package dev.weir.engine.catalyst.delta;
+package dev.weir.engine.catalyst.coercion;
 
 import static dev.weir.engine.runtime.Scala.seq;
 

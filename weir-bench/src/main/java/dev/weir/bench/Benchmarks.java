@@ -32,7 +32,7 @@ public final class Benchmarks implements Callable<Integer> {
       arity = "0..1",
       paramLabel = "PATTERN",
       description =
-          "Picks benchmarks by name; all by default. They start with aggregate:, breadth:, databases:, events:, files:, function:, models:, python:, server:, sql:, start:, tables: or tpch:. The word targets picks those of the chart.")
+          "Picks benchmarks by name; all by default. They start with aggregate:, breadth:, databases:, events:, files:, function:, memory:, models:, python:, server:, sql:, start:, tables: or tpch:. The word targets picks those of the chart.")
   private String names = ".*";
 
   @Option(
@@ -58,8 +58,8 @@ public final class Benchmarks implements Callable<Integer> {
   public Integer call() throws Exception {
     String pattern = names.equals("targets") ? TARGETS : names;
     List<Comparison> drawn = new ArrayList<>(QueryBenchmarks.run(pattern));
-    if (Pattern.compile(pattern).matcher("memory").find()) {
-      Jvm.run(List.of("-Xmx1g"), ManyKeys.class).forEach(System.out::println);
+    if (Pattern.compile(pattern).matcher("memory: 20M keys").find()) {
+      Jvm.run(List.of("-Xmx1g"), ManyKeys.class).forEach(IO::println);
     }
     drawn.addAll(tpch.run(pattern));
     drawn.addAll(FileBenchmarks.run(pattern));

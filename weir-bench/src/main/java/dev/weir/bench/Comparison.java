@@ -19,7 +19,7 @@ public record Comparison(String work, long weir, long spark, OptionalLong duck) 
   }
 
   public static void print(List<Comparison> rows) {
-    System.out.println(
+    IO.println(
         "| Work | Weir, ms | Spark, ms | Spark / Weir | DuckDB, ms |\n|---|---|---|---|---|");
     for (Comparison row : rows) {
       System.out.printf(

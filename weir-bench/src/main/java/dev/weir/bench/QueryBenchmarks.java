@@ -44,8 +44,7 @@ final class QueryBenchmarks {
 
   private static Map<String, List<Timing>> timings(Class<?> contender, String pattern)
       throws IOException, InterruptedException {
-    return Jvm.run(List.of("-Xmx8g"), contender, pattern).stream()
-        .map(Timing::parse)
+    return Timing.ofJvm(List.of("-Xmx8g"), contender, pattern).stream()
         .collect(Collectors.groupingBy(Timing::workload));
   }
 }

@@ -12,7 +12,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoder;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.api.java.UDF2;
@@ -40,6 +42,7 @@ public final class SparkContender {
         .config("spark.sql.files.maxPartitionBytes", "512m")
         .config("spark.sql.objectHashAggregate.sortBased.fallbackThreshold", 4_000_000L)
         .config("spark.sql.adaptive.maxShuffledHashJoinLocalMapThreshold", "64m")
+        .config("spark.sql.codegen.cache.maxEntries", 1000L)
         .getOrCreate();
   }
 
@@ -50,22 +53,23 @@ public final class SparkContender {
               spark.read().parquet(folder.toString()).createOrReplaceTempView(name));
       for (Workload workload : Workload.matching(arguments[0])) {
         if (workload.functions().isEmpty()) {
-          Timing.measure(workload.name(), () -> answer(spark, workload.withBuiltIns()));
+          Timing.measure(workload.name(), () -> answer(spark.sql(workload.withBuiltIns())));
           continue;
         }
         for (UserFunction function : workload.functions()) {
           Object instance = instantiate(function);
           if (!(instance instanceof org.apache.flink.table.functions.UserDefinedFunction)) {
             register(spark, instance);
-            Timing.measure(workload.name(), () -> answer(spark, workload.withFunction()));
+            Timing.measure(workload.name(), () -> answer(spark.sql(workload.withFunction())));
           }
         }
       }
     }
   }
 
-  private static double answer(SparkSession spark, String query) {
-    return ((Number) spark.sql(query).collectAsList().get(0).get(0)).doubleValue();
+  /** Returns the first cell of a result. */
+  public static double answer(Dataset<Row> result) {
+    return ((Number) result.collectAsList().getFirst().get(0)).doubleValue();
   }
 
   /** Compiles the source onto this JVM's class path, as a project's build would. */

@@ -2,6 +2,7 @@ package dev.weir.bench;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Stopwatch;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -65,9 +66,15 @@ public record Timing(String workload, long millis, String answer) {
         .get(timedRuns / 2);
   }
 
+  /** Runs a contender in a JVM of its own, and returns what it has measured. */
+  public static List<Timing> ofJvm(List<String> options, Class<?> contender, String... arguments)
+      throws IOException, InterruptedException {
+    return Jvm.run(options, contender, arguments).stream().map(Timing::parse).toList();
+  }
+
   /** Hands it to the parent process, which calls {@link #parse}. */
   public void print() {
-    System.out.println(workload + "\t" + millis + "\t" + answer);
+    IO.println(workload + "\t" + millis + "\t" + answer);
   }
 
   public static Timing parse(String line) {

@@ -54,7 +54,7 @@ public final class BreadthBenchmarks {
                 .formatted(rows),
             home(rows));
       }
-      System.out.println("| Feature | Java, ms | HTTP, ms | Command line, ms |\n|---|---|---|---|");
+      IO.println("| Feature | Java, ms | HTTP, ms | Command line, ms |\n|---|---|---|---|");
       for (Feature feature : features) {
         List<Timing> inJava = timings(feature, java, true);
         System.out.printf(

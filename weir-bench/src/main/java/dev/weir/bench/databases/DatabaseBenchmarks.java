@@ -20,12 +20,12 @@ public final class DatabaseBenchmarks {
                   Jvm.checkout().resolve(".ci/with-databases").toString(),
                   Jvm.checkout().resolve("bin/weir-bench").toString(),
                   "^(?=databases:).*?(?:" + pattern + ")"))
-          .forEach(System.out::println);
+          .forEach(IO::println);
       return;
     }
     List<Timing> weir = timings(WeirDatabases.class, pattern);
     List<Timing> spark = timings(SparkDatabases.class, pattern);
-    System.out.println("| Work | Weir, ms | Spark, ms | Ratio |\n|---|---|---|---|");
+    IO.println("| Work | Weir, ms | Spark, ms | Ratio |\n|---|---|---|---|");
     for (int at = 0; at < weir.size(); at++) {
       Timing ours = weir.get(at);
       Timing theirs = spark.get(at);
@@ -45,6 +45,6 @@ public final class DatabaseBenchmarks {
   private static List<Timing> timings(Class<?> contender, String pattern)
       throws IOException, InterruptedException {
     List<String> options = List.of("-Xmx1g", "-D" + Work.ROWS_PROPERTY + "=" + Work.ROWS);
-    return Jvm.run(options, contender, pattern).stream().map(Timing::parse).toList();
+    return Timing.ofJvm(options, contender, pattern);
   }
 }

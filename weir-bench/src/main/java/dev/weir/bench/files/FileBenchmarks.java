@@ -31,7 +31,7 @@ public final class FileBenchmarks {
     }
     Map<String, Timing> spark = timings(HEAP, SparkFiles.class, pattern);
     Map<String, Timing> duck = timings(HEAP, DuckFiles.class, pattern);
-    System.out.println(
+    IO.println(
         "| Work | Rows | Weir, ms | Spark, ms | Spark / Weir | DuckDB, ms |\n|---|---|---|---|---|---|");
     List<Comparison> besideDuck = new ArrayList<>();
     for (FileWork work : works) {
@@ -65,8 +65,7 @@ public final class FileBenchmarks {
   private static Map<String, Timing> timings(List<String> heap, Class<?> contender, String pattern)
       throws IOException, InterruptedException {
     Map<String, Timing> timings = new HashMap<>();
-    Jvm.run(heap, contender, pattern).stream()
-        .map(Timing::parse)
+    Timing.ofJvm(heap, contender, pattern).stream()
         .forEach(timing -> timings.put(timing.workload(), timing));
     return timings;
   }

@@ -112,13 +112,15 @@ record FileWork(
 
   private static FileWork of(
       Kind kind, String format, int rows, Map<String, String> options, String query) {
+    // Reading back is not timed, so it checks every column that was written.
+    boolean checksAll = kind == Kind.WRITE && query.equals(SOME_COLUMNS);
     return new FileWork(
         "files: " + format + ", " + kind.name().toLowerCase(Locale.ROOT).replace('_', ' '),
         kind,
         format,
         rows,
         options,
-        query);
+        checksAll ? ALL_COLUMNS : query);
   }
 
   private static Map<String, String> with(Map<String, String> options, String name, String value) {

@@ -23,7 +23,7 @@ final class EndlessScoring {
         while (!answer.isDone()) {
           System.gc();
           most = Math.max(most, ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
-          Thread.sleep(BETWEEN_LOOKS.toMillis());
+          Thread.sleep(BETWEEN_LOOKS);
         }
         System.out.printf(
             "%,d rows scored, %.0f positive: at most %d MB of heap after a collection%n",

@@ -21,13 +21,13 @@ public final class ModelBenchmarks {
     if (Pattern.compile(pattern).matcher("models: flat heap").find()) {
       String model = "forest, 20 trees";
       Jvm.run(HEAP, Preparation.class, model);
-      Jvm.run(List.of("-Xmx1g"), EndlessScoring.class, model).forEach(System.out::println);
+      Jvm.run(List.of("-Xmx1g"), EndlessScoring.class, model).forEach(IO::println);
     }
   }
 
   private static List<Timing> timings(Class<?> contender, String pattern)
       throws IOException, InterruptedException {
-    return Jvm.run(HEAP, contender, pattern).stream().map(Timing::parse).toList();
+    return Timing.ofJvm(HEAP, contender, pattern);
   }
 
   /**
@@ -35,7 +35,7 @@ public final class ModelBenchmarks {
    * those of reading alone.
    */
   private static void compare(List<Timing> weir, List<Timing> mllib) {
-    System.out.println("| Model | Weir, ms | MLlib, ms | Ratio |\n|---|---|---|---|");
+    IO.println("| Model | Weir, ms | MLlib, ms | Ratio |\n|---|---|---|---|");
     for (int at = 0; at < mllib.size(); at += 2) {
       weir.get(at).requireAnswerOf(mllib.get(at));
       weir.get(at + 1).requireAnswerOf(mllib.get(at + 1));

@@ -3,6 +3,7 @@ package dev.weir.bench.python;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
+import com.google.common.base.Preconditions;
 import dev.weir.bench.Jvm;
 import dev.weir.bench.Timing;
 import java.io.IOException;
@@ -15,6 +16,7 @@ import java.util.Map;
 /** Measures Python functions and models beside PySpark's. Both use the python3 on the PATH. */
 public final class PythonBenchmarks {
   private static final String CONTENDER = "pyspark_contender.py";
+  private static final String PYSPARKS_JDK = System.getenv("WEIR_CLUSTER_JDK");
 
   private PythonBenchmarks() {}
 
@@ -23,6 +25,9 @@ public final class PythonBenchmarks {
     if (workloads.isEmpty()) {
       return;
     }
+    Preconditions.checkState(
+        PYSPARKS_JDK != null,
+        "PySpark 4.1 does not start on Java 25; set WEIR_CLUSTER_JDK to a JDK 21");
     Files.createDirectories(PythonWorkload.folder());
     for (String file : List.of(CONTENDER, "work.py")) {
       Files.writeString(PythonWorkload.folder().resolve(file), PythonWorkload.resource(file));
@@ -32,10 +37,9 @@ public final class PythonBenchmarks {
     for (PythonWorkload workload : workloads) {
       rows.add(row(requireNonNull(weir.get(workload.name())), byName(pySpark(workload))));
     }
-    System.out.println(
-        "| Work | Weir, ms | PySpark's plain UDF, ms (/ Weir) | Arrow UDF | pandas UDF |");
-    System.out.println("|---|---|---|---|---|");
-    rows.forEach(System.out::println);
+    IO.println("| Work | Weir, ms | PySpark's plain UDF, ms (/ Weir) | Arrow UDF | pandas UDF |");
+    IO.println("|---|---|---|---|---|");
+    rows.forEach(IO::println);
   }
 
   private static List<String> pySpark(PythonWorkload workload)
@@ -43,6 +47,8 @@ public final class PythonBenchmarks {
     List<String> command =
         new ArrayList<>(
             List.of(
+                "env",
+                "JAVA_HOME=" + PYSPARKS_JDK,
                 "python3",
                 PythonWorkload.folder().resolve(CONTENDER).toString(),
                 PythonWorkload.folder().resolve("facts").toString(),

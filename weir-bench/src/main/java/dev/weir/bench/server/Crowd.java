@@ -35,27 +35,31 @@ final class Crowd {
   }
 
   void run() throws Exception {
-    ExecutorService threads = Executors.newFixedThreadPool(USERS);
-    try {
+    try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
       List<Future<Boolean>> users =
           IntStream.range(0, USERS).mapToObj(user -> threads.submit(() -> work(user))).toList();
-      System.out.println("| Minute | Scripts | Heap / metaspace, MB |\n|---|---|---|");
-      for (int minute = 1; minute <= MINUTES; minute++) {
-        Thread.sleep(Duration.ofMinutes(1).toMillis());
-        pause.writeLock().lock();
-        try {
-          System.out.printf("| %d | %d | %s |%n", minute, scripts.sumThenReset(), server.memory());
-        } finally {
-          pause.writeLock().unlock();
-        }
+      try {
+        watch();
+      } finally {
+        isOver = true;
       }
-      isOver = true;
       for (Future<Boolean> user : users) {
         user.get();
       }
-      System.out.println(USERS + " users: no error, and no result of another user");
-    } finally {
-      threads.shutdownNow();
+      IO.println(USERS + " users: no error, and no result of another user");
+    }
+  }
+
+  private void watch() throws Exception {
+    IO.println("| Minute | Scripts | Heap / metaspace, MB |\n|---|---|---|");
+    for (int minute = 1; minute <= MINUTES; minute++) {
+      Thread.sleep(Duration.ofMinutes(1));
+      pause.writeLock().lock();
+      try {
+        System.out.printf("| %d | %d | %s |%n", minute, scripts.sumThenReset(), server.memory());
+      } finally {
+        pause.writeLock().unlock();
+      }
     }
   }
 
@@ -84,17 +88,21 @@ final class Crowd {
         }
       }
       if ((version + user) % FUNCTIONS_PER_SESSION == 0) {
-        server.post("user/logout", "owner", owner);
+        post("user/logout", "owner", owner);
       }
     }
     return true;
   }
 
   private String send(String owner, String script) throws IOException {
+    scripts.increment();
+    return post("run/script", "owner", owner, "sql", script);
+  }
+
+  private String post(String path, String... fields) throws IOException {
     pause.readLock().lock();
     try {
-      scripts.increment();
-      return server.post("run/script", "owner", owner, "sql", script);
+      return server.post(path, fields);
     } finally {
       pause.readLock().unlock();
     }

@@ -75,7 +75,7 @@ public final class RunningServer implements AutoCloseable {
   String memory() throws IOException, InterruptedException {
     collect();
     // Spark frees a finished query's broadcasts only once a collection has found them unused.
-    Thread.sleep(Duration.ofSeconds(2).toMillis());
+    Thread.sleep(Duration.ofSeconds(2));
     collect();
     String metrics = post("metrics");
     return megabytes(metrics, "jvm_memory_pool_collection_used_bytes\\{pool=\"PS Old Gen\"}")

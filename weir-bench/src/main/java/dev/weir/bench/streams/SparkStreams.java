@@ -3,6 +3,7 @@ package dev.weir.bench.streams;
 import dev.weir.bench.SparkContender;
 import dev.weir.bench.Timing;
 import dev.weir.bench.functions.SparkAggregators;
+import dev.weir.bench.functions.UnmergedMean;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.Map;
 import org.apache.spark.api.java.function.VoidFunction2;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RuntimeConfig;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.streaming.Trigger;
 
@@ -19,31 +21,27 @@ final class SparkStreams {
 
   public static void main(String[] arguments) throws Exception {
     Scale scale = Scale.ofThisJvm();
-    // An Aggregator always has a merge, so jobs that differ only in that are one job here.
-    Map<String, Timing> measured = new HashMap<>();
     try (SparkSession spark = SparkContender.start()) {
       for (Job job : Job.matching(arguments[0], scale)) {
-        Timing timing = measured.get(job.text("byzer"));
-        if (timing == null) {
-          timing = job.measure(scale, () -> run(tuned(spark.newSession(), job), job));
-          measured.put(job.text("byzer"), timing);
+        // An Aggregator always has a merge.
+        if (job.function() != UnmergedMean.class) {
+          job.measure(scale, () -> run(tuned(spark.newSession(), job), job)).print();
         }
-        new Timing(job.name(), timing.millis(), timing.answer()).print();
       }
     }
   }
 
+  /** Gives Spark the settings of its own that Weir's streams have. */
   private static SparkSession tuned(SparkSession spark, Job job) {
-    spark.conf().set("spark.sql.shuffle.partitions", spark.sparkContext().defaultParallelism());
-    // The time of a small batch is compared with that of Spark's default checkpoints.
-    if (job.kind() != Job.Kind.SMALL_BATCHES) {
-      spark.conf().set("spark.sql.streaming.checkpoint.fileChecksum.enabled", false);
-      spark
-          .conf()
-          .set(
-              "spark.sql.streaming.checkpointFileManagerClass",
-              "org.apache.spark.sql.execution.streaming.checkpointing.FileSystemBasedCheckpointFileManager");
-    }
+    RuntimeConfig settings = spark.conf();
+    settings.set("spark.sql.shuffle.partitions", spark.sparkContext().defaultParallelism());
+    settings.set("spark.sql.constraintPropagation.enabled", false);
+    settings.set("spark.sql.ui.explainMode", "simple");
+    settings.set("spark.sql.debug.maxToStringFields", 1);
+    settings.set("spark.sql.streaming.checkpoint.fileChecksum.enabled", false);
+    settings.set(
+        "spark.sql.streaming.checkpointFileManagerClass",
+        "org.apache.spark.sql.execution.streaming.checkpointing.FileSystemBasedCheckpointFileManager");
     spark.udf().register("f", SparkAggregators.like(job.function()));
     return spark;
   }

@@ -64,10 +64,10 @@ public final class StreamBenchmarks {
       compare(jobs, pattern, scale);
     }
     if (Pattern.compile(pattern).matcher(EndlessWindows.NAME).find()) {
-      Jvm.run(options("2g", scale), EndlessWindows.class).forEach(System.out::println);
+      Jvm.run(options("2g", scale), EndlessWindows.class).forEach(IO::println);
     }
     if (Pattern.compile(pattern).matcher(LiveKeys.NAME).find()) {
-      Jvm.run(options("2g", scale), LiveKeys.class).forEach(System.out::println);
+      Jvm.run(options("2g", scale), LiveKeys.class).forEach(IO::println);
     }
   }
 
@@ -83,9 +83,8 @@ public final class StreamBenchmarks {
           .map(Timing::parse)
           .forEach(timing -> timings.put(timing.workload(), engine, timing));
     }
-    System.out.println(
-        "| Work | Weir, ms | Flink, ms | Spark, ms | Faster peer / Weir | DuckDB, ms |");
-    System.out.println("|---|---|---|---|---|---|");
+    IO.println("| Work | Weir, ms | Flink, ms | Spark, ms | Faster peer / Weir | DuckDB, ms |");
+    IO.println("|---|---|---|---|---|---|");
     jobs.forEach(job -> print(job, timings.row(job.name())));
     for (Map<Contender, Timing> ofJob : timings.rowMap().values()) {
       Preconditions.checkState(

@@ -51,12 +51,12 @@ public final class TableBenchmarks {
     if (SIZES.stream().allMatch(size -> size.work(pattern, "").isEmpty())) {
       return;
     }
-    List<String> spark = Jvm.run(FOR_SPARK, TableBenchmarks.class, "spark", pattern);
-    List<String> weir = Jvm.run(List.of("-Xmx8g"), TableBenchmarks.class, "weir", pattern);
-    System.out.println("| Work | Weir, ms | Spark, ms | Ratio |\n|---|---|---|---|");
+    List<Timing> spark = Timing.ofJvm(FOR_SPARK, TableBenchmarks.class, "spark", pattern);
+    List<Timing> weir = Timing.ofJvm(List.of("-Xmx8g"), TableBenchmarks.class, "weir", pattern);
+    IO.println("| Work | Weir, ms | Spark, ms | Ratio |\n|---|---|---|---|");
     for (int index = 0; index < weir.size(); index++) {
-      Timing ours = Timing.parse(weir.get(index));
-      Timing theirs = Timing.parse(spark.get(index));
+      Timing ours = weir.get(index);
+      Timing theirs = spark.get(index);
       ours.requireAnswerOf(theirs);
       System.out.printf(
           Locale.ROOT,

@@ -1,5 +1,6 @@
 package dev.weir.bench.tables;
 
+import static dev.weir.bench.SparkContender.answer;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.expr;
 
@@ -51,11 +52,7 @@ record TableWork(String name, String script, ToDoubleFunction<Dataset<Row>> spar
             run numbers as DescriptiveMetrics.`` where metricSize="1" as s;
             select sum(map_values(from_json(descriptiveMetrics, 'array<map<string,long>>')[0])[0]) from s;\
             """,
-            table ->
-                numbers(table)
-                    .mapToDouble(
-                        name -> first(table.groupBy(name).count().selectExpr("max(count)")))
-                    .sum()),
+            TableWork::commonest),
         new TableWork(
             "JsonExpandExt",
             "run t as JsonExpandExt.`` where inputCol='doc' as s; select sum(double(c) + length(a) + length(b)) from s;",
@@ -64,7 +61,7 @@ record TableWork(String name, String script, ToDoubleFunction<Dataset<Row>> spar
             "UniqueIdentifier",
             "select id from t as ids; run ids as UniqueIdentifier.`` as s; select sum(Unique_ID + id) from s;",
             table ->
-                first(
+                answer(
                     table
                         .selectExpr("id", "monotonically_increasing_id() as place")
                         .selectExpr("id", "row_number() over (order by place) as n")
@@ -75,7 +72,7 @@ record TableWork(String name, String script, ToDoubleFunction<Dataset<Row>> spar
             run t as DataTranspose.`` where method="pivot" and indexCols="shop" and inputCol="month" and aggCol="x0" as s;
             select sum(m3) from s;\
             """,
-            table -> first(table.groupBy("shop").pivot("month").sum("x0").selectExpr("sum(m3)"))),
+            table -> answer(table.groupBy("shop").pivot("month").sum("x0").selectExpr("sum(m3)"))),
         new TableWork(
             "TreeBuildExt",
             """
@@ -104,17 +101,13 @@ record TableWork(String name, String script, ToDoubleFunction<Dataset<Row>> spar
             "Delta read",
             "load delta.`%s` as s; select sum(x0) from s;".formatted(folder),
             table ->
-                first(
+                answer(
                     table
                         .sparkSession()
                         .read()
                         .format("delta")
                         .load(folder)
                         .selectExpr("sum(x0)"))));
-  }
-
-  private static double first(Dataset<Row> answer) {
-    return ((Number) answer.collectAsList().get(0).get(0)).doubleValue();
   }
 
   private static Stream<String> numbers(Dataset<Row> table) {
@@ -137,10 +130,22 @@ record TableWork(String name, String script, ToDoubleFunction<Dataset<Row>> spar
         .sum();
   }
 
+  private static double commonest(Dataset<Row> table) {
+    Column[] numbers = numbers(table).map(functions::col).toArray(Column[]::new);
+    return answer(
+        table
+            .unpivot(new Column[0], numbers, "name", "value")
+            .groupBy("name", "value")
+            .count()
+            .groupBy("name")
+            .agg(expr("max(count) as most"))
+            .selectExpr("sum(most)"));
+  }
+
   private static double expanded(Dataset<Row> table) {
     String[] keys =
         table.sparkSession().read().json(table.select("doc").as(Encoders.STRING())).columns();
-    return first(
+    return answer(
         table
             .select(functions.json_tuple(col("doc"), keys).as(keys))
             .selectExpr("sum(double(c) + length(a) + length(b))"));
@@ -148,7 +153,7 @@ record TableWork(String name, String script, ToDoubleFunction<Dataset<Row>> spar
 
   private static double descendants(Dataset<Row> table) {
     table.select("id", "parent").createOrReplaceTempView("pairs");
-    return first(
+    return answer(
         table
             .sparkSession()
             .sql(
@@ -173,6 +178,6 @@ record TableWork(String name, String script, ToDoubleFunction<Dataset<Row>> spar
         .whenNotMatched()
         .insert(values)
         .execute();
-    return first(stored.toDF().selectExpr("sum(x1)"));
+    return answer(stored.toDF().selectExpr("sum(x1)"));
   }
 }

@@ -14,14 +14,14 @@ import java.util.stream.IntStream;
 
 /** The 22 queries, as the generator's jar has them, and one number that stands for a result. */
 final class Queries {
-  private static final int COUNT = 22;
+  static final int COUNT = 22;
   private static final int WARM_UP_ROUNDS = 2;
   private static final int TIMED_ROUNDS = 3;
-  private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?([eE]-?\\d+)?");
+  private static final Pattern FRACTION = Pattern.compile("-?\\d+\\.\\d+([eE]-?\\d+)?");
 
-  /** An engine, which gives each cell of a query's result as text. */
+  /** An engine, which gives the rows of a query's result as text. */
   interface Runner {
-    List<String> cells(String query) throws Exception;
+    List<List<String>> rows(String query) throws Exception;
   }
 
   private Queries() {}
@@ -43,7 +43,7 @@ final class Queries {
     for (int round = 0; round < WARM_UP_ROUNDS + TIMED_ROUNDS; round++) {
       for (int number : matching(pattern)) {
         String query = text(number);
-        timings.put(number, Timing.of(name(number), () -> digest(engine.cells(query))));
+        timings.put(number, Timing.of(name(number), () -> digest(engine.rows(query))));
       }
     }
     for (int number : timings.keySet()) {
@@ -61,12 +61,22 @@ final class Queries {
         .replace(";", "");
   }
 
-  private static BigDecimal digest(List<String> cells) {
-    return cells.stream()
-        .map(cell ->
-            NUMBER.matcher(cell).matches()
-                ? new BigDecimal(cell)
-                : BigDecimal.valueOf(Math.floorMod(cell.hashCode(), 1000)))
-        .reduce(BigDecimal.ZERO, BigDecimal::add);
+  private static BigDecimal digest(List<List<String>> rows) {
+    return rows.stream().map(Queries::digestOfRow).reduce(BigDecimal.ZERO, BigDecimal::add);
+  }
+
+  /** Engines may round a fraction differently, so it is weighted by its place, and not hashed. */
+  private static BigDecimal digestOfRow(List<String> cells) {
+    BigDecimal fractions = BigDecimal.ONE;
+    int others = 0;
+    for (int column = 0; column < cells.size(); column++) {
+      String cell = cells.get(column);
+      if (FRACTION.matcher(cell).matches()) {
+        fractions = fractions.add(new BigDecimal(cell).multiply(BigDecimal.valueOf(column + 1L)));
+      } else {
+        others = 31 * others + cell.hashCode();
+      }
+    }
+    return fractions.multiply(BigDecimal.valueOf(1L + Math.floorMod(others, 997)));
   }
 }

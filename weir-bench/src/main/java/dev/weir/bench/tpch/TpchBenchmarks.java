@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,7 +59,7 @@ public final class TpchBenchmarks {
             OptionalLong.of(total(duck)));
     rows.add(total);
     Comparison.print(rows);
-    return List.of(total);
+    return weir.size() == Queries.COUNT && scale.equals("1") ? List.of(total) : List.of();
   }
 
   private static long total(List<Timing> timings) {
@@ -67,9 +68,7 @@ public final class TpchBenchmarks {
 
   private List<Timing> timings(Class<?> contender, String pattern)
       throws IOException, InterruptedException {
-    return Jvm.run(List.of("-Xmx8g"), contender, pattern, scale).stream()
-        .map(Timing::parse)
-        .toList();
+    return Timing.ofJvm(List.of("-Xmx8g"), contender, pattern, scale);
   }
 
   static final class OnWeir {
@@ -83,7 +82,7 @@ public final class TpchBenchmarks {
             query ->
                 CsvReader.builder().ofCsvRecord(weir.run(query)).stream()
                     .skip(1)
-                    .flatMap(row -> row.getFields().stream())
+                    .map(row -> row.getFields())
                     .toList());
       }
     }
@@ -99,9 +98,10 @@ public final class TpchBenchmarks {
             arguments[0],
             query ->
                 spark.sql(query).collectAsList().stream()
-                    .flatMap(row ->
+                    .map(row ->
                         IntStream.range(0, row.size())
-                            .mapToObj(column -> String.valueOf(row.get(column))))
+                            .mapToObj(column -> String.valueOf(row.get(column)))
+                            .toList())
                     .toList());
       }
     }
@@ -116,19 +116,21 @@ public final class TpchBenchmarks {
               "create view %s as select * from read_parquet('%s/*.parquet')"
                   .formatted(table.getKey(), table.getValue()));
         }
-        Queries.measure(arguments[0], query -> cells(sql.executeQuery(query)));
+        Queries.measure(arguments[0], query -> rows(sql.executeQuery(query)));
       }
     }
 
-    private static List<String> cells(ResultSet result) throws java.sql.SQLException {
+    private static List<List<String>> rows(ResultSet result) throws SQLException {
       try (result) {
-        List<String> cells = new ArrayList<>();
+        List<List<String>> rows = new ArrayList<>();
         while (result.next()) {
+          List<String> cells = new ArrayList<>();
+          rows.add(cells);
           for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
             cells.add(result.getString(column));
           }
         }
-        return cells;
+        return rows;
       }
     }
   }

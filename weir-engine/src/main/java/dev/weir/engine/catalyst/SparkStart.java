@@ -45,6 +45,8 @@ public final class SparkStart implements AutoCloseable {
           "xmlbeans",
           "SparseBitSet");
 
+  private static final String EXECUTOR_OPTIONS = "spark.executor.defaultJavaOptions";
+
   private final Path scratch;
   private final SparkConf conf;
   private final boolean hasMetastore;
@@ -75,6 +77,8 @@ public final class SparkStart implements AutoCloseable {
       // Spark would count only the executors that are up, and a stream keeps its first count.
       plannedCores(conf)
           .ifPresent(cores -> conf.setIfMissing("spark.default.parallelism", cores.toString()));
+      // On Java 25 Netty gives up the direct memory access that Arrow, and so Python, needs.
+      conf.set(EXECUTOR_OPTIONS, "-Dio.netty.noUnsafe=false " + conf.get(EXECUTOR_OPTIONS, ""));
       conf.set(
           "spark.jars",
           String.join(",", executorJars(), S3Connector.jars(), conf.get("spark.jars", "")));

@@ -21,7 +21,11 @@ export class Grid {
   #body = this.#table.createTBody();
   /** @type {Result | undefined} */
   #result;
-  /** @type {{ row: number, column: number } | undefined} */
+  /**
+   * Its row is counted from the first that ever came, since a stream's older rows are dropped.
+   *
+   * @type {{ row: number, column: number } | undefined}
+   */
   #selected;
   #firstDrawn = 0;
 
@@ -31,7 +35,7 @@ export class Grid {
     new ResizeObserver(() => this.#draw()).observe(this.#scroller);
     this.#table.addEventListener("keydown", (event) => this.#onKey(event));
     this.#table.addEventListener("focus", () => {
-      if (!this.#selected && this.#table.matches(":focus-visible")) {
+      if (!this.#selectedPlace() && this.#table.matches(":focus-visible")) {
         this.#select(0, 0);
       }
     });
@@ -102,8 +106,15 @@ export class Grid {
     headers.forEach((header, index) => (header.style.minWidth = `${widths[index]}px`));
   }
 
-  #markSelected() {
+  /** Returns the selected cell's place among the rows that are kept, unless it has been dropped. */
+  #selectedPlace() {
     const { row = -1, column = -1 } = this.#selected ?? {};
+    const kept = row - (this.#result?.dropped ?? 0);
+    return kept < 0 ? undefined : { row: kept, column };
+  }
+
+  #markSelected() {
+    const { row = -1, column = -1 } = this.#selectedPlace() ?? {};
     const cell = this.#body.rows[row - this.#firstDrawn]?.cells[column + 1];
     if (cell) {
       Object.assign(cell, { id: SELECTED_ID, ariaSelected: "true" });
@@ -115,7 +126,7 @@ export class Grid {
 
   /** @param {KeyboardEvent} event */
   #onKey(event) {
-    const { row, column } = this.#selected ?? { row: 0, column: 0 };
+    const { row, column } = this.#selectedPlace() ?? { row: 0, column: 0 };
     const page = Math.floor(this.#scroller.clientHeight / ROW_HEIGHT_PX) - 2;
     /** @type {Record<string, [number, number]>} */
     const targets = {
@@ -145,15 +156,16 @@ export class Grid {
     if (!this.#result?.rows.length) {
       return;
     }
-    const { rows, columns } = this.#result;
+    const { rows, columns, dropped } = this.#result;
+    const kept = clamp(row, rows.length - 1);
     this.#selected = {
-      row: clamp(row, rows.length - 1),
+      row: dropped + kept,
       column: clamp(column, columns.length - 1),
     };
     // The value's pane takes its height from the grid, so it comes before any measuring.
     this.#markSelected();
 
-    const top = this.#selected.row * ROW_HEIGHT_PX;
+    const top = kept * ROW_HEIGHT_PX;
     const room = this.#scroller.clientHeight - this.#head.offsetHeight - ROW_HEIGHT_PX;
     this.#scroller.scrollTop = Math.min(top, Math.max(top - room, this.#scroller.scrollTop));
     this.#draw();

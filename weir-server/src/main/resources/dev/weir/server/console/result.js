@@ -45,8 +45,9 @@ export class Result {
   get summary() {
     const kept = this.rows.length;
     if (this.dropped > 0) {
-      const total = formatNumber(this.dropped + kept) + (this.#truncated ? "+" : "");
-      return `Newest ${formatRows(kept)} of ${total}`;
+      return this.#truncated
+        ? `${formatRows(kept)}; others were left out`
+        : `Newest ${formatRows(kept)} of ${formatNumber(this.dropped + kept)}`;
     }
     return this.#truncated ? `First ${formatRows(kept)}; there are more` : formatRows(kept);
   }

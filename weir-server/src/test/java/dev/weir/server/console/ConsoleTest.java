@@ -344,6 +344,25 @@ class ConsoleTest {
   }
 
   @Test
+  void selectionStaysWithItsRowWhenOlderOnesAreDropped() {
+    user.rows("select id from range(0, 80, 1, 1) as numbers; save numbers as parquet.`growing`;");
+    console.choice("Row limit").selectOption("100");
+    console.start(
+        "load parquet.`growing` where stream='true' as live; select id from live as result;");
+    assertThat(console.rowCount()).hasText("80 rows");
+    console.cells().last().click();
+    console.press("End");
+    assertThat(console.field("Value of the selected cell")).hasText("79");
+
+    user.rows(
+        "select id from range(80, 130, 1, 1) as more; save append more as parquet.`growing`;");
+    assertThat(console.rowCount()).hasText("Newest 100 rows of 130");
+    assertThat(console.field("Value of the selected cell")).hasText("79");
+    console.button("Cancel").click();
+    assertThat(console.status()).hasText("Cancelled");
+  }
+
+  @Test
   void showsAStreamsFiguresAndStopsIt() {
     console.run(WINDOWED_STREAM.formatted(MARKUP));
 

@@ -1,7 +1,6 @@
 package dev.weir.engine.catalyst.comet;
 
 import static java.util.stream.Collectors.joining;
-import java.util.stream.IntStream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.engine.Session;
@@ -9,6 +8,7 @@ import dev.weir.engine.TestEngine;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -86,8 +86,11 @@ class NativeChoiceTest {
   void aLongChainOfJoinsIsPlanned() {
     store("select id from range(10)");
     String joins =
-        IntStream.range(1, 33).mapToObj(" join t t%1$d on t0.id = t%1$d.id"::formatted).collect(joining());
-    assertThat(planOf("always", "select count(*) n from t t0" + joins)).contains("CometBroadcastHashJoin");
+        IntStream.range(1, 33)
+            .mapToObj(" join t t%1$d on t0.id = t%1$d.id"::formatted)
+            .collect(joining());
+    assertThat(planOf("always", "select count(*) n from t t0" + joins))
+        .contains("CometBroadcastHashJoin");
   }
 
   @Test

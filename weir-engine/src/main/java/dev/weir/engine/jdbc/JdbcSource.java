@@ -31,6 +31,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -187,7 +188,7 @@ public final class JdbcSource implements DataSource {
       int fetchSize = given.find(FETCH_SIZE).filter(rows -> rows > 0).orElse(USUAL_FETCH_SIZE);
       return new DatabaseTable.Reading(
           new Scan(link.database(), from, fields, fetchSize),
-          columns(link, fields),
+          columns(link, from, fields),
           partitions.of(link, from, fields),
           given.find(PUSH_DOWN).orElse(true),
           Optional.of(
@@ -205,7 +206,9 @@ public final class JdbcSource implements DataSource {
       return fields.get();
     }
 
-    private Map<String, Comparand> columns(Link link, List<Field> fields) throws SQLException {
+    private Map<String, Comparand> columns(Link link, String from, List<Field> fields)
+        throws SQLException {
+      Function<Field, String> marks = link.dialect().comparedMarks(link, from, fields);
       Map<String, Comparand> columns = new LinkedHashMap<>();
       for (Field field : fields) {
         Matcher qualified = QUALIFIED_NAME.matcher(field.name());
@@ -215,7 +218,9 @@ public final class JdbcSource implements DataSource {
             customTypes()
                 .anyMatch(own ->
                     own.name().equalsIgnoreCase(name) && !own.dataType().equals(read.type()));
-        Comparand column = new Comparand(isCast ? read.asText() : read, link.quote(field.name()));
+        Comparand column =
+            new Comparand(
+                isCast ? read.asText() : read, link.quote(field.name()), marks.apply(field));
         if (columns.put(name, column) != null) {
           throw new ScriptException(
               query.orElse(invocation.path()).position(),

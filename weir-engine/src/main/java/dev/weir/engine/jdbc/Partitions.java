@@ -135,6 +135,7 @@ final class Partitions {
                 .divide(BigDecimal.valueOf(count), 0, RoundingMode.CEILING)
                 .add(lower.get())
                 .longValue())
+        .filter(cut -> !field.addsCenturyTo(cut))
         .sorted()
         .map(cut -> isTime ? time(cut, field.kind()) : (Object) cut)
         .distinct()

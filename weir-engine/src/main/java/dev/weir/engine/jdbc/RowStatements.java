@@ -96,7 +96,7 @@ record RowStatements(
     for (NativeStatement statement : statements) {
       prepared.add(link.prepare(Sql.of(statement.sql().text())));
     }
-    if (prepared.size() == 1) {
+    if (prepared.size() == 1 && link.dialect().batches(statements.getFirst().sql().text())) {
       rows.executeInBatches(prepared.get(0), link.dialect(), writing.batchSize());
     } else {
       rows.executeInTurn(prepared, link.dialect());

@@ -9,15 +9,10 @@ import dev.weir.engine.runtime.jdbc.Link;
 import dev.weir.engine.runtime.jdbc.TableName;
 import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.text.Position;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.ZoneId;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
@@ -74,20 +69,7 @@ record Target(TableName name, List<Field> fields) {
 
   /** Refuses a key that the table does not keep unique. */
   void requireUnique(Link link, List<Field> keys, Position place) throws SQLException {
-    Map<String, Set<String>> indexes = new HashMap<>();
-    try (ResultSet parts =
-        link.connection()
-            .getMetaData()
-            .getIndexInfo(name.catalogIn(link), name.schemaIn(link), name.name(), true, true)) {
-      while (parts.next()) {
-        if (parts.getString("COLUMN_NAME") != null && parts.getString("FILTER_CONDITION") == null) {
-          indexes
-              .computeIfAbsent(parts.getString("INDEX_NAME"), index -> new HashSet<>())
-              .add(parts.getString("COLUMN_NAME"));
-        }
-      }
-    }
-    if (indexes.values().stream().noneMatch(Columns.names(keys)::containsAll)) {
+    if (!link.dialect().keepsUnique(link, name, Columns.names(keys))) {
       throw new ScriptException(
           place,
           "the table %s has no primary key or unique index on %s"

@@ -83,7 +83,9 @@ final class Pushdown {
     List<Object> values =
         Stream.of(given).filter(Objects::nonNull).map(Pushdown::internal).toList();
     if (column.isEquatable()) {
-      return values.size() > LONGEST_LIST ? Optional.empty() : Optional.of(column.isAmong(values));
+      return values.size() > LONGEST_LIST
+          ? Optional.empty()
+          : Optional.of(column.isAmong(values, database));
     }
     return values.size() != 1
         ? Optional.empty()

@@ -186,8 +186,12 @@ public final class ColumnFit {
     };
   }
 
-  private static Object whole(Object value) {
-    return value instanceof Long ? value : (Object) number(value).longValueExact();
+  private Object whole(Object value) {
+    Long whole = value instanceof Long given ? given : (Long) number(value).longValueExact();
+    if (target.addsCenturyTo(whole)) {
+      throw new NumberFormatException();
+    }
+    return whole;
   }
 
   /** A float or a double counts as the decimal number that it prints as. */

@@ -6,6 +6,7 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Types;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -153,8 +154,11 @@ public final class Cursor extends AbstractIterator<InternalRow> {
       return null;
     }
     List<@Nullable Object> values = new ArrayList<>();
-    // Each row has an index and a value.
+    // Each row has an index and a value, which is an array if there are more dimensions.
     try (ResultSet elements = array.getResultSet()) {
+      if (elements.getMetaData().getColumnType(2) == Types.ARRAY) {
+        throw new ArithmeticException();
+      }
       while (elements.next()) {
         Object value = value(elements, 2, element);
         values.add(elements.wasNull() ? null : value);

@@ -12,6 +12,9 @@ public final class DatabaseException extends IllegalArgumentException {
   /** The standard's states for a connection that is lost, PostgreSQL's for a restart, and H2's. */
   private static final Pattern OUTAGES = Pattern.compile("08(00[01367]|S01)|57P0[123]|90067");
 
+  /** MariaDB gives a killed connection the state of a cancelled statement. */
+  private static final int CONNECTION_KILLED = 1927;
+
   public DatabaseException(String reason) {
     super(reason);
   }
@@ -29,10 +32,14 @@ public final class DatabaseException extends IllegalArgumentException {
   public boolean isOutage() {
     return Stream.of(getSuppressed())
         .flatMap(failure -> ExceptionUtils.getThrowableList(failure).stream())
-        .anyMatch(cause ->
-            cause instanceof SQLRecoverableException
-                || (cause instanceof SQLException failure
-                    && OUTAGES.matcher(String.valueOf(failure.getSQLState())).matches()));
+        .anyMatch(cause -> cause instanceof SQLException failure && isOutage(failure));
+  }
+
+  private static boolean isOutage(SQLException failure) {
+    String state = String.valueOf(failure.getSQLState());
+    return failure instanceof SQLRecoverableException
+        || OUTAGES.matcher(state).matches()
+        || (state.equals("70100") && failure.getErrorCode() == CONNECTION_KILLED);
   }
 
   /** Drivers add the statement, bound values and a number for the connection. */

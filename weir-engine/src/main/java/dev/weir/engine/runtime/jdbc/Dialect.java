@@ -8,9 +8,12 @@ import java.sql.Statement;
 import java.sql.Types;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.execution.datasources.jdbc.JdbcUtils;
 import org.apache.spark.sql.jdbc.JdbcDialects;
@@ -55,6 +58,11 @@ public sealed class Dialect permits Postgres, MySql, H2 {
             failure.getMessage(), "no such table", "unknown table");
   }
 
+  /** Returns a word as a database that folds names to lower case stores it. */
+  String lowered(String word) {
+    return word.toLowerCase(Locale.ROOT);
+  }
+
   Field field(Field.Described column) {
     return column.standard();
   }
@@ -78,6 +86,25 @@ public sealed class Dialect permits Postgres, MySql, H2 {
   /** Makes a query fetch this many rows at a time, and not all at once. */
   void stream(Link link, Statement query, int rows) throws SQLException {
     query.setFetchSize(rows);
+  }
+
+  /** Readies a query that a connection may run many times. */
+  void repeat(Statement query) throws SQLException {}
+
+  /** Tells whether a text can be bound at all. */
+  boolean takes(String text) {
+    return true;
+  }
+
+  /** Returns what stands for a value that is compared with each of these columns. */
+  public Function<Field, String> comparedMarks(Link link, String from, List<Field> fields)
+      throws SQLException {
+    return field -> "?";
+  }
+
+  /** Returns what stands for a value that is inserted into a column. */
+  String insertedMark(Field field) {
+    return "?";
   }
 
   /** Binds a value of one of the classes that {@link Kind} lists. */
@@ -124,6 +151,27 @@ public sealed class Dialect permits Postgres, MySql, H2 {
     return link.connection().getSchema();
   }
 
+  /** Tells whether a table has a unique index on these columns, or on some of them. */
+  public boolean keepsUnique(Link link, TableName table, List<String> columns) throws SQLException {
+    Map<String, Boolean> isWithin = new HashMap<>();
+    try (ResultSet parts =
+        link.connection()
+            .getMetaData()
+            .getIndexInfo(table.catalogIn(link), table.schemaIn(link), table.name(), true, true)) {
+      while (parts.next()) {
+        // A part that is an expression has no column.
+        String column = parts.getString("COLUMN_NAME");
+        isWithin.merge(
+            parts.getString("INDEX_NAME"),
+            column != null
+                && columns.contains(column)
+                && parts.getString("FILTER_CONDITION") == null,
+            Boolean::logicalAnd);
+      }
+    }
+    return isWithin.containsValue(true);
+  }
+
   /** Returns another table whose rows would change if all of this one's were deleted. */
   public Optional<String> changedByEmptying(Link link, TableName table) throws SQLException {
     try (ResultSet references =
@@ -150,12 +198,18 @@ public sealed class Dialect permits Postgres, MySql, H2 {
     return Optional.empty();
   }
 
+  /** Tells whether a user's statement can be sent for many rows at once. */
+  public boolean batches(String statement) {
+    return true;
+  }
+
   /** Adds rows to a table. Its name and those of its columns are quoted already. */
   public void insert(Link link, String table, List<String> columns, Values rows, int batchSize)
       throws SQLException {
+    List<String> marks = rows.targets().stream().map(this::insertedMark).toList();
     String insert =
         "insert into %s (%s) values (%s)"
-            .formatted(table, String.join(", ", columns), Sql.marks(columns.size()));
+            .formatted(table, String.join(", ", columns), String.join(", ", marks));
     try (PreparedStatement statement = link.prepare(Sql.of(insert))) {
       rows.executeInBatches(statement, this, batchSize);
     }

@@ -140,6 +140,11 @@ public record Field(
         : this;
   }
 
+  /** Tells whether a number would be given a century, as by MySQL's {@code year}. */
+  public boolean addsCenturyTo(long number) {
+    return number > 0 && number < 100 && typeName.equalsIgnoreCase("year");
+  }
+
   /** Returns its name and type, for messages. */
   public String describe() {
     boolean hasLength = kind == Kind.TEXT && length != UNLIMITED;

@@ -76,6 +76,12 @@ public final class H2 extends Dialect {
         : column.standard();
   }
 
+  /** Text would become one JSON string. */
+  @Override
+  String insertedMark(Field field) {
+    return field.typeName().equalsIgnoreCase("json") ? "? format json" : "?";
+  }
+
   @Override
   public String columnType(Link link, DataType type, int textKeys) throws SQLException {
     return switch (type.typeName()) {

@@ -165,7 +165,8 @@ public record KeyLookup(
       return lookup
           .keyColumns
           .get(column)
-          .isAmong(keys.stream().map(key -> key.get(column, type)).toList());
+          .isAmong(
+              keys.stream().map(key -> key.get(column, type)).toList(), lookup.scan.database());
     }
   }
 }

@@ -10,10 +10,14 @@ import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.TemporalAccessor;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StringType;
@@ -27,6 +31,7 @@ final class MySql extends Dialect {
   private static final int LONGEST_KEY_COLUMN = 255;
   private static final int LARGEST_SCALE = 30;
   private static final int SECONDS_CHARACTERS = "yyyy-mm-dd hh:mm:ss".length();
+  private static final int CLOCK_CHARACTERS = "-hhh:mm:ss".length();
   private static final int NANO_DIGITS = 9;
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT);
@@ -35,10 +40,15 @@ final class MySql extends Dialect {
     super(url);
   }
 
-  /** MariaDB's driver would send any file of this machine that a statement names. */
   @Override
   Map<String, String> driverDefaults() {
-    return Map.of("rewriteBatchedStatements", "true", "allowLocalInfile", "false");
+    return Map.ofEntries(
+        Map.entry("rewriteBatchedStatements", "true"),
+        // MariaDB's driver would send any file of this machine that a statement names.
+        Map.entry("allowLocalInfile", "false"),
+        // MySQL's would replace net_write_timeout, and fail on a zero date.
+        Map.entry("netTimeoutForStreamingResults", "0"),
+        Map.entry("zeroDateTimeBehavior", "CONVERT_TO_NULL"));
   }
 
   /**
@@ -79,29 +89,39 @@ final class MySql extends Dialect {
               ? column.scaled(standard.kind(), standard.type())
               : standard;
       case WALL_TIME -> time(column, column.isNamed("timestamp") ? Kind.INSTANT : Kind.WALL_TIME);
+      case TIME_OF_DAY -> time(column, Kind.TIME_OF_DAY);
       default -> standard;
     };
   }
 
   /** MySQL's driver gives a time no scale, and both give its length. */
   private static Field time(Field.Described column, Kind kind) {
-    int digits = Math.max(0, column.precision() - SECONDS_CHARACTERS - 1);
+    boolean isOfDay = kind == Kind.TIME_OF_DAY;
+    int digits =
+        Math.max(0, column.precision() - (isOfDay ? CLOCK_CHARACTERS : SECONDS_CHARACTERS) - 1);
     return new Field(
         column.name(),
         column.typeName(),
         kind,
-        DataTypes.TimestampType,
+        isOfDay ? DataTypes.StringType : DataTypes.TimestampType,
         Field.UNLIMITED,
         digits,
         null);
   }
 
-  /** The server prints a float with six digits, and an instant without its zone. */
+  /**
+   * The server prints a float with six digits, and an instant without its zone. MariaDB's driver
+   * prints a time that the JVM's zone skips as a later one.
+   */
   @Override
   String selected(Field field, String quotedName) {
     return switch (field.kind()) {
       case FLOAT -> "cast(" + quotedName + " as double)";
       case INSTANT -> "unix_timestamp(" + quotedName + ")";
+      case OTHER ->
+          StringUtils.equalsAnyIgnoreCase(field.typeName(), "datetime", "timestamp")
+              ? "cast(" + quotedName + " as char)"
+              : quotedName;
       default -> quotedName;
     };
   }
@@ -125,6 +145,34 @@ final class MySql extends Dialect {
   void stream(Link link, Statement query, int rows) throws SQLException {
     boolean isMariaDbs = link.connection().getMetaData().getDriverName().contains("MariaDB");
     query.setFetchSize(isMariaDbs ? rows : Integer.MIN_VALUE);
+  }
+
+  /** The server refuses to compare a column with text that its character set lacks. */
+  @Override
+  public Function<Field, String> comparedMarks(Link link, String from, List<Field> fields)
+      throws SQLException {
+    List<Field> texts = fields.stream().filter(field -> field.kind() == Kind.TEXT).toList();
+    Map<Field, String> marks = new HashMap<>();
+    if (!texts.isEmpty()) {
+      String asked =
+          link.quote(texts.stream().map(Field::name).toList()).stream()
+              .map("collation(max(%s))"::formatted)
+              .collect(Collectors.joining(", "));
+      List<String> collations =
+          link.firstRow(Sql.of("select " + asked + " from " + from + " where 1 = 0")).orElseThrow();
+      for (int index = 0; index < texts.size(); index++) {
+        marks.put(texts.get(index), markUnder(collations.get(index)));
+      }
+    }
+    return field -> marks.getOrDefault(field, "?");
+  }
+
+  /** It converts the value and not the column, whose index can then be used. */
+  private static String markUnder(String collation) {
+    String characters = StringUtils.substringBefore(collation, '_');
+    return StringUtils.equalsAny(characters, "utf8mb4", "binary")
+        ? "?"
+        : "convert(? using %s) collate %s".formatted(characters, collation);
   }
 
   /**
@@ -186,11 +234,16 @@ final class MySql extends Dialect {
     return Optional.of(
         new MergeSyntax(
             "create temporary table %s as %s",
-            // A key of 0 would be replaced by the column's next number.
-            List.of("set session sql_mode = concat(@@sql_mode, ',NO_AUTO_VALUE_ON_ZERO')"),
+            List.of(),
             "update %2$s s straight_join %1$s t on %3$s set %5$s where %4$s",
             "t.%1$s = s.%1$s",
             "delete t from %2$s s straight_join %1$s t on %3$s where %4$s"));
+  }
+
+  /** MariaDB's driver sends inserts in bulk, where the server refuses {@code insert ... select}. */
+  @Override
+  public boolean batches(String statement) {
+    return !statement.matches("(?is).*\\binsert\\b.*\\bselect\\b.*");
   }
 
   /**
@@ -200,6 +253,8 @@ final class MySql extends Dialect {
   @Override
   public void insert(Link link, String table, List<String> columns, Values rows, int batchSize)
       throws SQLException {
+    // A key of 0 would be replaced by the column's next number.
+    link.execute("set session sql_mode = concat(@@sql_mode, ',NO_AUTO_VALUE_ON_ZERO')");
     if (rows.targets().stream().noneMatch(field -> field.kind() == Kind.INSTANT)) {
       super.insert(link, table, columns, rows, batchSize);
       return;

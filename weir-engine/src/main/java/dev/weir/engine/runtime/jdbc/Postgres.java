@@ -1,5 +1,6 @@
 package dev.weir.engine.runtime.jdbc;
 
+import com.google.common.base.Ascii;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -12,6 +13,7 @@ import java.util.Optional;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.PGStatement;
 
 /** PostgreSQL. */
 final class Postgres extends Dialect {
@@ -38,9 +40,10 @@ final class Postgres extends Dialect {
     super(url);
   }
 
+  /** With reWriteBatchedInserts, a user's upsert would fail on a key that comes twice. */
   @Override
   Map<String, String> driverDefaults() {
-    return Map.of("reWriteBatchedInserts", "true", "ApplicationName", "Weir");
+    return Map.of("ApplicationName", "Weir");
   }
 
   /** The driver has set the JVM's zone. A bare offset would be read with POSIX's opposite sign. */
@@ -51,6 +54,11 @@ final class Postgres extends Dialect {
         zone instanceof ZoneOffset offset
             ? "set time zone interval '%d seconds'".formatted(offset.getTotalSeconds())
             : "set time zone '%s'".formatted(zone.getId()));
+  }
+
+  @Override
+  String lowered(String word) {
+    return Ascii.toLowerCase(word);
   }
 
   @Override
@@ -94,6 +102,17 @@ final class Postgres extends Dialect {
     query.setFetchSize(rows);
   }
 
+  /** After five runs the driver would fetch values in binary, and print them in its own way. */
+  @Override
+  void repeat(Statement query) throws SQLException {
+    query.unwrap(PGStatement.class).setPrepareThreshold(0);
+  }
+
+  @Override
+  boolean takes(String text) {
+    return text.indexOf('\0') < 0;
+  }
+
   /** Text is bound without a type, so that the server reads it as it would a literal. */
   @Override
   void bind(PreparedStatement statement, int index, Object value) throws SQLException {
@@ -123,6 +142,19 @@ final class Postgres extends Dialect {
                 + " where c.oid = to_regclass(?)",
             table.quoted(link));
     return link.firstRow(holder).map(row -> row.get(0)).orElse(null);
+  }
+
+  /** The driver lists indexes that failed to build, and takes included columns for keys. */
+  @Override
+  public boolean keepsUnique(Link link, TableName table, List<String> columns) throws SQLException {
+    String indexes =
+        """
+        select 1 from pg_index
+        where indrelid = to_regclass(?) and indisunique and indisvalid and indpred is null
+          and (indkey::int2[])[0:indnkeyatts - 1]
+            <@ array(select attnum from pg_attribute where attrelid = indrelid and attname = any(?))
+        """;
+    return link.firstRow(Sql.of(indexes, table.quoted(link), columns)).isPresent();
   }
 
   /** A deletion reaches a table's heirs too. Of those, only its local partitions are part of it. */

@@ -52,6 +52,7 @@ public record Scan(Database database, String from, List<Field> fields, int fetch
     UnsafeProjection pack =
         UnsafeProjection.create(fields.stream().map(Field::type).toArray(DataType[]::new));
     try (PreparedStatement query = link.prepare(query(link, condition))) {
+      link.dialect().repeat(query);
       List<UnsafeRow> all = new ArrayList<>();
       new Cursor(query.executeQuery(), fields, database)
           .forEachRemaining(row -> all.add(pack.apply(row).copy()));

@@ -21,14 +21,11 @@ public record Sql(String text, List<Object> values) implements Serializable {
     return conditions.isEmpty() ? of("1 = 0") : joined(conditions, " or ");
   }
 
-  public static Sql in(String column, Collection<Object> values) {
+  static Sql in(String column, String mark, Collection<Object> values) {
+    String marks = String.join(", ", Collections.nCopies(values.size(), mark));
     return values.isEmpty()
         ? any(List.of())
-        : new Sql(column + " in (" + marks(values.size()) + ")", List.copyOf(values));
-  }
-
-  public static String marks(int count) {
-    return String.join(", ", Collections.nCopies(count, "?"));
+        : new Sql(column + " in (" + marks + ")", List.copyOf(values));
   }
 
   public Sql after(String start) {

@@ -32,7 +32,7 @@ public record TableName(List<String> parts) {
     if (rules.storesUpperCaseIdentifiers()) {
       return word.toUpperCase(Locale.ROOT);
     }
-    return rules.storesLowerCaseIdentifiers() ? word.toLowerCase(Locale.ROOT) : word;
+    return rules.storesLowerCaseIdentifiers() ? link.dialect().lowered(word) : word;
   }
 
   /** What MySQL calls a schema, its drivers call a catalog. */

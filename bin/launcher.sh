@@ -3,6 +3,7 @@
 # It must also run on macOS: on bash 3.2, with BSD's tools, and without flock.
 
 readonly CLIENT_LIBRARIES='picocli|jline|jackson-core|commons-lang3|commons-text|icu4j|guava'
+readonly OLDEST_JDK=25 HEAP=-XX:MaxRAMPercentage=70
 java=${JAVA_HOME:+$JAVA_HOME/bin/}java
 
 fail() {
@@ -41,13 +42,17 @@ find_installed_jars() {
   identity+=("$root/lib/libraries")
 }
 
+require_jdk() {
+  [[ $("$java" --list-modules 2>/dev/null) =~ java\.base@([0-9]+) && ${BASH_REMATCH[1]} -ge $OLDEST_JDK ]] ||
+    fail "Weir needs a JDK of version $OLDEST_JDK or later, which $java is not; set JAVA_HOME"
+}
+
 # Loading Spark's classes takes half of a short run, so the JVM maps them from an archive instead.
 # It holds only the libraries, and lasts until they or the JDK change. Weir also runs without it.
+# The JVM uses all of it only under the options that it was made with.
 make_archive() {
   local folder=${archive%/*}
   mkdir -p "$folder" 2>/dev/null && [[ -w $folder ]] || return 0
-  [[ $("$java" --list-modules 2>/dev/null) =~ java\.base@([0-9]+) && ${BASH_REMATCH[1]} -ge 25 ]] ||
-    fail "Weir needs a JDK of version 25 or later, which $java is not; set JAVA_HOME"
   (
     lock "$folder/archiving"
     [[ ! -f $archive.tried ]] || exit 0
@@ -58,7 +63,8 @@ make_archive() {
     {
       "$java" "@$root/bin/jvm.options" -XX:TieredStopAtLevel=1 "-XX:DumpLoadedClassList=$archive.list" "-Dweir.cache=$archive.cache" \
         -cp "$libraries$own_jars" dev.weir.cli.Main run "$root/bin/warm-up.byzer" --home "$archive.home" &&
-        "$java" -Xshare:dump "-XX:SharedClassListFile=$archive.list" "-XX:SharedArchiveFile=$archive.new" -cp "$libraries" &&
+        "$java" "@$root/bin/jvm.options" "$HEAP" -Xshare:dump "-XX:SharedClassListFile=$archive.list" \
+          "-XX:SharedArchiveFile=$archive.new" -cp "$libraries" &&
         mv -f "$archive.new" "$archive"
     } >"$folder/archive.log" 2>&1
     rm -rf "$archive".{list,cache,home,new}
@@ -81,7 +87,7 @@ choose_archive() {
 launch() {
   local module=$1 libraries='' own_jars='' own_archives archive identity
   shift
-  identity=("$(command -v "$java")") || fail "Weir needs a JDK, version 25 or later; set JAVA_HOME or put java on the PATH"
+  identity=("$(command -v "$java")") || fail "Weir needs a JDK, version $OLDEST_JDK or later; set JAVA_HOME or put java on the PATH"
   [[ $root != *:* ]] || fail "Java cannot load classes from a folder with a colon in its path: $root"
   # Under the C locale, the JVM on Linux cannot open a file whose name is not ASCII.
   case $OSTYPE:${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in linux*:C | linux*:POSIX) export LC_ALL=C.UTF-8 ;; esac
@@ -93,12 +99,14 @@ launch() {
     find_built_jars "$module"
   fi
 
-  local class_path=$libraries$own_jars options=(-XX:MaxRAMPercentage=70 -XX:-UsePerfData -Xlog:disable)
+  local class_path=$libraries$own_jars options=("$HEAP" -XX:-UsePerfData -Xlog:disable)
   if [[ -n ${is_client:-} ]]; then
     # Opening Spark's jars, or their archive, would take half of a client's time.
     class_path=${own_jars#:}:$(echo "$libraries" | tr : '\n' | grep -E "/($CLIENT_LIBRARIES)-[0-9][^/]*$" | paste -s -d : -)
   elif [[ ${archive_use:-never} != never && ${WEIR_JAVA_OPTS:-} != *-Xshare:* ]]; then
     choose_archive
+    # Asking takes time, and a JDK that has an archive has been asked before.
+    [[ -f $archive.tried ]] || require_jdk
     [[ -f $archive.tried || ${archive_use:-} != always ]] || make_archive
     [[ ! -f $archive ]] || options+=("-XX:SharedArchiveFile=$archive")
   fi

@@ -1,6 +1,5 @@
 package dev.weir.cli;
 
-import dev.weir.engine.Engine;
 import dev.weir.engine.Request;
 import dev.weir.engine.Session;
 import dev.weir.engine.script.Need;
@@ -18,15 +17,8 @@ final class CheckCommand extends ScriptCommand {
   @Option(names = "--access", description = "Lists what the script reads, writes and runs.")
   private boolean listsAccess;
 
-  @CommandLine.Mixin private SparkOptions spark = new SparkOptions();
-
   CheckCommand(Terminal terminal) {
     super(terminal);
-  }
-
-  @Override
-  Engine.Config engineConfig() {
-    return spark.engineConfig(settings);
   }
 
   @Override

@@ -43,8 +43,7 @@ abstract class EngineCommand implements Callable<Integer> {
       description = "Defines a variable before the first statement.")
   private Map<String, String> variables = new LinkedHashMap<>();
 
-  @Option(names = "--conf", paramLabel = "KEY=VALUE", description = "Sets a Spark or Weir setting.")
-  Map<String, String> settings = new LinkedHashMap<>();
+  @CommandLine.Mixin private SparkOptions spark = new SparkOptions();
 
   @Option(
       names = "--home",
@@ -71,11 +70,9 @@ abstract class EngineCommand implements Callable<Integer> {
     this.terminal = terminal;
   }
 
-  abstract Engine.Config engineConfig();
-
   final Engine startEngine() throws IOException {
     try {
-      Engine engine = new Engine(engineConfig());
+      Engine engine = new Engine(spark.engineConfig());
       Logs.send(terminal.err(), engine.secrets(), verbose);
       return engine;
     } catch (EngineException unusableJar) {

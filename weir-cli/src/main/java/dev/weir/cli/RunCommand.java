@@ -1,6 +1,5 @@
 package dev.weir.cli;
 
-import dev.weir.engine.Engine;
 import dev.weir.engine.Request;
 import dev.weir.engine.Session;
 import dev.weir.engine.core.RunningStream;
@@ -40,7 +39,6 @@ final class RunCommand extends ScriptCommand {
       description = "How to print the result; table by default.")
   private Format format = Format.TABLE;
 
-  @CommandLine.Mixin private SparkOptions spark = new SparkOptions();
   @CommandLine.Mixin private ServerOption server = new ServerOption();
 
   @Option(
@@ -62,11 +60,6 @@ final class RunCommand extends ScriptCommand {
 
   private List<RunningStream> running() {
     return started.stream().filter(RunningStream::isRunning).toList();
-  }
-
-  @Override
-  Engine.Config engineConfig() {
-    return spark.engineConfig(settings);
   }
 
   @Override

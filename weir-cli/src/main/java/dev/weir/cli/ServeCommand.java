@@ -2,6 +2,7 @@ package dev.weir.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.engine.Engine;
 import dev.weir.engine.EngineException;
 import dev.weir.lang.errors.DiagnosticPrinter;
 import dev.weir.lang.errors.ScriptException;
@@ -12,9 +13,7 @@ import dev.weir.server.config.PrivateFiles;
 import dev.weir.server.config.Tokens;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
@@ -53,9 +52,6 @@ final class ServeCommand implements Callable<Integer> {
       description = "The folder for what outlasts a restart; .weir by default.")
   private Path state = Path.of(".weir");
 
-  @Option(names = "--conf", paramLabel = "KEY=VALUE", description = "Sets a Spark or Weir setting.")
-  private Map<String, String> settings = new LinkedHashMap<>();
-
   @CommandLine.Mixin private SparkOptions spark = new SparkOptions();
 
   @Option(names = "--verbose", description = "Shows Spark's log.")
@@ -72,10 +68,11 @@ final class ServeCommand implements Callable<Integer> {
       return CommandLine.ExitCode.USAGE;
     }
     Secrets secrets = new Secrets();
-    settings.forEach(secrets::addIfNamedLikeOne);
+    Engine.Config engine = spark.engineConfig();
+    engine.settings().forEach(secrets::addIfNamedLikeOne);
     Logs.send(terminal.err(), secrets, verbose);
     try {
-      serve(secrets);
+      serve(engine, secrets);
       return CommandLine.ExitCode.OK;
     } catch (ConfigException | EngineException | IOException | ScriptException failure) {
       terminal.printError(describe(failure, secrets));
@@ -92,7 +89,8 @@ final class ServeCommand implements Callable<Integer> {
     return "error: " + secrets.mask(cause) + "\n";
   }
 
-  private void serve(Secrets secrets) throws IOException, InterruptedException {
+  private void serve(Engine.Config engine, Secrets secrets)
+      throws IOException, InterruptedException {
     Optional<String> given = UserFiles.givenToken();
     String token =
         given.isPresent() ? given.get() : UserFiles.storedToken(port).orElseGet(Tokens::fresh);
@@ -106,7 +104,7 @@ final class ServeCommand implements Callable<Integer> {
             config,
             state,
             token,
-            spark.engineConfig(settings),
+            engine,
             secrets,
             warning -> terminal.err().println("warning: " + warning.stripTrailing()));
     try (Server server = new Server(options)) {

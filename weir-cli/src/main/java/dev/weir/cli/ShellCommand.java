@@ -24,16 +24,10 @@ final class ShellCommand extends EngineCommand {
     Optional<String> run(Request request, Foreground foreground);
   }
 
-  @CommandLine.Mixin private SparkOptions spark = new SparkOptions();
   @CommandLine.Mixin private ServerOption server = new ServerOption();
 
   ShellCommand(Terminal terminal) {
     super(terminal);
-  }
-
-  @Override
-  Engine.Config engineConfig() {
-    return spark.engineConfig(settings);
   }
 
   @Override

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.jar.JarFile;
@@ -21,6 +22,9 @@ final class SparkOptions {
   @SuppressWarnings("NullAway.Init") // Set by picocli.
   private CommandLine.Model.CommandSpec command;
 
+  @Option(names = "--conf", paramLabel = "KEY=VALUE", description = "Sets a Spark or Weir setting.")
+  private Map<String, String> settings = new LinkedHashMap<>();
+
   @Option(
       names = "--jar",
       paramLabel = "FILE",
@@ -33,7 +37,7 @@ final class SparkOptions {
       description = "The Spark cluster to run on; this machine by default.")
   private String master = System.getProperty("spark.master", Engine.Config.local().master());
 
-  Engine.Config engineConfig(Map<String, String> settings) {
+  Engine.Config engineConfig() {
     for (Path jar : jars) {
       try (JarFile opened = new JarFile(jar.toFile())) {
         if (!opened.getName().endsWith(".jar")) {

@@ -33,15 +33,8 @@ final class TestCommand extends EngineCommand {
   @Option(names = "--junit", paramLabel = "FILE", description = "Also writes a JUnit XML report.")
   private Optional<Path> junit = Optional.empty();
 
-  @CommandLine.Mixin private SparkOptions spark = new SparkOptions();
-
   TestCommand(Terminal terminal) {
     super(terminal);
-  }
-
-  @Override
-  Engine.Config engineConfig() {
-    return spark.engineConfig(settings);
   }
 
   @Override

@@ -17,12 +17,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ExhaustedHeapTest {
   @ParameterizedTest
   @CsvSource(
-      delimiter = '#',
+      delimiter = '@',
       textBlock =
           """
-          java  # public class UDF { public long apply(long n) { var all = new java.util.LinkedList<long[]>(); while (n >= 0) { all.add(new long[100]); } return n; } }
-          java  # public class UDF { java.util.List<long[]> all = new java.util.LinkedList<>(); public long apply(long n) { while (n >= 0) { all.add(new long[100]); } return n; } }
-          scala # def apply(n: Long): Long = Iterator.continually(new Array[Long](100)).toList.size
+          java  @ public class UDF { public long apply(long n) { var all = new java.util.LinkedList<long[]>(); while (n >= 0) { all.add(new long[100]); } return n; } }
+          java  @ public class UDF { java.util.List<long[]> all = new java.util.LinkedList<>(); public long apply(long n) { while (n >= 0) { all.add(new long[100]); } return n; } }
+          scala @ def apply(n: Long): Long = Iterator.continually(new Array[Long](100)).toList.size
           """)
   void theErrorNamesTheRemedy(String language, String code, @TempDir Path folder) throws Exception {
     Weir.build();

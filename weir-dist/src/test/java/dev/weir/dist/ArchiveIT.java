@@ -25,17 +25,13 @@ class ArchiveIT {
   @TempDir static Path shared;
   private static Install install;
 
-  /** JDK 17 archives no class from a path with a space, so this one has none. */
-  private static Install readOnly;
-
   @TempDir Path folder;
 
   @BeforeAll
   static void unpack() throws Exception {
     install = Install.unpack(shared);
-    readOnly = Install.unpackInto(shared.resolve("opt"));
     chmod("a+rX", shared);
-    chmod("a-w", readOnly.root());
+    chmod("a-w", install.root());
   }
 
   @AfterAll
@@ -75,7 +71,7 @@ class ArchiveIT {
       Files.createSymbolicLink(path.resolve(tool), onPath(tool));
     }
     Files.createSymbolicLink(path.resolve("java"), Path.of(Build.JAVA));
-    Files.createSymbolicLink(folder.resolve("current"), readOnly.root().resolve("bin/weir"));
+    Files.createSymbolicLink(folder.resolve("current"), install.root().resolve("bin/weir"));
     Files.createSymbolicLink(path.resolve("weir"), Path.of("../current"));
     Path script = Files.copy(Cases.named("functions"), home.resolve("job.byzer"));
 
@@ -103,6 +99,17 @@ class ArchiveIT {
     weir.command().set(weir.command().indexOf("run"), "check");
     weir.command().removeAll(List.of("--format", "jsonl"));
     assertThat(Program.failure(0, weir)).isEmpty();
+  }
+
+  @Test
+  void anOlderJdkIsNamed() throws Exception {
+    Path java = Files.createDirectory(folder.resolve("bin")).resolve("java");
+    Files.writeString(java, "#!/bin/sh\necho java.base@21.0.9\n");
+    chmod("+x", java);
+    ProcessBuilder weir = install.weir(folder, "--help");
+    weir.environment().remove("WEIR_JAVA_OPTS");
+    weir.environment().put("JAVA_HOME", folder.toString());
+    assertThat(Program.failure(1, weir)).contains("version 25 or later", java.toString());
   }
 
   private static Path onPath(String tool) {

@@ -11,11 +11,7 @@ record Install(Path root) {
 
   /** Unpacks under a path with a space. */
   static Install unpack(Path folder) throws Exception {
-    return unpackInto(folder.resolve("my tools"));
-  }
-
-  static Install unpackInto(Path parent) throws Exception {
-    Files.createDirectories(parent);
+    Path parent = Files.createDirectories(folder.resolve("my tools"));
     Program.output(
         new ProcessBuilder("tar", "-xzf", Build.ARCHIVE.toString(), "-C", parent.toString()));
     return new Install(parent.resolve(Build.NAME));

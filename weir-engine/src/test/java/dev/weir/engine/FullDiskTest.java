@@ -71,14 +71,14 @@ class FullDiskTest {
 
   @ParameterizedTest
   @CsvSource(
-      delimiter = '#',
+      delimiter = '@',
       textBlock =
           """
-          overwrite # parquet.`out`
-          overwrite # csv.`out` where header="true"
-          overwrite # json.`out`
-          overwrite # excel.`out.xlsx` where header="true"
-          append    # delta.`out` where idCols="id"
+          overwrite @ parquet.`out`
+          overwrite @ csv.`out` where header="true"
+          overwrite @ json.`out`
+          overwrite @ excel.`out.xlsx` where header="true"
+          append    @ delta.`out` where idCols="id"
           """)
   void aSaveLeavesTheOldRows(String mode, String target) throws IOException {
     String save = "save %s t as %s;".formatted(mode, target);

@@ -86,17 +86,17 @@ class RunawayFunctionsTest {
   @Tag("long")
   @ParameterizedTest
   @CsvSource(
-      delimiter = '#',
+      delimiter = '@',
       textBlock =
           """
-          java  # while (true) {}
-          java  # return n > 200 ? 1 : apply(n + 1) + apply(n + 2);
-          java  # while (true) { try { Thread.sleep(50); } catch (Exception ignored) {} }
-          java  # while (true) { try { synchronized (this) { while (n != 0) { n |= 1; } } } catch (Throwable ignored) {} }
-          java  # return java.util.stream.LongStream.iterate(n, last -> last + 1).sum();
-          scala # var left = n; while (left != 0) left |= 1; left
-          scala # Iterator.continually(n).sum
-          scala # while (true) { try Thread.sleep(50) catch { case _: Throwable => } }; n
+          java  @ while (true) {}
+          java  @ return n > 200 ? 1 : apply(n + 1) + apply(n + 2);
+          java  @ while (true) { try { Thread.sleep(50); } catch (Exception ignored) {} }
+          java  @ while (true) { try { synchronized (this) { while (n != 0) { n |= 1; } } } catch (Throwable ignored) {} }
+          java  @ return java.util.stream.LongStream.iterate(n, last -> last + 1).sum();
+          scala @ var left = n; while (left != 0) left |= 1; left
+          scala @ Iterator.continually(n).sum
+          scala @ while (true) { try Thread.sleep(50) catch { case _: Throwable => } }; n
           """)
   void everyWayNeverToReturn(String language, String body) throws Exception {
     register(language, body);

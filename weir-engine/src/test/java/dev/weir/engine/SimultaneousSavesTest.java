@@ -96,7 +96,8 @@ class SimultaneousSavesTest {
   void aTableHoldsOneOverwrite(TestDatabase kind) throws SQLException {
     String connect = "connect jdbc where url='%s' as db;".formatted(kind.create());
     String save = connect + "save overwrite t as jdbc.`db.target` where batchsize='10';";
-    rows(ROWS.formatted(0) + save);
+    // Without rows, the first round has none to wait at.
+    rows(ROWS.formatted(0) + "select * from t limit 0 as t;" + save);
     for (int round = 0; round < 8; round++) {
       start(save).forEach(CompletableFuture::join);
       assertThat(rows(connect + "load jdbc.`db.target`" + SUMMARY)).containsExactly(ONE_SAVE);

@@ -117,6 +117,8 @@ class TemplateTest {
   @CsvSource(
       delimiterString = "=>",
       quoteCharacter = '~',
+      // A row that starts with # would be skipped.
+      commentCharacter = '\0',
       textBlock =
           """
           ${v} $v $!v $!{v} $v.csv $v-1                => ab ab ab ab ab.csv ab-1

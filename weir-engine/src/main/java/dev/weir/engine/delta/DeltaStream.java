@@ -44,7 +44,7 @@ final class DeltaStream implements StreamRun.BatchWriter {
           place(), "mode=\"update\" needs the option idCols, to know which rows it replaces");
     }
     Path folder = writer.folder().qualified(writer.workspace());
-    if (StreamSources.folders(table).stream().map(Path::new).anyMatch(folder::equals)) {
+    if (StreamSources.reads(table, folder, writer.workspace().sql().hadoop())) {
       throw new ScriptException(place(), "a stream cannot be saved into a table that it reads");
     }
   }

@@ -5,7 +5,6 @@ import dev.weir.engine.catalyst.stream.StreamRun;
 import dev.weir.engine.catalyst.stream.StreamSources;
 import dev.weir.engine.core.Workspace;
 import dev.weir.engine.files.Destination;
-import dev.weir.engine.files.Locations;
 import dev.weir.engine.files.Staged;
 import dev.weir.engine.runtime.RowCount;
 import dev.weir.engine.streams.StreamOptions;
@@ -14,7 +13,6 @@ import dev.weir.lang.errors.ScriptException;
 import dev.weir.lang.text.Position;
 import java.io.IOException;
 import java.util.List;
-import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
@@ -51,12 +49,8 @@ final class FileStream implements StreamRun.BatchWriter {
           place(),
           "files can only be added to, so a stream into them takes mode=\"append\" or \"changelog\"");
     }
-    for (String folder : StreamSources.folders(table)) {
-      if (destination
-          .path()
-          .equals(new Path(Locations.qualified(folder, workspace.sql().hadoop())))) {
-        throw new ScriptException(place(), "a stream cannot be saved into a folder that it reads");
-      }
+    if (StreamSources.reads(table, destination.path(), workspace.sql().hadoop())) {
+      throw new ScriptException(place(), "a stream cannot be saved into a folder that it reads");
     }
   }
 

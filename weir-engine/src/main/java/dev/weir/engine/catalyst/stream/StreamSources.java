@@ -5,12 +5,15 @@ import static dev.weir.engine.runtime.Scala.partial;
 
 import com.google.common.base.Suppliers;
 import dev.weir.engine.catalyst.nodes.Datasets;
+import dev.weir.engine.files.Locations;
 import dev.weir.engine.runtime.Scala;
 import dev.weir.engine.runtime.text.ReadOptions;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -63,15 +66,14 @@ public final class StreamSources {
     return new InlineCTE(true, false).apply(table.queryExecution().analyzed());
   }
 
-  /** Returns the folders that a table reads as streams. */
-  public static List<String> folders(Dataset<Row> table) {
+  /** Tells whether a table reads a folder, whose path is qualified, as a stream. */
+  public static boolean reads(Dataset<Row> table, Path folder, Configuration hadoop) {
     return list(planOf(table).collectLeaves()).stream()
         .flatMap(leaf ->
             leaf instanceof StreamingRelation files
                 ? Scala.optional(files.dataSource().options().get("path")).stream()
                 : Stream.empty())
-        .distinct()
-        .toList();
+        .anyMatch(path -> folder.equals(new Path(Locations.qualified(path, hadoop))));
   }
 
   /**

@@ -2,6 +2,7 @@ package dev.weir.engine.runtime.jdbc;
 
 import java.sql.SQLException;
 import java.sql.Types;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.apache.commons.lang3.StringUtils;
@@ -11,6 +12,7 @@ import org.apache.spark.sql.types.DataTypes;
 /** H2, which runs inside Weir's own process unless its URL names a server. */
 public final class H2 extends Dialect {
   private static final int NO_SUCH_DATABASE = 90146;
+  private static final Duration LONGEST_WAIT = Duration.ofHours(1);
 
   H2(String url) {
     super(url);
@@ -95,6 +97,26 @@ public final class H2 extends Dialect {
   @Override
   public boolean renamesTables() {
     return true;
+  }
+
+  /**
+   * Two overwrites at once would each delete only the old rows. H2 cannot lock a table, so they
+   * take turns at a row in a temporary one, which only an administrator is sure to be allowed.
+   */
+  @Override
+  public void lock(Link link, String table) throws SQLException {
+    if (!isAdmin(link)) {
+      return;
+    }
+    // A definition would end the open transaction.
+    try (Link other = link.database().open()) {
+      other.execute(
+          "create global temporary table if not exists weir_turns (name varchar primary key) not persistent");
+    }
+    if (!StringUtils.containsIgnoreCase(url(), "lock_timeout")) {
+      link.execute("set lock_timeout " + LONGEST_WAIT.toMillis());
+    }
+    link.execute(Sql.of("merge into weir_turns key (name) values (?)", table));
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.weir.engine.catalyst;
 
 import dev.weir.engine.runtime.SqlPlace;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,6 +25,8 @@ import org.apache.spark.sql.catalyst.trees.SQLQueryContext;
  */
 public record SparkFailure(
     String condition, Map<String, String> parameters, String message, Optional<SqlPlace> place) {
+  public static final String FILE_IS_GONE = "FAILED_READ_FILE.FILE_NOT_EXIST";
+
   private static final Set<String> WRAPPERS =
       Set.of(
           "TASK_WRITE_FAILED",
@@ -43,15 +46,20 @@ public record SparkFailure(
       }
     }
     Throwable root = causes.getLast();
-    String file =
+    Optional<String> path =
         causes.stream()
             .filter(cause ->
                 cause instanceof SparkThrowable spark
                     && "FAILED_READ_FILE.NO_HINT".equals(spark.getCondition()))
-            .map(cause ->
-                "cannot read " + ((SparkThrowable) cause).getMessageParameters().get("path") + ": ")
-            .findFirst()
-            .orElse("");
+            .map(cause -> ((SparkThrowable) cause).getMessageParameters().getOrDefault("path", ""))
+            .findFirst();
+    // Hadoop opens a Parquet file a second time, and Spark does not know this way to miss it.
+    if (path.isPresent() && root instanceof NoSuchFileException) {
+      return new SparkFailure(
+          FILE_IS_GONE, Map.of("path", path.get()), root.toString(), Optional.empty());
+    }
+    String file =
+        path.filter(name -> !name.isEmpty()).map(name -> "cannot read " + name + ": ").orElse("");
     boolean speaksForItself =
         root.getMessage() != null
             && (root instanceof IOException
@@ -66,9 +74,7 @@ public record SparkFailure(
     return new SparkFailure(
         "",
         Map.of(),
-        file.replace("cannot read : ", "")
-            + (speaksForItself ? messageOf(root) : root.toString())
-            + remedy,
+        file + (speaksForItself ? messageOf(root) : root.toString()) + remedy,
         Optional.empty());
   }
 

@@ -16,6 +16,8 @@ import org.apache.spark.sql.SaveMode;
 
 /** Saves a batch table: all of it or, if anything fails, none of it. */
 final class BatchWrite {
+  private static final int MOST_TRIES = 10;
+
   private final TableSave save;
   private final Database database;
   private final SaveMode mode;
@@ -49,20 +51,32 @@ final class BatchWrite {
       return false;
     }
     try (TableSave.Prepared prepared =
-            mode == SaveMode.Overwrite
-                ? save.prepareToFill(rows, target.get(), database.zone())
-                : save.prepareToAdd(rows, target.get(), database.zone());
-        // A server may have dropped the first connection while the query ran.
-        Link writer = database.connect()) {
-      save.writing().begin(writer);
-      if (mode == SaveMode.Overwrite) {
-        save.empty(writer, target.get());
-        save.fill(writer, prepared);
-      } else {
-        save.add(writer, prepared);
+        mode == SaveMode.Overwrite
+            ? save.prepareToFill(rows, target.get(), database.zone())
+            : save.prepareToAdd(rows, target.get(), database.zone())) {
+      // Two overwrites of an empty MySQL table deadlock, and the server undoes one of them.
+      for (int tries = 1; ; tries++) {
+        try {
+          // A server may have dropped the first connection while the query ran.
+          return database.using(save.failure(), writer -> store(writer, target.get(), prepared));
+        } catch (DatabaseException failure) {
+          if (!failure.isDeadlock() || !save.writing().isTransactional() || tries == MOST_TRIES) {
+            throw failure;
+          }
+        }
       }
-      writer.commit();
     }
+  }
+
+  private boolean store(Link link, Target target, TableSave.Prepared rows) throws SQLException {
+    save.writing().begin(link);
+    if (mode == SaveMode.Overwrite) {
+      save.empty(link, target);
+      save.fill(link, rows);
+    } else {
+      save.add(link, rows);
+    }
+    link.commit();
     return true;
   }
 

@@ -15,8 +15,8 @@ final class Outages {
   private Outages() {}
 
   /**
-   * Does the work again while its connection is lost. A lost commit may have happened all the same,
-   * so the work must look that up in {@link Commits}.
+   * Does the work again while its connection is lost, or it loses a deadlock. A lost commit may
+   * have happened all the same, so the work must look that up in {@link Commits}.
    */
   static void outlasting(Database database, String failed, Database.Work<?> work)
       throws IOException {
@@ -26,7 +26,8 @@ final class Outages {
         database.using(failed, work);
         return;
       } catch (DatabaseException failure) {
-        if (!failure.isOutage() || down.elapsed().compareTo(LONGEST) > 0) {
+        if (!(failure.isOutage() || failure.isDeadlock())
+            || down.elapsed().compareTo(LONGEST) > 0) {
           throw failure;
         }
       }

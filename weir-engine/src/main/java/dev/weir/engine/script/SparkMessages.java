@@ -31,7 +31,7 @@ final class SparkMessages {
               place, "this needs all of a table's rows at once, and the table is a stream")
           .withNote("save the stream with until=\"caughtUp\", and use what was saved");
     }
-    if (failure.condition().equals("FAILED_READ_FILE.FILE_NOT_EXIST")) {
+    if (failure.condition().equals(SparkFailure.FILE_IS_GONE)) {
       return new Diagnostic(
               place,
               "the file %s has been replaced or removed since it was loaded"

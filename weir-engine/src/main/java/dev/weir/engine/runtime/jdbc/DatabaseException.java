@@ -5,6 +5,7 @@ import java.sql.SQLException;
 import java.sql.SQLRecoverableException;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** A database refused something, or a value cannot pass between it and Weir unchanged. */
@@ -30,9 +31,20 @@ public final class DatabaseException extends IllegalArgumentException {
 
   /** Tells whether the server went away, or is starting or stopping. */
   public boolean isOutage() {
+    return failures().anyMatch(DatabaseException::isOutage);
+  }
+
+  /** Tells whether the database undid the transaction in favour of another. */
+  public boolean isDeadlock() {
+    return failures()
+        .anyMatch(failure -> StringUtils.equalsAny(failure.getSQLState(), "40001", "40P01"));
+  }
+
+  private Stream<SQLException> failures() {
     return Stream.of(getSuppressed())
         .flatMap(failure -> ExceptionUtils.getThrowableList(failure).stream())
-        .anyMatch(cause -> cause instanceof SQLException failure && isOutage(failure));
+        .filter(SQLException.class::isInstance)
+        .map(SQLException.class::cast);
   }
 
   private static boolean isOutage(SQLException failure) {

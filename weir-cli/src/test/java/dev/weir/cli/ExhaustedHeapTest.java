@@ -5,16 +5,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** A function that fills the heap fails its statement, and the shell goes on. */
+/** A function that fills the heap fails its statement, and the shell goes on if Spark does. */
 @Tag("long")
 @Timeout(600)
 class ExhaustedHeapTest {
+  private static final String ANSWER = "42\n(1 row)";
+  private static final String STOPPED = "error: Spark has stopped";
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '@',
@@ -25,16 +30,38 @@ class ExhaustedHeapTest {
           scala @ def apply(n: Long): Long = Iterator.continually(new Array[Long](100)).toList.size
           """)
   void theErrorNamesTheRemedy(String language, String code, @TempDir Path folder) throws Exception {
+    String shown = shellWith(language, code, "select hoard(id) from range(0, 2, 1, 2)", folder);
+    // Whether one of Spark's own threads asks for memory at that moment is chance.
+    boolean hitSpark =
+        Pattern.compile("Exception.* thread \"(?!Executor task)").matcher(shown).find();
+    assertThat(shown)
+        .containsPattern(
+            "error: (function 'hoard' failed: java.lang.OutOfMemoryError|out of memory)")
+        .containsPattern("WEIR_JAVA_OPTS.*-Xmx")
+        .containsAnyOf(ANSWER, hitSpark ? STOPPED : ANSWER);
+  }
+
+  @Test
+  void aStoppedSparkIsNamed(@TempDir Path folder) throws Exception {
+    String code = "def apply(n: Long) = { org.apache.spark.SparkContext.getOrCreate().stop(); n }";
+    assertThat(shellWith("scala", code, "select hoard(1)", folder))
+        .contains(STOPPED)
+        .doesNotContain(ANSWER);
+  }
+
+  /** Registers a function, runs a query and then another, and returns all that the shell shows. */
+  private static String shellWith(String language, String code, String query, Path folder)
+      throws Exception {
     Weir.build();
     Path typed =
         Files.writeString(
             folder.resolve("typed"),
             """
             register ScriptUDF.`` as hoard where lang="%s" and code='''%s''';
-            select hoard(id) from range(0, 2, 1, 2) as t;
+            %s as t;
             select sum(id) * 7 as answer from range(4) as t;
             """
-                .formatted(language, code));
+                .formatted(language, code, query));
     Path shown = folder.resolve("shown");
     Process shell =
         Weir.command(
@@ -53,10 +80,6 @@ class ExhaustedHeapTest {
     } finally {
       shell.destroyForcibly();
     }
-    assertThat(Files.readString(shown))
-        .containsPattern(
-            "error: (function 'hoard' failed: java.lang.OutOfMemoryError|out of memory)")
-        .containsPattern("WEIR_JAVA_OPTS.*-Xmx")
-        .contains("42\n(1 row)");
+    return Files.readString(shown);
   }
 }

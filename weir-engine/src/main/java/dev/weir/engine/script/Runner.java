@@ -41,6 +41,12 @@ final class Runner extends SessionBackend {
           "this sets only a variable; add where type=\"conf\" to change Spark's setting");
     }
     refuseIfCancelled(statement);
+    if (!workspace.sql().activity().isAlive()) {
+      throw new ScriptException(
+          statement.span().position(),
+          "Spark has stopped, as it does when it runs out of memory or loses its cluster",
+          "start Weir again");
+    }
     super.step(statement, work);
   }
 

@@ -47,6 +47,12 @@ final class SparkMessages {
               place,
               "wrong number of arguments: "
                   + failure.sentence().replaceAll(" Please, refer to .*", ""));
+      case "COLUMN_ALREADY_EXISTS" ->
+          new Diagnostic(
+                  place,
+                  "two columns have the name '%s'".formatted(unquoted(failure, "columnName")))
+              .withNote(
+                  "rename one; names that differ only in letter case are one name, unless spark.sql.caseSensitive is set");
       case "PATH_NOT_FOUND" ->
           new Diagnostic(
               place,

@@ -31,7 +31,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
     <maven.compiler.testRelease>25</maven.compiler.testRelease>
-    <!-- For the modules that a cluster loads: Spark 4.1's distribution does not start on Java 25. -->
+    <!-- For the modules that a cluster loads: Spark 4.1's distribution does not run on Java 25. -->
     <cluster.java.release>21</cluster.java.release>
     <weir.target>target</weir.target>
     <weir.skippedTests>long</weir.skippedTests>

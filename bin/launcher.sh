@@ -87,7 +87,7 @@ choose_archive() {
 launch() {
   local module=$1 libraries='' own_jars='' own_archives archive identity
   shift
-  identity=("$(command -v "$java")") || fail "Weir needs a JDK, version $OLDEST_JDK or later; set JAVA_HOME or put java on the PATH"
+  identity=("$(command -v "$java")") || fail "there is no $java; set JAVA_HOME to a JDK of version $OLDEST_JDK or later"
   [[ $root != *:* ]] || fail "Java cannot load classes from a folder with a colon in its path: $root"
   # Under the C locale, the JVM on Linux cannot open a file whose name is not ASCII.
   case $OSTYPE:${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in linux*:C | linux*:POSIX) export LC_ALL=C.UTF-8 ;; esac

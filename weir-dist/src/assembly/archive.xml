@@ -34,8 +34,9 @@
         <include>docs/**</include>
         <include>examples/**</include>
         <include>CHANGELOG.md</include>
+        <include>CONTRIBUTING.md</include>
         <include>LICENSE</include>
-        <include>README.md</include>
+        <include>README*.md</include>
       </includes>
       <excludes>
         <exclude>**/target/**</exclude>

@@ -53,6 +53,8 @@ class ArchiveIT {
             "docs",
             "examples",
             "README.md",
+            "README.zh-CN.md",
+            "CONTRIBUTING.md",
             "CHANGELOG.md",
             "LICENSE",
             "THIRD-PARTY.txt");

@@ -86,6 +86,30 @@ class ClusterIT {
   }
 
   @Test
+  void aScriptThatGetsNoExecutorSaysSo() throws Exception {
+    Path script = Files.writeString(remote.resolve("job.byzer"), "select sum(id) from range(9);");
+    List<String> tooLarge = List.of("--conf", "spark.executor.memory=64g");
+    List<String> options =
+        cluster.options().stream().map(option -> option.replace("=5min", "=1s")).toList();
+    try (Program run = new Program(with(options, install.run(remote, script, tooLarge)))) {
+      run.await(() -> run.err().contains("still waiting for an executor"));
+    }
+  }
+
+  @Test
+  void javaThatTheClusterLacksIsExplained() throws Exception {
+    Path script =
+        Files.writeString(
+            remote.resolve("job.byzer"),
+            """
+            register ScriptUDF.`` as f where lang="java" and code='''
+            public class UDF { public boolean apply() { return ScopedValue.newInstance().isBound(); } }''';
+            """);
+    assertThat(Program.failure(1, install.run(remote, script, cluster.options())))
+        .contains("ScopedValue", "compiled as Java 21");
+  }
+
+  @Test
   void productStatisticsGiveTheLocalRows() throws Exception {
     try (Broker broker = new Broker(shared.resolve("kafka"))) {
       List<String> shop =

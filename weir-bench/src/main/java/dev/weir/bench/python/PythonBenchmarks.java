@@ -27,7 +27,7 @@ public final class PythonBenchmarks {
     }
     Preconditions.checkState(
         PYSPARKS_JDK != null,
-        "PySpark 4.1 does not start on Java 25; set WEIR_CLUSTER_JDK to a JDK 21");
+        "PySpark 4.1 does not run on Java 25; set WEIR_CLUSTER_JDK to a JDK 21");
     Files.createDirectories(PythonWorkload.folder());
     for (String file : List.of(CONTENDER, "work.py")) {
       Files.writeString(PythonWorkload.folder().resolve(file), PythonWorkload.resource(file));

@@ -46,6 +46,13 @@ public final class SparkActivity {
     return !context.isStopped();
   }
 
+  /**
+   * Tells whether it is on a cluster that has given it no executor. The driver is listed as one.
+   */
+  public boolean lacksExecutors() {
+    return !context.isLocal() && isAlive() && context.statusStore().executorList(true).size() <= 1;
+  }
+
   public List<SparkJob> jobsOf(String group) {
     return jobsOf(group, List.of(JobExecutionStatus.values()));
   }

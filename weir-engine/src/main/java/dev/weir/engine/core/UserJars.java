@@ -26,7 +26,7 @@ import org.apache.commons.io.FileUtils;
  * release of Java.
  */
 public final class UserJars implements Closeable {
-  /** The newest Java that Spark 4.1's distribution starts on. */
+  /** The newest Java that Spark 4.1's distribution runs on. */
   private static final int CLUSTERS_JAVA = 21;
 
   private final List<Path> paths;

@@ -57,6 +57,9 @@ final class JvmUdf {
     } catch (CompileException failure) {
       boolean looksLikeJava =
           unit.language() == Language.SCALA && unit.text().contains("public class ");
+      int release = workspace.jars().javaRelease();
+      boolean isForOlderJava =
+          unit.language() == Language.JAVA && release < Runtime.version().feature();
       List<Diagnostic> problems = new ArrayList<>();
       for (CompileException.Problem problem :
           Iterables.limit(failure.problems(), looksLikeJava ? 1 : MOST_PROBLEMS_SHOWN)) {
@@ -65,7 +68,11 @@ final class JvmUdf {
                 .formatted(wanted.function(), UserCode.asWritten(problem.message()));
         problems.add(
             new Diagnostic(source.positionOf(problem.offset()), message)
-                .withNote(looksLikeJava ? "for Java, add lang=\"java\"" : ""));
+                .withNote(looksLikeJava ? "for Java, add lang=\"java\"" : "")
+                .withNote(
+                    isForOlderJava
+                        ? "for a cluster, functions are compiled as Java " + release
+                        : ""));
       }
       throw new ScriptException(problems, null);
     }

@@ -14,10 +14,12 @@ import dev.weir.lang.text.CallSite;
 import dev.weir.lang.text.Position;
 import dev.weir.lang.text.Rendered;
 import dev.weir.lang.text.Span;
+import java.io.InvalidClassException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.spark.package$;
 
 /** Turns whatever a statement threw into a message at a place in the script. */
 final class Failures {
@@ -122,6 +124,18 @@ final class Failures {
               new Diagnostic(fallback, String.valueOf(data.getMessage())).withNote(data.advice());
           case UnknownTableException table ->
               messages.unknownTable(table.table(), table.position());
+          case InvalidClassException other
+              when String.valueOf(other.classname).startsWith("org.apache.spark.") ->
+              new Diagnostic(
+                      fallback,
+                      "the cluster has another Spark than Weir's "
+                          + package$.MODULE$.SPARK_VERSION())
+                  .withNote(
+                      "use that version there, or start the script with the cluster's spark-submit");
+          case UnsupportedClassVersionError newer ->
+              new Diagnostic(fallback, String.valueOf(newer.getMessage()))
+                  .withNote(
+                      "a cluster's workers need Java 21, and a --jar for them must be compiled for it");
           case StackOverflowError unused ->
               new Diagnostic(fallback, "this statement is nested too deeply")
                   .withNote("split it, or raise the stack size with WEIR_JAVA_OPTS=-Xss64m");

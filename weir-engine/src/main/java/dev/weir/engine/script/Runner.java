@@ -1,5 +1,6 @@
 package dev.weir.engine.script;
 
+import dev.weir.engine.catalyst.SparkActivity;
 import dev.weir.engine.catalyst.results.ResultRows;
 import dev.weir.engine.catalyst.stream.StreamSources;
 import dev.weir.engine.core.RunningStream;
@@ -16,12 +17,22 @@ import dev.weir.lang.text.Rendered;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
 /** Runs a script. */
 final class Runner extends SessionBackend {
+  private static final long PATIENCE_SECONDS = 30;
+
+  /** Spark waits for ever, and the driver does not hear of executors that fail as they start. */
+  private static final String NO_EXECUTOR =
+      "still waiting for an executor: the cluster has no room for one, or they fail as they start, as"
+          + " on Java 25; the workers' logs tell which";
+
   private final ResultSink sink;
   private final Optional<Keeping> keeping;
 
@@ -41,13 +52,27 @@ final class Runner extends SessionBackend {
           "this sets only a variable; add where type=\"conf\" to change Spark's setting");
     }
     refuseIfCancelled(statement);
-    if (!workspace.sql().activity().isAlive()) {
+    SparkActivity activity = workspace.sql().activity();
+    if (!activity.isAlive()) {
       throw new ScriptException(
           statement.span().position(),
           "Spark has stopped, as it does when it runs out of memory or loses its cluster",
           "start Weir again");
     }
-    super.step(statement, work);
+    AtomicBoolean isOver = new AtomicBoolean();
+    if (activity.lacksExecutors()) {
+      CompletableFuture.delayedExecutor(PATIENCE_SECONDS, TimeUnit.SECONDS)
+          .execute(() -> {
+            if (!isOver.get() && activity.lacksExecutors()) {
+              progress.notice(statement.span().position(), NO_EXECUTOR);
+            }
+          });
+    }
+    try {
+      super.step(statement, work);
+    } finally {
+      isOver.set(true);
+    }
   }
 
   /** However the statement noticed that it was cancelled, that is the cause. */

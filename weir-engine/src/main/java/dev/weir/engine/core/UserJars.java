@@ -52,6 +52,11 @@ public final class UserJars implements Closeable {
     return javaRelease;
   }
 
+  /** Tells whether users' Java is held to an older release than this JVM's. */
+  public boolean isForOlderJava() {
+    return javaRelease < Runtime.version().feature();
+  }
+
   public ClassLoader loader() {
     return loader;
   }

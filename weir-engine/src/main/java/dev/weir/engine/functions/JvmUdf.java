@@ -57,9 +57,10 @@ final class JvmUdf {
     } catch (CompileException failure) {
       boolean looksLikeJava =
           unit.language() == Language.SCALA && unit.text().contains("public class ");
-      int release = workspace.jars().javaRelease();
-      boolean isForOlderJava =
-          unit.language() == Language.JAVA && release < Runtime.version().feature();
+      String ofRelease =
+          unit.language() == Language.JAVA && workspace.jars().isForOlderJava()
+              ? "for a cluster, functions are compiled as Java " + workspace.jars().javaRelease()
+              : "";
       List<Diagnostic> problems = new ArrayList<>();
       for (CompileException.Problem problem :
           Iterables.limit(failure.problems(), looksLikeJava ? 1 : MOST_PROBLEMS_SHOWN)) {
@@ -69,10 +70,7 @@ final class JvmUdf {
         problems.add(
             new Diagnostic(source.positionOf(problem.offset()), message)
                 .withNote(looksLikeJava ? "for Java, add lang=\"java\"" : "")
-                .withNote(
-                    isForOlderJava
-                        ? "for a cluster, functions are compiled as Java " + release
-                        : ""));
+                .withNote(ofRelease));
       }
       throw new ScriptException(problems, null);
     }

@@ -71,7 +71,7 @@ final class JavaCompilation {
             "-parameters",
             "-g",
             "-nowarn");
-    if (jars.javaRelease() < Runtime.version().feature()) {
+    if (jars.isForOlderJava()) {
       options.addAll(List.of("--release", Integer.toString(jars.javaRelease())));
     }
     return options;
